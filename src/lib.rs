@@ -1,0 +1,1 @@
+//! Turns a card deck into print-and-play sheets.

@@ -1,0 +1,3 @@
+//! The deckpress command.
+
+fn main() {}
