@@ -1,1 +1,17 @@
 //! Turns a card deck into print-and-play sheets.
+
+pub mod cli;
+mod diagnostic;
+mod files;
+mod limits;
+mod print;
+mod units;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use diagnostic::{Diagnostic, Severity};
+
+/// Locks a cache. Caches are whole between calls, so a poisoned one is still good.
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

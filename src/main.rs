@@ -1,3 +1,8 @@
-//! The deckpress command.
+//! The `deckpress` command.
 
-fn main() {}
+use std::io;
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    deckpress::cli::run(std::env::args_os(), io::stdout(), io::stderr())
+}

@@ -1,0 +1,64 @@
+//! The command line, for the `deckpress` binary to call.
+//!
+//! Takes arguments. Gives calls to the stages above, and words for people. One file a command.
+
+mod console;
+
+use std::ffi::OsString;
+use std::io::{Stderr, Stdout};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use console::{Console, Failure, Outcome};
+
+/// Turns a card deck, described in TOML and drawn in SVG, into print-and-play PDF sheets
+#[derive(Parser)]
+#[command(name = "deckpress", version, max_term_width = 100)]
+#[command(after_help = "Print a game now:  deckpress build rpsls   or   deckpress build glombers")]
+enum Command {
+    /// Print a script that completes deckpress commands in your shell
+    Completions { shell: clap_complete::Shell },
+}
+
+/// Runs one command. `arguments` starts with the program's name.
+pub fn run(arguments: impl IntoIterator<Item = OsString>, out: Stdout, err: Stderr) -> ExitCode {
+    let mut console = Console::new(out, err);
+    let outcome = match Command::try_parse_from(arguments) {
+        Ok(command) => command.run(&mut console),
+        Err(wrong) if wrong.use_stderr() => {
+            console.remark(wrong.render().ansi().to_string().trim_end());
+            return ExitCode::from(2);
+        }
+        Err(help) => console.say(help.render().ansi().to_string().trim_end()),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Failure::Deck(diagnostics)) => {
+            console.report(&diagnostics);
+            ExitCode::FAILURE
+        }
+        Err(Failure::Usage(diagnostic)) => {
+            console.report(&[diagnostic]);
+            ExitCode::from(2)
+        }
+        Err(Failure::Output(error)) => {
+            console.remark(format_args!(
+                "error: cannot write to standard output: {error}"
+            ));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+impl Command {
+    fn run(self, console: &mut Console) -> Outcome {
+        match self {
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Self::command(), "deckpress", &mut script);
+                console.say(String::from_utf8_lossy(&script).trim_end())
+            }
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! Black-box tests: each runs the real program and judges what comes out.
+
+mod support;
