@@ -3,6 +3,7 @@
 pub mod cli;
 mod diagnostic;
 mod files;
+mod impose;
 mod limits;
 mod print;
 mod units;

@@ -9,3 +9,5 @@ pub(crate) const FILE_BYTES: u64 = 128 * MIB;
 pub(crate) const TEXT_BYTES: u64 = 64 * MIB;
 /// Any length, in millimetres.
 pub(crate) const LENGTH_MM: f64 = 5_000.0;
+/// Cards that fit on one sheet, each of which has its marks.
+pub(crate) const CARDS_ON_A_SHEET: usize = 10_000;

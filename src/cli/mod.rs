@@ -3,6 +3,7 @@
 //! Takes arguments. Gives calls to the stages above, and words for people. One file a command.
 
 mod console;
+mod sheet_args;
 
 use std::ffi::OsString;
 use std::io::{Stderr, Stdout};

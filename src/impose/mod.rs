@@ -1,0 +1,261 @@
+//! Imposition: pure geometry, with no I/O.
+//!
+//! Takes the sizes of the cards, the paper and the options. Gives a [`Sheet`] for each page: where
+//! each face goes, and the marks around them.
+
+mod block;
+pub(crate) mod calibration;
+mod legend;
+mod marks;
+mod offset;
+mod options;
+pub(crate) mod registration;
+mod sheet;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use block::{Axis, Block};
+use legend::Legend;
+pub(crate) use offset::Offset;
+pub(crate) use options::{Choices, Marks, Options, Order};
+pub(crate) use sheet::{Anchor, Caption, Label, Mark, Pen, Placement, Segment, Sheet, Turn};
+
+use crate::diagnostic::Diagnostic;
+use crate::print::{Flip, Layout, Side, Sides};
+use crate::units::{Length, Point, Rect, Size};
+
+/// One physical card.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Item {
+    pub size: Size,
+    pub has_back: bool,
+}
+
+/// Lays out the cards, each size on sheets of its own, and gives the pages in printing order.
+pub(crate) fn impose(items: &[Item], options: &Options) -> Result<Vec<Sheet>, Diagnostic> {
+    if items.is_empty() {
+        return Err(Diagnostic::error("no-cards", "there are no cards to print"));
+    }
+    // If any card has a back, every sheet needs a back page, or the pages after it change sides.
+    let has_backs = items.iter().any(|item| item.has_back);
+    if !has_backs && options.sides == Sides::Back {
+        return Err(
+            Diagnostic::error("no-cards", "none of these cards has a back")
+                .hint("leave out `--sides back`, or give the deck a `[card].back`"),
+        );
+    }
+    let has_back_pages = has_backs && options.layout != Layout::Fold;
+
+    let mut forms = Vec::new();
+    for members in by_size(items) {
+        forms.push((Form::new(items[members[0]].size, options)?, members));
+    }
+    let papers: Vec<(&Form, &[usize])> = forms
+        .iter()
+        .flat_map(|(form, members)| {
+            members
+                .chunks(form.block.capacity())
+                .map(move |on| (form, on))
+        })
+        .collect();
+    let is_printed = |side| options.sides.includes(side) && (side == Side::Front || has_back_pages);
+    let pages = page_order(papers.len(), options.order).filter(|&(_, side)| is_printed(side));
+    let sheets = pages.map(|(index, side)| {
+        let (form, members) = papers[index];
+        let mut sheet = form.blank(side, index + 1, papers.len());
+        sheet.placements = form.place(members, side, items);
+        sheet
+    });
+    Ok(sheets.collect())
+}
+
+/// Warnings about sheets that will be hard to cut.
+pub(crate) fn advise(items: &[Item], options: &Options) -> Vec<Diagnostic> {
+    let advise = |members: Vec<usize>| {
+        let size = items[members[0]].size;
+        let block = Block::new(size, options).ok()?;
+        (options.marks == Marks::Crop && !marks::have_room(&block)).then(|| {
+            let cause = format!("cards of {size} leave no room for crop marks on every side");
+            Diagnostic::warning("marks-no-room", cause)
+                .hint("try `--marks crosses`, or a smaller `--margin`")
+        })
+    };
+    by_size(items).filter_map(advise).collect()
+}
+
+/// The indices of the items of each size, in the order in which the sizes first appear.
+fn by_size(items: &[Item]) -> impl Iterator<Item = Vec<usize>> {
+    let mut groups: IndexMap<[i64; 2], Vec<usize>> = IndexMap::new();
+    for (index, Item { size, .. }) in items.iter().enumerate() {
+        let microns = [size.width, size.height].map(|side| (side.to_mm() * 1000.0).round() as i64);
+        groups.entry(microns).or_default().push(index);
+    }
+    groups.into_values()
+}
+
+/// Each page, as a piece of paper and one of its sides.
+fn page_order(papers: usize, order: Order) -> impl Iterator<Item = (usize, Side)> {
+    const SIDES: [Side; 2] = [Side::Front, Side::Back];
+    (0..papers * 2).map(move |page| match order {
+        Order::Duplex => (page / 2, SIDES[page % 2]),
+        Order::BackFirst => (page / 2, SIDES[1 - page % 2]),
+        Order::StackReversed if page >= papers => (papers * 2 - 1 - page, Side::Back),
+        Order::Stack | Order::StackReversed => (page % papers, SIDES[page / papers]),
+    })
+}
+
+/// All that the sheets of one card size have in common.
+struct Form {
+    block: Block,
+    /// The axis that turning the paper over, or folding it, reverses.
+    mirror: Axis,
+    front_marks: Arc<[Mark]>,
+    back_marks: Arc<[Mark]>,
+    label: Option<Label>,
+    captions: Arc<[Caption]>,
+    offset: Offset,
+    has_boxes: bool,
+}
+
+impl Form {
+    fn new(card: Size, options: &Options) -> Result<Self, Diagnostic> {
+        let block = Block::new(card, options)?;
+        check_corners(card, options.corner_radius)?;
+        check_offset(&block, options.offset)?;
+
+        let legend = match options.marks {
+            _ if options.is_card_sized() => None,
+            Marks::None => None,
+            Marks::Registration => Legend::fit(&block, registration::reach()),
+            _ => Legend::fit(&block, Length::ZERO),
+        };
+        let reach = Axis::BOTH.map(|axis| {
+            let up_to_legend = legend.as_ref().and_then(|legend| legend.reach(axis));
+            up_to_legend.unwrap_or(block.room(axis).min(marks::REACH))
+        });
+        let mut marks = marks::draw(&block, options, reach);
+        let (ruler, captions) = legend.as_ref().map(Legend::rulers).unzip();
+        marks.extend(ruler);
+        let back_marks: Arc<[Mark]> = marks.as_slice().into();
+        let front_marks = if options.marks == Marks::Registration {
+            marks.push(registration::mark(block.page));
+            marks.into()
+        } else {
+            back_marks.clone()
+        };
+        let is_turned_end_over_end = options.flip == Flip::Short && !options.is_card_sized();
+        Ok(Self {
+            mirror: block.fold.unwrap_or(if is_turned_end_over_end {
+                Axis::Y
+            } else {
+                Axis::X
+            }),
+            block,
+            front_marks,
+            back_marks,
+            label: legend.as_ref().map(Legend::label),
+            captions: captions.unwrap_or_default().into(),
+            offset: options.offset,
+            has_boxes: options.layout == Layout::Single,
+        })
+    }
+
+    fn blank(&self, side: Side, number: usize, total: usize) -> Sheet {
+        let (marks, offset) = match side {
+            Side::Front => (&self.front_marks, Offset::default()),
+            Side::Back => (&self.back_marks, self.offset),
+        };
+        let (trim, bleed) = self.block.front(0, 1);
+        Sheet {
+            size: self.block.page,
+            side,
+            number,
+            total,
+            placements: Vec::new(),
+            marks: marks.clone(),
+            label: self.label,
+            captions: self.captions.clone(),
+            offset,
+            trim_box: self.has_boxes.then_some(trim),
+            bleed_box: self.has_boxes.then_some(bleed),
+        }
+    }
+
+    /// The faces of these items that go on one side of their piece of paper.
+    fn place(&self, members: &[usize], side: Side, items: &[Item]) -> Vec<Placement> {
+        let fronts = members.iter().enumerate().map(|(slot, &item)| {
+            let (trim, clip) = self.block.front(slot, members.len());
+            Placement {
+                item,
+                side: Side::Front,
+                trim,
+                clip,
+                turn: self.block.turn,
+            }
+        });
+        let backs = fronts.clone().filter(|front| items[front.item].has_back);
+        let backs = backs.map(|front| self.behind(front));
+        match side {
+            Side::Back => backs.collect(),
+            Side::Front if self.block.fold.is_some() => fronts.chain(backs).collect(),
+            Side::Front => fronts.collect(),
+        }
+    }
+
+    /// The back that lies behind this front, with its top edge at the same edge of the card.
+    fn behind(&self, front: Placement) -> Placement {
+        let page = self.block.page;
+        let mirrored = |rect: Rect| {
+            let corner = match self.mirror {
+                Axis::X => Point::new(page.width - rect.right, rect.top),
+                Axis::Y => Point::new(rect.left, page.height - rect.bottom),
+            };
+            Rect::new(corner, rect.size())
+        };
+        Placement {
+            item: front.item,
+            side: Side::Back,
+            trim: mirrored(front.trim),
+            clip: mirrored(front.clip),
+            turn: match (self.mirror, front.turn) {
+                (Axis::X, Turn::Right) => Turn::Left,
+                (Axis::Y, Turn::Upright) => Turn::Half,
+                (_, turn) => turn,
+            },
+        }
+    }
+}
+
+fn check_corners(card: Size, radius: Length) -> Result<(), Diagnostic> {
+    let most = card.width.min(card.height) / 2.0;
+    if radius.fits(most) {
+        return Ok(());
+    }
+    Err(Diagnostic::usage(format!(
+        "corners with a radius of {radius} do not fit on a card of {card}"
+    ))
+    .hint(format!(
+        "give `--corners` {most} or less; playing cards have about 3 mm"
+    )))
+}
+
+fn check_offset(block: &Block, offset: Offset) -> Result<(), Diagnostic> {
+    let cards = block.bounds().grown(-block.bleed);
+    let is_on_page = |x, y| {
+        let moved = offset.apply(Point::new(x, y), block.page);
+        Rect::at_origin(block.page).contains(Rect::new(moved, Size::default()))
+    };
+    let is_side_on_page = |x| is_on_page(x, cards.top) && is_on_page(x, cards.bottom);
+    if is_side_on_page(cards.left) && is_side_on_page(cards.right) {
+        return Ok(());
+    }
+    Err(
+        Diagnostic::usage("`--offset` moves some backs off the page").hint(
+            "check it against the sheet from `deckpress calibrate`, or give a larger `--margin`",
+        ),
+    )
+}

@@ -1,0 +1,406 @@
+//! Prints random decks on simulated paper, turns or folds it in three dimensions, and cuts it up.
+
+use std::collections::BTreeSet;
+
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::super::*;
+
+/// In millimetres: the tolerance of a cut, and half the width of a line on it.
+const CLOSE: f64 = 0.05;
+
+type Vector = [f64; 3];
+
+/// Half a turn in space about the line through `pivot` in direction `axis`.
+fn swing(point: Vector, pivot: Vector, axis: Vector) -> Vector {
+    let from_pivot = [0, 1, 2].map(|i| point[i] - pivot[i]);
+    let along: f64 = (0..3).map(|i| from_pivot[i] * axis[i]).sum();
+    [0, 1, 2].map(|i| pivot[i] + 2.0 * along * axis[i] - from_pivot[i])
+}
+
+/// Where the art's top left, top right and bottom left corners are printed, and a point above it.
+fn corners(placement: &Placement, card: Size) -> [Vector; 4] {
+    let (sin, cos) = placement.turn.degrees().to_radians().sin_cos();
+    let centre = placement.trim.centre();
+    let (w, h) = (card.width.to_mm() / 2.0, card.height.to_mm() / 2.0);
+    [[-w, -h, 0.0], [w, -h, 0.0], [-w, h, 0.0], [0.0, 0.0, 1.0]].map(|[x, y, z]| {
+        [
+            centre.x.to_mm() + x * cos - y * sin,
+            centre.y.to_mm() + x * sin + y * cos,
+            z,
+        ]
+    })
+}
+
+/// Whether the back, once the paper is swung about `axis`, is where turning the cut-out front like
+/// a book page would have it.
+fn is_behind(front: &Placement, back: &Placement, card: Size, page: Size, axis: Vector) -> bool {
+    let middle = [page.width.to_mm() / 2.0, page.height.to_mm() / 2.0, 0.0];
+    let printed = corners(back, card).map(|corner| swing(corner, middle, axis));
+    let front = corners(front, card);
+    let spine = [0, 1, 2].map(|i| (front[2][i] - front[0][i]) / card.height.to_mm());
+    let wanted = front.map(|corner| swing(corner, [front[3][0], front[3][1], 0.0], spine));
+    let mut pairs = printed.as_flattened().iter().zip(wanted.as_flattened());
+    pairs.all(|(a, b)| (a - b).abs() < 1e-6)
+}
+
+fn random_job(rng: &mut ChaCha8Rng) -> (Vec<Item>, Options) {
+    fn pick<T: Copy>(rng: &mut ChaCha8Rng, from: &[T]) -> T {
+        from[rng.random_range(0..from.len())]
+    }
+    // Whole millimetres make exact fits common.
+    fn length(rng: &mut ChaCha8Rng, least: f64, most: f64) -> Length {
+        let mm = rng.random_range(least..most);
+        Length::mm(if rng.random_bool(0.6) { mm.round() } else { mm })
+    }
+    fn maybe(rng: &mut ChaCha8Rng, most: f64) -> Length {
+        if rng.random_bool(0.6) {
+            length(rng, 0.5, most)
+        } else {
+            Length::ZERO
+        }
+    }
+    let layout = pick(
+        rng,
+        &[Layout::Grid, Layout::Tight, Layout::Fold, Layout::Single],
+    );
+    let width = length(rng, 190.0, 330.0);
+    let mut options = Options {
+        paper: Size::new(width, width + length(rng, 60.0, 140.0)),
+        margin: maybe(rng, 10.0),
+        bleed: maybe(rng, 5.0),
+        layout,
+        single_on_paper: rng.random_bool(0.5),
+        flip: pick(rng, &[Flip::Long, Flip::Short]),
+        marks: pick(
+            rng,
+            &[
+                Marks::Crop,
+                Marks::Crop,
+                Marks::Crosses,
+                Marks::Lines,
+                Marks::None,
+                Marks::Registration,
+            ],
+        ),
+        corner_radius: if rng.random_bool(0.3) {
+            length(rng, 1.0, 6.0)
+        } else {
+            Length::ZERO
+        },
+        order: pick(
+            rng,
+            &[
+                Order::Duplex,
+                Order::Stack,
+                Order::StackReversed,
+                Order::BackFirst,
+            ],
+        ),
+        ..Options::default()
+    };
+    if matches!(layout, Layout::Grid | Layout::Fold) {
+        options.gap = maybe(rng, 6.0);
+    }
+    if options.marks == Marks::Registration && (layout == Layout::Fold || options.is_card_sized()) {
+        options.marks = Marks::Crop;
+    }
+    let mut sizes: Vec<Size> = (0..rng.random_range(1..=3))
+        .map(|_| Size::new(length(rng, 25.0, 95.0), length(rng, 25.0, 125.0)))
+        .collect();
+    if layout == Layout::Single {
+        // This fits only when turned.
+        sizes.push(Size::new(width + Length::mm(5.0), Length::mm(80.0)));
+    }
+    let backs = pick(rng, &[1.0, 1.0, 0.6, 0.0]);
+    let items = (0..rng.random_range(1..40)).map(|_| Item {
+        size: pick(rng, &sizes),
+        has_back: rng.random_bool(backs),
+    });
+    (items.collect(), options)
+}
+
+#[test]
+fn every_card_comes_out_whole_with_its_own_back_upright() {
+    let mut rng = ChaCha8Rng::seed_from_u64(4);
+    let mut seen = BTreeSet::new();
+    for _ in 0..1500 {
+        let (items, options) = random_job(&mut rng);
+        let sheets = impose(&items, &options).unwrap();
+        let faces = |item: usize, side: Side| -> Vec<(&Sheet, &Placement)> {
+            let all = sheets
+                .iter()
+                .flat_map(|s| s.placements.iter().map(move |p| (s, p)));
+            all.filter(|(_, p)| p.item == item && p.side == side)
+                .collect()
+        };
+        for (index, item) in items.iter().enumerate() {
+            let [(sheet, front)] = faces(index, Side::Front)[..] else {
+                panic!("not one front: {options:?}");
+            };
+            let is_turned = front.turn.degrees() % 180.0 != 0.0;
+            let lying = if is_turned {
+                item.size.turned()
+            } else {
+                item.size
+            };
+            assert!(front.trim.size().is_close(lying), "{options:?}");
+            assert_eq!(sheet.side, Side::Front);
+
+            let backs = faces(index, Side::Back);
+            assert_eq!(backs.len(), usize::from(item.has_back), "{options:?}");
+            let Some(&(reverse, back)) = backs.first() else {
+                continue;
+            };
+            assert_eq!(reverse.number, sheet.number);
+            assert_eq!(reverse.side == Side::Front, options.layout == Layout::Fold);
+            assert!(
+                back.trim.size().is_close(lying) && back.clip.size().is_close(front.clip.size())
+            );
+            let (down, across) = ([0.0, 1.0, 0.0], [1.0, 0.0, 0.0]);
+            let axis = match (options.layout, options.flip) {
+                (Layout::Fold, _) if back.trim.top.is_close(front.trim.top) => down,
+                (Layout::Fold, _) => across,
+                (_, Flip::Short) if !options.is_card_sized() => across,
+                _ => down,
+            };
+            assert!(
+                is_behind(front, back, item.size, sheet.size, axis),
+                "{options:?}"
+            );
+            if options.layout == Layout::Fold {
+                check_fold(sheet, axis == down);
+            }
+            seen.insert((options.layout as u8, axis == down, is_turned));
+        }
+    }
+    assert_eq!(
+        seen.len(),
+        4 * 2 * 2,
+        "some layout, edge or turn was not tried"
+    );
+}
+
+/// One fold serves the whole sheet, and its dashed line lies on it.
+fn check_fold(sheet: &Sheet, is_down_the_page: bool) {
+    let across = |point: Point| match is_down_the_page {
+        true => point.x - sheet.size.width / 2.0,
+        false => point.y - sheet.size.height / 2.0,
+    };
+    for placement in &sheet.placements {
+        let is_first_half = across(placement.trim.centre()) < Length::ZERO;
+        assert_eq!(is_first_half, placement.side == Side::Front);
+    }
+    let is_dashed = |mark: &&Mark| matches!(mark.pen, Pen::Stroke { dash: Some(_), .. });
+    for line in sheet.marks.iter().filter(is_dashed).flat_map(ink) {
+        assert!(across(line.centre()).is_close(Length::ZERO));
+    }
+}
+
+/// The area that each straight line or filled shape of a mark covers.
+fn ink(mark: &Mark) -> Vec<Rect> {
+    let dot = |point| Rect::new(point, Size::default());
+    let mut areas: Vec<Rect> = Vec::new();
+    let mut from = Point::default();
+    for segment in &mark.path {
+        match (*segment, mark.pen) {
+            (Segment::Move(point), Pen::Fill { .. }) => areas.push(dot(point)),
+            (Segment::Line(point), Pen::Fill { .. }) => {
+                let shape = areas.last_mut().unwrap();
+                *shape = shape.union(dot(point));
+            }
+            (Segment::Move(point), _) => from = point,
+            (Segment::Line(to), Pen::Stroke { width, .. }) => {
+                let mut line = dot(from).union(dot(to));
+                if from.x == to.x {
+                    (line.left, line.right) = (line.left - width / 2.0, line.right + width / 2.0);
+                } else {
+                    (line.top, line.bottom) = (line.top - width / 2.0, line.bottom + width / 2.0);
+                }
+                areas.push(line);
+            }
+            _ => {}
+        }
+    }
+    areas
+}
+
+/// The area of a line of text: three quarters of the font size above the baseline, one below.
+fn text_area(start: Point, width: Length, size: Length, turn: Turn) -> Rect {
+    match turn {
+        Turn::Upright => Rect::new(
+            Point::new(start.x, start.y - size * 0.75),
+            Size::new(width, size),
+        ),
+        Turn::Left => Rect::new(
+            Point::new(start.x - size * 0.75, start.y - width),
+            Size::new(size, width),
+        ),
+        _ => panic!("text that is hard to read"),
+    }
+}
+
+#[test]
+fn marks_are_on_the_cuts_and_clear_of_cards_words_and_margins() {
+    let mut rng = ChaCha8Rng::seed_from_u64(2);
+    for _ in 0..1500 {
+        let (items, options) = random_job(&mut rng);
+        let sheets = impose(&items, &options).unwrap();
+        let has_room = advise(&items, &options).is_empty();
+        for sheet in sheets.iter().take(6) {
+            check_cards(sheet, &options);
+            check_clearance(sheet, &options);
+            if options.marks == Marks::Crop && has_room {
+                check_crop_marks(sheet, &options);
+            }
+            if matches!(options.marks, Marks::Crosses | Marks::Lines) {
+                check_corners_are_marked(sheet, &options);
+            }
+        }
+    }
+}
+
+fn printable(sheet: &Sheet, options: &Options) -> Rect {
+    let margin = if options.is_card_sized() {
+        Length::ZERO
+    } else {
+        options.margin
+    };
+    Rect::at_origin(sheet.size).grown(-margin)
+}
+
+fn check_cards(sheet: &Sheet, options: &Options) {
+    for (index, card) in sheet.placements.iter().enumerate() {
+        let with_bleed = card.trim.grown(options.bleed);
+        assert!(
+            printable(sheet, options).contains(with_bleed),
+            "{options:?}"
+        );
+        assert!(with_bleed.contains(card.clip) && card.clip.contains(card.trim));
+        for other in sheet.placements.iter().take(index) {
+            assert!(!card.clip.overlaps(other.trim) && !other.clip.overlaps(card.trim));
+            if options.layout != Layout::Tight {
+                assert!(
+                    !card.clip.grown(options.gap).overlaps(other.clip),
+                    "{options:?}"
+                );
+            }
+        }
+        if options.layout != Layout::Tight {
+            assert!(card.clip.contains(with_bleed), "{options:?}");
+        } else if sheet.side == Side::Front {
+            // A cut that wanders into the bleed meets ink, of this card or of its neighbour.
+            let Point { x, y } = card.trim.centre();
+            let Rect {
+                left,
+                top,
+                right,
+                bottom,
+            } = with_bleed;
+            for (x, y) in [(left, y), (right, y), (x, top), (x, bottom)] {
+                let spot = Rect::new(Point::new(x, y), Size::default());
+                assert!(
+                    sheet.placements.iter().any(|p| p.clip.contains(spot)),
+                    "{options:?}"
+                );
+            }
+        }
+    }
+}
+
+fn check_clearance(sheet: &Sheet, options: &Options) {
+    let printable = printable(sheet, options);
+    let label = sheet
+        .label
+        .map(|l| text_area(l.start, l.width, l.size, l.turn));
+    let captions = sheet
+        .captions
+        .iter()
+        .map(|c| text_area(c.at, c.size * 3.0, c.size, c.turn));
+    let words: Vec<Rect> = captions.chain(label).collect();
+    for &area in &words {
+        assert!(printable.contains(area), "{options:?}");
+        assert!(
+            sheet
+                .placements
+                .iter()
+                .all(|card| !card.clip.overlaps(area))
+        );
+    }
+    for mark in sheet.marks.iter() {
+        // Where cards meet, or meet the margin, a line can only lie on the cut itself.
+        let is_on_a_cut =
+            matches!(mark.pen, Pen::Stroke { grey: 0.55, .. }) && options.marks != Marks::Crop;
+        let allowed = Length::mm(if is_on_a_cut { 0.09 } else { 0.0 });
+        let is_registration = matches!(mark.pen, Pen::Fill { .. });
+        for area in ink(mark) {
+            assert!(printable.contains(area), "{options:?}");
+            assert!(
+                words.iter().all(|words| !words.overlaps(area)),
+                "{options:?}"
+            );
+            for card in &sheet.placements {
+                assert!(!card.trim.grown(-allowed).overlaps(area), "{options:?}");
+                assert!(!(is_registration && card.clip.grown(Length::mm(3.0)).overlaps(area)));
+            }
+        }
+    }
+    let has_registration = sheet
+        .marks
+        .iter()
+        .any(|mark| matches!(mark.pen, Pen::Fill { .. }));
+    assert_eq!(
+        has_registration,
+        options.marks == Marks::Registration && sheet.side == Side::Front
+    );
+}
+
+fn is_near(a: Length, b: Length) -> bool {
+    (a - b).abs().to_mm() < CLOSE
+}
+
+/// Each edge of each card has a black line in line with it at both ends, and so has the bleed.
+fn check_crop_marks(sheet: &Sheet, options: &Options) {
+    let lines = |grey: f32| -> Vec<Point> {
+        let marks = sheet
+            .marks
+            .iter()
+            .filter(|mark| mark.pen == Pen::solid(Length::pt(0.25), grey));
+        marks.flat_map(ink).map(Rect::centre).collect()
+    };
+    let is_marked = |lines: &[Point], edges: Rect, trim: Rect| {
+        let down = [edges.left, edges.right].into_iter().all(|x| {
+            let mut in_line = lines.iter().filter(|line| is_near(line.x, x));
+            in_line.clone().any(|line| line.y < trim.top)
+                && in_line.any(|line| line.y > trim.bottom)
+        });
+        down && [edges.top, edges.bottom].into_iter().all(|y| {
+            let mut in_line = lines.iter().filter(|line| is_near(line.y, y));
+            in_line.clone().any(|line| line.x < trim.left)
+                && in_line.any(|line| line.x > trim.right)
+        })
+    };
+    let (crops, ticks) = (lines(0.0), lines(0.55));
+    for card in &sheet.placements {
+        assert!(is_marked(&crops, card.trim, card.trim), "{options:?}");
+        if options.bleed > Length::ZERO && options.layout != Layout::Tight {
+            assert!(is_marked(&ticks, card.clip, card.trim), "{options:?}");
+        }
+    }
+}
+
+fn check_corners_are_marked(sheet: &Sheet, options: &Options) {
+    let lines: Vec<Rect> = sheet.marks.iter().flat_map(ink).collect();
+    for Placement { trim, .. } in &sheet.placements {
+        for x in [trim.left, trim.right] {
+            for y in [trim.top, trim.bottom] {
+                let corner = Rect::new(Point::new(x, y), Size::default());
+                let mut through = lines.iter().filter(|line| line.contains(corner));
+                let is_across = |line: &Rect| line.width() > line.height();
+                let is_crossed = through.clone().any(is_across) && through.any(|l| !is_across(l));
+                assert!(is_crossed, "{options:?}");
+            }
+        }
+    }
+}
