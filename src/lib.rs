@@ -1,11 +1,14 @@
 //! Turns a card deck into print-and-play sheets.
 
 pub mod cli;
+mod deck;
 mod diagnostic;
 mod files;
 mod impose;
 mod limits;
 mod print;
+mod rules;
+mod text_table;
 mod units;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

@@ -11,3 +11,29 @@ pub(crate) const TEXT_BYTES: u64 = 64 * MIB;
 pub(crate) const LENGTH_MM: f64 = 5_000.0;
 /// Cards that fit on one sheet, each of which has its marks.
 pub(crate) const CARDS_ON_A_SHEET: usize = 10_000;
+/// Cards in a deck, copies counted. Also the values in a range and the combinations of a rule.
+pub(crate) const CARDS: usize = 200_000;
+/// The fields of all cards together.
+pub(crate) const FIELD_BYTES: u64 = 160 * MIB;
+/// The different field names in a deck, and so a spreadsheet's columns.
+pub(crate) const FIELDS: usize = 1_000;
+/// A deck file. Its tree takes many times the room of its text.
+pub(crate) const DECK_FILE_BYTES: u64 = 4 * MIB;
+/// The filled cells of a spreadsheet.
+pub(crate) const CELLS: usize = 4_000_000;
+/// The parts of a workbook that are read, unpacked.
+pub(crate) const WORKBOOK_BYTES: u64 = 128 * MIB;
+/// The text of one expression.
+pub(crate) const EXPRESSION_BYTES: usize = 10_000;
+/// Operations inside operations in an expression, and lists inside lists in a value.
+pub(crate) const EXPRESSION_DEPTH: usize = 100;
+/// The bytes that one expression may read and make. Each operation counts as a few.
+pub(crate) const EXPRESSION_WORK: u64 = 16 * MIB;
+/// The same for all expressions that make the cards, or that check them.
+pub(crate) const DECK_WORK: u64 = 1024 * MIB;
+/// The turns of one `data-for`.
+pub(crate) const TURNS_OF_ONE_LOOP: usize = 100_000;
+/// The cards in one total of a `reach` rule.
+pub(crate) const REACH_CARDS: usize = 60;
+/// The part-totals that `reach` rules may work out.
+pub(crate) const REACH_SUMS: usize = 4_000_000;

@@ -3,7 +3,10 @@
 //! Takes arguments. Gives calls to the stages above, and words for people. One file a command.
 
 mod console;
+mod list;
+mod schema;
 mod sheet_args;
+mod source;
 
 use std::ffi::OsString;
 use std::io::{Stderr, Stdout};
@@ -18,6 +21,10 @@ use console::{Console, Failure, Outcome};
 #[command(name = "deckpress", version, max_term_width = 100)]
 #[command(after_help = "Print a game now:  deckpress build rpsls   or   deckpress build glombers")]
 enum Command {
+    /// Show the cards and their fields
+    List(list::Args),
+    /// Print a JSON Schema of the deck file, for your editor
+    Schema,
     /// Print a script that completes deckpress commands in your shell
     Completions { shell: clap_complete::Shell },
 }
@@ -55,6 +62,8 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>, out: Stdout, err: Stde
 impl Command {
     fn run(self, console: &mut Console) -> Outcome {
         match self {
+            Self::List(args) => list::run(args, console),
+            Self::Schema => schema::run(console),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Self::command(), "deckpress", &mut script);

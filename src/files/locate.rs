@@ -1,6 +1,7 @@
 //! Finds a deck and its root from what the user typed.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::{FilePath, Files, Root, embedded};
 use crate::diagnostic::Diagnostic;
@@ -11,7 +12,7 @@ const ROOT_MARKER: &str = ".deckpress-root";
 /// A deck that has been found, and not yet read.
 #[derive(Debug)]
 pub(crate) struct Located {
-    pub files: Files,
+    pub files: Arc<Files>,
     /// The deck file. A folder of finished pictures has none, and then this does not exist.
     pub deck_file: FilePath,
     pub has_deck_file: bool,
@@ -66,14 +67,14 @@ pub(crate) fn locate(deck: &Path, root: Option<&Path>) -> Result<Located, Diagno
         has_deck_file: found.is_some(),
         deck_file: found.unwrap_or_else(|| inside.join(&file)),
         stem: stem.map_or("deck".into(), |stem| stem.to_string_lossy().into_owned()),
-        files,
+        files: Arc::new(files),
     })
 }
 
 fn built_in(deck: &Path) -> Option<Located> {
     let stem = deck.to_str()?.to_lowercase();
     embedded::deck_names().contains(&stem).then(|| Located {
-        files: Files::embedded(),
+        files: Arc::new(Files::embedded()),
         deck_file: FilePath(format!("decks/{stem}.toml").into()),
         has_deck_file: true,
         stem,

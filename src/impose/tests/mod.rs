@@ -2,8 +2,8 @@
 
 mod paper;
 
-use super::*;
 use super::options::PrintDefaults;
+use super::*;
 use crate::print;
 
 fn cards(count: usize, width: f64, height: f64) -> Vec<Item> {

@@ -1,0 +1,323 @@
+//! Makes each card of a plan, looking each path and size up only once.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::plan::{Formula, Plan, Setting, Target};
+use crate::deck::expr::Globals;
+use crate::deck::fields::Fields;
+use crate::deck::file::{self, Recipe};
+use crate::deck::load::Loader;
+use crate::deck::table::{Own, Row};
+use crate::deck::{Card, Scope, Value};
+use crate::diagnostic::{Diagnostic, Place};
+use crate::files::FilePath;
+use crate::units::Size;
+use crate::{limits, print};
+
+/// Past this many, more faults tell nobody anything, and finding them takes long.
+const MOST_FAULTS: usize = 500;
+
+pub(super) struct Maker<'a, 'l> {
+    pub cards: Vec<Card>,
+    globals: &'a Globals,
+    loader: &'a mut Loader<'l>,
+    /// Whether `globals` has the fields of every table.
+    knows_all_fields: bool,
+    paths: FxHashMap<Arc<str>, Result<FilePath, Diagnostic>>,
+    sizes: FxHashMap<Arc<str>, Size>,
+    position: usize,
+    copies: usize,
+    field_bytes: u64,
+    faults: usize,
+}
+
+/// A card in the making.
+struct Draft<'p> {
+    id: Arc<str>,
+    count: u32,
+    fields: Fields,
+    plan: &'p Plan<'p>,
+    row: Option<&'p Row>,
+}
+
+impl Draft<'_> {
+    fn cell(&self, own: Own) -> Option<&Value> {
+        self.row?.own(own)
+    }
+
+    fn place(&self) -> Place {
+        self.row.map_or(self.plan.place, |row| &row.place).clone()
+    }
+
+    /// Says which cell a fault is in.
+    fn in_cell(&self, own: Own, fault: Diagnostic) -> Diagnostic {
+        match self.plan.table.as_ref().and_then(|table| table.column(own)) {
+            Some(column) => fault.note(format!("in {column}")),
+            None => fault,
+        }
+        .at(self.place())
+    }
+}
+
+impl<'a, 'l> Maker<'a, 'l> {
+    pub fn new(
+        globals: &'a Globals,
+        loader: &'a mut Loader<'l>,
+        room: usize,
+        knows_all_fields: bool,
+    ) -> Self {
+        Self {
+            cards: Vec::with_capacity(room),
+            globals,
+            loader,
+            knows_all_fields,
+            paths: FxHashMap::default(),
+            sizes: FxHashMap::default(),
+            position: 0,
+            copies: 0,
+            field_bytes: 0,
+            faults: 0,
+        }
+    }
+
+    /// Breaks when it is no use going on.
+    pub fn make(&mut self, plan: &Plan) -> ControlFlow<()> {
+        for index in 0..plan.len() {
+            self.position += 1;
+            let row = (plan.table.as_ref()).map(|table| &table.rows[index / plan.combinations]);
+            let mut values = Vec::with_capacity(plan.names.len());
+            if let Some((table, row)) = plan.table.as_ref().zip(row) {
+                table.fill(row, &mut values);
+            }
+            values.extend(file::combination(&plan.each, index % plan.combinations).cloned());
+            let pending = plan.names.iter().skip(values.len());
+            values.extend(pending.map(|name| Value::Lacking(name.clone())));
+            let mut draft = Draft {
+                id: match row.and_then(|row| row.own(Own::Id)) {
+                    Some(id) => text_of(id),
+                    None => format!("card-{}", self.position).into(),
+                },
+                count: 1,
+                fields: Fields {
+                    names: plan.names.clone(),
+                    values: values.into(),
+                },
+                plan,
+                row,
+            };
+            match self.work_out(&mut draft) {
+                Ok(()) if draft.count == 0 => {}
+                Ok(()) => self.finish(draft)?,
+                Err(fault) => self.report(fault, &draft)?,
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn report(&mut self, fault: Diagnostic, draft: &Draft) -> ControlFlow<()> {
+        self.faults += 1;
+        let is_last = fault.code() == "limit" || self.faults == MOST_FAULTS;
+        if self.knows_all_fields || fault.code() != "field-unknown" {
+            let fault = match fault.code() {
+                "key-required" => fault,
+                _ => fault.on_card(draft.id.clone()),
+            };
+            self.loader.faults.push(fault.at(draft.place()));
+        }
+        if is_last {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    }
+
+    fn evaluate(&mut self, formula: Formula, draft: &Draft) -> Result<Value, Diagnostic> {
+        let scope = Scope::of_parts(self.globals, &draft.id, draft.count, &draft.fields);
+        let value = formula.recipe.value(&scope, &mut self.loader.work);
+        value.map_err(|fault| fault.at(formula.place.clone()))
+    }
+
+    /// Works out the id, the count and the fields. A row's cell wins over the table's key.
+    fn work_out(&mut self, draft: &mut Draft) -> Result<(), Diagnostic> {
+        if let Some(cell) = draft.cell(Own::Count) {
+            draft.count = copies(cell).map_err(|fault| draft.in_cell(Own::Count, fault))?;
+        }
+        for (target, formula) in &draft.plan.steps {
+            let here = |fault: Diagnostic| fault.at(formula.place.clone());
+            match target {
+                Target::Id if draft.cell(Own::Id).is_none() => {
+                    let id = self.evaluate(*formula, draft)?;
+                    self.hold(id.weight()).map_err(here)?;
+                    if !id.is_blank() {
+                        draft.id = as_text(&id, "an id").map_err(here)?;
+                    }
+                }
+                Target::Count if draft.cell(Own::Count).is_none() => {
+                    let count = self.evaluate(*formula, draft)?;
+                    if !count.is_blank() {
+                        draft.count = copies(&count).map_err(here)?;
+                    }
+                }
+                Target::Id | Target::Count => {}
+                Target::Field(index) => {
+                    draft.fields.values[*index] = self.evaluate(*formula, draft)?
+                }
+            }
+            if let Target::Field(index) = target {
+                self.hold(draft.fields.values[*index].weight())
+                    .map_err(here)?;
+            }
+        }
+        let given = draft.fields.values.len() - draft.plan.computed();
+        self.hold(draft.fields.values[..given].iter().map(Value::weight).sum())?;
+        self.copies += draft.count as usize;
+        if self.copies > limits::CARDS {
+            return Err(super::too_many_cards());
+        }
+        Ok(())
+    }
+
+    fn hold(&mut self, bytes: u64) -> Result<(), Diagnostic> {
+        self.field_bytes += bytes;
+        if self.field_bytes > limits::FIELD_BYTES {
+            return Err(super::too_much_in_fields());
+        }
+        Ok(())
+    }
+
+    /// Finds the faces and the size, and adds the card.
+    fn finish(&mut self, draft: Draft) -> ControlFlow<()> {
+        let front = self.face(Own::Front, &draft.plan.front, &draft);
+        let back = self.face(Own::Back, &draft.plan.back, &draft);
+        match (front, back, self.size(&draft)) {
+            (Ok(Some(front)), Ok(back), Ok(Some(size))) => self.cards.push(Card {
+                place: draft.place(),
+                id: draft.id,
+                count: draft.count,
+                size,
+                front,
+                back,
+                fields: draft.fields,
+            }),
+            (front, back, size) => {
+                for fault in [front.err(), back.err(), size.err()].into_iter().flatten() {
+                    self.report(fault, &draft)?;
+                }
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn face(
+        &mut self,
+        side: Own,
+        key: &Setting,
+        draft: &Draft,
+    ) -> Result<Option<FilePath>, Diagnostic> {
+        if let Some(path) = draft.row.and_then(|row| row.picture(side)) {
+            return Ok(Some(path.clone()));
+        }
+        let is_back = side == Own::Back;
+        let lacks_front = || required("front", "templates/front.svg").at(draft.plan.place.clone());
+        match (draft.cell(side), key) {
+            (Some(cell), _) if is_back && means_none(cell) => Ok(None),
+            (Some(cell), _) => {
+                (self.path(cell).map(Some)).map_err(|fault| draft.in_cell(side, fault))
+            }
+            (None, Setting::Given(formula)) => {
+                let computed;
+                let written = match formula.recipe {
+                    Recipe::Fixed(written) => written,
+                    _ => {
+                        computed = self.evaluate(*formula, draft)?;
+                        &computed
+                    }
+                };
+                match (is_back, written.is_blank()) {
+                    (true, blank) if blank || means_none(written) => Ok(None),
+                    (false, true) => Err(lacks_front()),
+                    _ => (self.path(written).map(Some)).map_err(|it| it.at(formula.place.clone())),
+                }
+            }
+            (None, Setting::Absent) if !is_back => Err(lacks_front()),
+            (None, _) => Ok(None),
+        }
+    }
+
+    fn path(&mut self, written: &Value) -> Result<FilePath, Diagnostic> {
+        let written = as_text(written, "a path")?;
+        if !self.paths.contains_key(&written) {
+            self.hold(written.len() as u64)?;
+        }
+        let loader = &self.loader;
+        let found = self.paths.entry(written);
+        found
+            .or_insert_with_key(|written| loader.find_file(written))
+            .clone()
+    }
+
+    fn size(&mut self, draft: &Draft) -> Result<Option<Size>, Diagnostic> {
+        let formula = match draft.plan.size {
+            Setting::Given(formula) => formula,
+            Setting::Faulty => return Ok(None),
+            Setting::Absent => return Err(required("size", "poker").at(draft.plan.place.clone())),
+        };
+        let text = text_of(&self.evaluate(formula, draft)?);
+        if let Some(size) = self.sizes.get(&text) {
+            return Ok(Some(*size));
+        }
+        self.hold(text.len() as u64)?;
+        let size = print::card_size(&text)
+            .map_err(|cause| Diagnostic::error("wrong-value", cause).at(formula.place.clone()))?;
+        self.sizes.insert(text, size);
+        Ok(Some(size))
+    }
+}
+
+fn required(key: &str, example: &str) -> Diagnostic {
+    Diagnostic::error("key-required", format!("these cards have no `{key}`"))
+        .hint(format!("add `{key} = \"{example}\"` under `[card]`"))
+}
+
+/// Whether a `back` says that there is none.
+fn means_none(back: &Value) -> bool {
+    matches!(back.meaning(), Value::Bool(false))
+        || back
+            .as_str()
+            .is_some_and(|text| text.eq_ignore_ascii_case("none"))
+}
+
+fn text_of(value: &Value) -> Arc<str> {
+    match value {
+        Value::Text(text) => text.clone(),
+        other => other.to_string().into(),
+    }
+}
+
+fn as_text(value: &Value, purpose: &str) -> Result<Arc<str>, Diagnostic> {
+    if matches!(value, Value::List(_) | Value::Table(_)) {
+        let cause = format!("{purpose} cannot be {}", value.described());
+        return Err(Diagnostic::error("wrong-type", cause).hint("choose one item of it"));
+    }
+    Ok(text_of(value))
+}
+
+fn copies(value: &Value) -> Result<u32, Diagnostic> {
+    match value.as_int() {
+        _ if value
+            .as_number()
+            .is_some_and(|count| count > limits::CARDS as f64) =>
+        {
+            Err(super::too_many_cards())
+        }
+        Some(count @ 0..) => Ok(count as u32),
+        _ => {
+            let cause = format!("a count cannot be {}", value.described());
+            Err(Diagnostic::error("wrong-value", cause)
+                .hint("write a whole number of copies; 0 leaves the card out"))
+        }
+    }
+}

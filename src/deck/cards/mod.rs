@@ -1,0 +1,136 @@
+//! Makes the cards that the `[[cards]]` tables describe.
+
+mod maker;
+mod plan;
+
+use rustc_hash::FxHashMap;
+
+use super::Card;
+use super::expr::Globals;
+use super::file::{CardTable, DeckFile, Key};
+use super::load::Loader;
+use crate::diagnostic::Diagnostic;
+use crate::limits;
+use maker::Maker;
+use plan::Plan;
+
+/// Gives no cards only after reporting a fault. Adds the cards' field names to `globals`.
+pub(super) fn make(file: &DeckFile, globals: &mut Globals, loader: &mut Loader) -> Vec<Card> {
+    let unwritten = CardTable::default();
+    let shared = file.card.get().unwrap_or(&unwritten);
+    // All tables are read first: any one may use a field that only another one has.
+    let mut plans = Vec::new();
+    let mut total = Total::default();
+    for table in file.cards.get().into_iter().flatten() {
+        let plan = Plan::new(
+            table,
+            shared,
+            !matches!(file.card, Key::Faulty),
+            globals,
+            loader,
+        );
+        let Some(plan) = plan else {
+            total.is_known = false;
+            continue;
+        };
+        globals.fields.extend(plan.names.iter().cloned());
+        let within_limits = total.add(&plan, globals.fields.len());
+        if loader.accept(&table.place, within_limits).is_none() {
+            return Vec::new();
+        }
+        plans.push(plan);
+    }
+    let mut maker = Maker::new(globals, loader, total.cards, total.is_known);
+    for plan in &plans {
+        if maker.make(plan).is_break() {
+            return Vec::new();
+        }
+    }
+    let cards = maker.cards;
+    report_shared_ids(&cards, loader);
+    if cards.is_empty() && !loader.faults.has_errors() {
+        let hint = if total.cards == 0 {
+            "add a `[[cards]]` table, or rows to the spreadsheet"
+        } else {
+            "every card has a count of 0: raise one"
+        };
+        let fault = Diagnostic::error("no-cards", "this deck has no cards").hint(hint);
+        loader.faults.push(fault.at(loader.place()));
+    }
+    cards
+}
+
+/// What the tables will make, known before it is made.
+struct Total {
+    cards: usize,
+    fields: u64,
+    /// Whether every table could be read.
+    is_known: bool,
+}
+
+impl Default for Total {
+    fn default() -> Self {
+        Self {
+            cards: 0,
+            fields: 0,
+            is_known: true,
+        }
+    }
+}
+
+impl Total {
+    fn add(&mut self, plan: &Plan, names: usize) -> Result<(), Diagnostic> {
+        self.cards = self.cards.saturating_add(plan.len());
+        if self.cards > limits::CARDS {
+            return Err(too_many_cards());
+        }
+        self.fields += plan.len() as u64 * plan.names.len() as u64;
+        if self.fields * size_of::<super::Value>() as u64 > limits::FIELD_BYTES {
+            return Err(too_much_in_fields());
+        }
+        if names > limits::FIELDS {
+            return Err(too_many_fields());
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn too_many_cards() -> Diagnostic {
+    let cause = format!(
+        "the deck has more than the limit of {} cards",
+        limits::CARDS
+    );
+    Diagnostic::error("limit", cause).hint("copies count too; split it into several decks")
+}
+
+pub(super) fn too_many_fields() -> Diagnostic {
+    let cause = format!(
+        "the deck has more than the limit of {} fields",
+        limits::FIELDS
+    );
+    Diagnostic::error("limit", cause).hint("remove the columns or fields that no card needs")
+}
+
+pub(super) fn too_much_in_fields() -> Diagnostic {
+    let most = limits::FIELD_BYTES >> 20;
+    let cause = format!("the cards' fields hold more than the limit of {most} MiB");
+    Diagnostic::error("limit", cause).hint("move what cards share into `[data]`")
+}
+
+fn report_shared_ids(cards: &[Card], loader: &mut Loader) {
+    const MOST_REPORTED: usize = 100;
+    let mut first = FxHashMap::with_capacity_and_hasher(cards.len(), Default::default());
+    let clashes = cards.iter().filter_map(|card| {
+        let earlier: &Card = first.entry(&*card.id).or_insert(card);
+        (!std::ptr::eq(earlier, card)).then_some((earlier, card))
+    });
+    for (earlier, card) in clashes.take(MOST_REPORTED) {
+        let fault = Diagnostic::error(
+            "id-duplicate",
+            format!("two cards have the id `{}`", card.id),
+        )
+        .note(format!("the first is at {}", earlier.place))
+        .hint("give each card its own id, or use `count` for copies");
+        loader.faults.push(fault.at(card.place.clone()));
+    }
+}

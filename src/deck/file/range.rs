@@ -1,0 +1,171 @@
+//! Ranges such as `"1..10"`, which include both ends, and the lists that they can stand for.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde_json::json;
+use toml::de::DeValue;
+
+use super::read::{FromToml, Node, Reader, Schema};
+use super::recipe::Recipe;
+use super::values::wrong_value;
+use crate::deck::{Scope, Value, Work};
+use crate::diagnostic::Diagnostic;
+use crate::limits;
+
+/// One number, or a range, of which one end may be open.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Bounds {
+    pub low: Option<f64>,
+    pub high: Option<f64>,
+}
+
+impl Bounds {
+    pub const fn exactly(number: f64) -> Self {
+        Self {
+            low: Some(number),
+            high: Some(number),
+        }
+    }
+
+    pub fn parse(text: &str) -> Result<Self, Diagnostic> {
+        let malformed = || {
+            wrong_value(format!("`{}` is not a range", Value::from(text).brief()))
+                .hint("write a range as \"1..10\", which includes both ends, or a list in square brackets")
+        };
+        let end = |end: &str| match end.trim().replace('−', "-") {
+            end if end.is_empty() => Ok(None),
+            // In `1...5`, the second end would read as a half.
+            end if end.starts_with('.') || end.contains(char::is_alphabetic) => Err(malformed()),
+            end => (end.parse().ok().filter(|end: &f64| end.is_finite()))
+                .map(Some)
+                .ok_or_else(malformed),
+        };
+        let (low, high) = text.split_once("..").unwrap_or((text, text));
+        match (end(low)?, end(high)?) {
+            (None, None) => Err(malformed()),
+            (Some(low), Some(high)) if low > high => {
+                Err(wrong_value(format!("the range `{text}` runs backwards"))
+                    .hint(format!("write \"{high}..{low}\"")))
+            }
+            (low, high) => Ok(Self { low, high }),
+        }
+    }
+
+    pub fn contains(self, number: f64) -> bool {
+        let order = |end: f64| Value::Float(number).compare(&Value::Float(end));
+        self.low
+            .is_none_or(|low| order(low).is_some_and(|it| it.is_ge()))
+            && self
+                .high
+                .is_none_or(|high| order(high).is_some_and(|it| it.is_le()))
+    }
+
+    /// Every whole number from one end to the other.
+    fn whole_numbers(self) -> Result<Arc<[Value]>, Diagnostic> {
+        let whole = |end: Option<f64>| Value::Float(end?).as_int();
+        let Some((low, high)) = whole(self.low).zip(whole(self.high)) else {
+            return Err(
+                wrong_value(format!("the values of `{self}` cannot be listed"))
+                    .hint("give the range two ends, both whole numbers of at most 15 digits"),
+            );
+        };
+        if high - low >= limits::CARDS as i64 {
+            let (length, most) = (high - low + 1, limits::CARDS);
+            let cause = format!("this range has {length} values, over the limit of {most}");
+            return Err(Diagnostic::error("limit", cause).hint("use a shorter range"));
+        }
+        Ok((low..=high).map(Value::Int).collect())
+    }
+}
+
+impl fmt::Display for Bounds {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match (self.low, self.high) {
+            (Some(low), Some(high)) if low == high => write!(out, "{low}"),
+            (Some(low), Some(high)) => write!(out, "{low} to {high}"),
+            (Some(low), None) => write!(out, "at least {low}"),
+            (None, Some(high)) => write!(out, "at most {high}"),
+            (None, None) => write!(out, "any number"),
+        }
+    }
+}
+
+impl FromToml for Bounds {
+    fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
+        if let Some(number) = Value::read(node, reader)?.as_number() {
+            return Some(Self::exactly(number));
+        }
+        let text = reader.text(node, "a number, or a range such as \"8..12\"")?;
+        reader.accept(node, Self::parse(text))
+    }
+
+    fn schema() -> Schema {
+        json!({ "type": ["number", "string"], "examples": [10, "8..12"] })
+    }
+}
+
+/// The values that something may take.
+#[derive(Clone, Debug)]
+pub(crate) enum Choices {
+    Range(Bounds),
+    /// A list, or an expression that gives one.
+    List(Recipe),
+}
+
+impl Choices {
+    /// At least one value.
+    pub fn list(&self, scope: &Scope, work: &mut Work) -> Result<Arc<[Value]>, Diagnostic> {
+        let items = match self {
+            Self::Range(bounds) => bounds.whole_numbers()?,
+            Self::List(recipe) => match recipe.value(scope, work)? {
+                Value::List(items) => items,
+                Value::Table(table) => table.keys().cloned().map(Value::Text).collect(),
+                Value::Text(text) => Bounds::parse(&text)?.whole_numbers()?,
+                other => [other].into(),
+            },
+        };
+        if items.is_empty() {
+            return Err(wrong_value("this list is empty").hint("give it at least one value"));
+        }
+        work.charge(items.len() as u64 * 4 * Work::STEP)?;
+        Ok(items)
+    }
+}
+
+impl FromToml for Choices {
+    fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
+        match node.get_ref() {
+            DeValue::String(text) if text.contains("{{") => {
+                Recipe::read(node, reader).map(Self::List)
+            }
+            DeValue::Array(_) => Recipe::read(node, reader).map(Self::List),
+            DeValue::String(_) | DeValue::Integer(_) => Bounds::read(node, reader).map(Self::Range),
+            _ => reader.wrong_type(node, "a list, or a range such as \"1..10\""),
+        }
+    }
+
+    fn schema() -> Schema {
+        json!({ "type": ["array", "string", "integer"], "examples": ["1..10"] })
+    }
+}
+
+/// How many combinations lists of these lengths have, or else the fault of having too many.
+pub(crate) fn product(lengths: impl IntoIterator<Item = usize>) -> Result<usize, Diagnostic> {
+    let total = (lengths.into_iter()).fold(1.0, |total, length| total * length as f64);
+    if total > limits::CARDS as f64 {
+        let most = limits::CARDS;
+        let cause = format!("these values have more combinations than the limit of {most}");
+        return Err(Diagnostic::error("limit", cause).hint("use fewer or shorter lists"));
+    }
+    Ok(total as usize)
+}
+
+/// The combination at `index`. The first list varies slowest.
+pub(crate) fn combination(lists: &[Arc<[Value]>], index: usize) -> impl Iterator<Item = &Value> {
+    let total: usize = lists.iter().map(|list| list.len()).product();
+    lists.iter().scan(total, move |stride, list| {
+        *stride /= list.len();
+        Some(&list[index / *stride % list.len()])
+    })
+}

@@ -1,0 +1,138 @@
+//! Puts a deck together from its file, noting every fault on the way.
+
+use std::sync::Arc;
+
+use super::expr::Globals;
+use super::file::{self, Key};
+use super::{Deck, Interpolation, LoadOptions, Scope, Value, Work, cards, settings, words};
+use crate::diagnostic::{Diagnostic, Diagnostics, Place};
+use crate::files::{FilePath, Files, Located};
+use crate::units::Length;
+
+const DEFAULT_EDGE: Length = Length::mm(3.0);
+
+/// What each step of loading needs.
+pub(super) struct Loader<'a> {
+    pub files: &'a Files,
+    pub file: &'a FilePath,
+    pub faults: Diagnostics,
+    pub work: Work,
+}
+
+impl Loader<'_> {
+    /// The value, or else its fault reported at `place`.
+    pub fn accept<T>(&mut self, place: &Place, result: Result<T, Diagnostic>) -> Option<T> {
+        let report = |fault: Diagnostic| self.faults.push(fault.at(place.clone()));
+        result.map_err(report).ok()
+    }
+
+    /// The deck file as a whole.
+    pub fn place(&self) -> Place {
+        Place::file(self.files.name(self.file))
+    }
+
+    /// Renders a key's text, and makes something of it.
+    pub fn rendered<T>(
+        &mut self,
+        key: &Key<Interpolation>,
+        scope: &Scope,
+        make: impl FnOnce(&Self, String) -> Result<T, Diagnostic>,
+    ) -> Option<T> {
+        let placed = key.placed()?;
+        let text = placed.value.render_within(scope, &mut self.work);
+        let made = text.and_then(|text| make(self, text));
+        self.accept(&placed.place, made)
+    }
+
+    /// Finds a file that the deck file names.
+    pub fn find_file(&self, written: &str) -> Result<FilePath, Diagnostic> {
+        let path = self.files.resolve(self.file, written)?;
+        if self.files.is_folder(&path) {
+            let cause = format!("`{written}` names a folder, not a file");
+            return Err(Diagnostic::error("file-missing", cause).hint("add the file's name"));
+        }
+        Ok(path)
+    }
+}
+
+pub(crate) fn load(located: Located, options: &LoadOptions) -> Result<Deck, Diagnostics> {
+    let mut loader = Loader {
+        files: &located.files,
+        file: &located.deck_file,
+        faults: Diagnostics::default(),
+        work: Work::for_deck(),
+    };
+    let source = located.files.source(&located.deck_file)?;
+    let Some(mut file) = file::read(&source, &mut loader.faults) else {
+        return Err(loader.faults);
+    };
+    let about = file.deck.take().unwrap_or_default();
+    let (lang, text) = words::text(&file.text, &about.language, options, &mut loader);
+    let data = words::data(&file.data, &file.low_ink, options.low_ink, &mut loader);
+    // Without these, every expression that reads them would report a fault of its own.
+    if matches!(file.data, Key::Faulty) || matches!(file.text, Key::Faulty) {
+        return Err(loader.faults);
+    }
+    let named = |name: &str| Globals {
+        deck: Value::table([
+            ("name", name.into()),
+            ("data", data.clone()),
+            ("text", text.clone()),
+            ("lang", lang.as_str().into()),
+            ("low_ink", Value::Bool(options.low_ink)),
+        ]),
+        fields: Default::default(),
+    };
+    let unnamed = named(&located.stem);
+    let name = loader.rendered(&about.name, &Scope::of_globals(&unnamed), |_, name| {
+        Ok(name)
+    });
+    let name = name.unwrap_or_else(|| located.stem.clone());
+    let mut globals = named(&name);
+
+    let cards = cards::make(&file, &mut globals, &mut loader);
+    let scope = Scope::of_globals(&globals);
+    let rulebook = settings::rulebook(&file.rulebook, &lang, &scope, &mut loader);
+    let tuck_box = settings::tuck_box(&file.r#box, &scope, &mut loader);
+    let icons = settings::icons(&about.icons, &file.icons, &mut loader);
+    let (Some(first), false) = (cards.first(), loader.faults.has_errors()) else {
+        return Err(loader.faults);
+    };
+
+    let shared = file.card.take().unwrap_or_default();
+    let shared_size = shared.size.placed().and_then(|size| {
+        let text = size
+            .value
+            .0
+            .value(&scope, &mut loader.work)
+            .ok()?
+            .to_string();
+        Some((crate::print::card_size(&text).ok()?, size.place.clone()))
+    });
+    let (size, size_place) = shared_size.unwrap_or_else(|| (first.size, first.place.clone()));
+    let allowed = settings::allowed(&file.check);
+    let mut warnings = loader.faults.into_vec();
+    warnings.retain(|warning| !allowed.iter().any(|code| code == warning.code()));
+    Ok(Deck {
+        name,
+        stem: located.stem,
+        files: Arc::clone(&located.files),
+        file: located.deck_file,
+        lang,
+        low_ink: options.low_ink,
+        game: about.game.placed().cloned(),
+        size,
+        size_place,
+        bleed: shared.bleed.get().copied().unwrap_or(DEFAULT_EDGE),
+        safe: shared.safe.get().copied().unwrap_or(DEFAULT_EDGE),
+        cards,
+        print: settings::print(&file.print),
+        rulebook,
+        tuck_box,
+        icons,
+        allowed,
+        warnings,
+        rules: file.rules.take().unwrap_or_default(),
+        globals,
+    })
+}

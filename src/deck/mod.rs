@@ -1,0 +1,145 @@
+//! Reads a deck.
+//!
+//! Takes TOML, spreadsheets and folders of pictures. Gives a [`Deck`]: cards with fields, each with
+//! its place in the source, and the expressions that read them.
+
+mod cards;
+mod expr;
+mod fields;
+pub(crate) mod file;
+mod load;
+mod settings;
+mod table;
+mod value;
+mod words;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+pub(crate) use expr::{Condition, Expression, Interpolation, Loop, Scope, Work};
+pub(crate) use file::Placed;
+pub(crate) use load::load;
+pub(crate) use settings::{PrintDefaults, Rulebook, TuckBox};
+pub(crate) use value::{Identity, Value};
+
+use crate::diagnostic::{Diagnostic, Place};
+use crate::files::{FilePath, Files};
+use crate::units::{Length, Size};
+
+/// The way out when text stands where a number should.
+pub(crate) const NUMBER_HINT: &str = "write a number without quotes or thousands marks; if a CSV \
+    file has decimal commas, say `decimal = \",\"` beside its `from`";
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct LoadOptions {
+    /// A wider root than the usual one.
+    pub root: Option<PathBuf>,
+    pub lang: Option<String>,
+    pub low_ink: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Deck {
+    pub name: String,
+    /// What output files are named after.
+    pub stem: String,
+    pub files: Arc<Files>,
+    pub file: FilePath,
+    pub lang: String,
+    pub low_ink: bool,
+    /// The referee's name, as `[deck].game` gives it.
+    pub game: Option<Placed<String>>,
+    /// `[card].size`, or the first card's if that is not one fixed size.
+    pub size: Size,
+    pub size_place: Place,
+    pub bleed: Length,
+    pub safe: Length,
+    /// At least one. A card whose count is 0 is left out.
+    pub cards: Vec<Card>,
+    pub print: PrintDefaults,
+    pub rulebook: Option<Rulebook>,
+    pub tuck_box: TuckBox,
+    pub icons: IndexMap<String, FilePath>,
+    /// The codes of warnings that are switched off.
+    pub allowed: Vec<String>,
+    pub warnings: Vec<Diagnostic>,
+    pub rules: Vec<Placed<file::Rule>>,
+    globals: expr::Globals,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Card {
+    pub id: Arc<str>,
+    /// How many copies are printed.
+    pub count: u32,
+    pub size: Size,
+    pub front: FilePath,
+    pub back: Option<FilePath>,
+    pub place: Place,
+    pub fields: fields::Fields,
+}
+
+impl Deck {
+    pub fn copies(&self) -> usize {
+        self.cards.iter().map(|card| card.count as usize).sum()
+    }
+
+    /// Every field that some card has, in the order first seen.
+    pub fn field_names(&self) -> impl Iterator<Item = &str> {
+        self.globals.fields.iter().map(|name| &**name)
+    }
+
+    /// The value of `[data]` under `key`.
+    pub fn data(&self, key: &str) -> Option<&Value> {
+        self.globals.deck.get("data")?.get(key)
+    }
+
+    /// The cards that `--only` chooses. There is at least one.
+    pub fn select(&self, only: Option<&str>) -> Result<Vec<&Card>, Diagnostic> {
+        let Some(only) = only else {
+            return Ok(self.cards.iter().collect());
+        };
+        let cards = self.matching_option("--only", only)?;
+        if cards.is_empty() {
+            let cause = format!("no card matches `--only {only}`");
+            return Err(Diagnostic::error("no-cards", cause)
+                .hint("`deckpress list` shows the cards and their fields"));
+        }
+        Ok(cards)
+    }
+
+    /// The cards that meet the expression given to a command-line option.
+    pub fn matching_option(&self, option: &str, text: &str) -> Result<Vec<&Card>, Diagnostic> {
+        Expression::parse(&file::composed(text))
+            .and_then(|test| self.matching(&test, &mut Work::for_deck()))
+            .map_err(|fault| fault.note(format!("in `{option}`")))
+    }
+
+    /// The cards of which `test` is true.
+    pub fn matching(&self, test: &Expression, work: &mut Work) -> Result<Vec<&Card>, Diagnostic> {
+        test.check_names(&Scope::of_deck(self))?;
+        let mut cards = Vec::new();
+        for card in &self.cards {
+            match test.evaluate(&Scope::new(self, card), work) {
+                Ok(value) if value.is_true() => cards.push(card),
+                Ok(_) => {}
+                Err(fault) => return Err(fault.on_card(card.id.clone())),
+            }
+        }
+        Ok(cards)
+    }
+}
+
+impl Card {
+    /// The value of `card[name]`, which is [`Value::Lacking`] if there is none.
+    pub fn field(&self, name: &str) -> Value {
+        match (self.fields.get(name), name) {
+            (Some(value), _) => value.clone(),
+            (None, "id") => Value::Text(self.id.clone()),
+            (None, "count") => Value::Int(self.count.into()),
+            (None, _) => Value::Lacking(name.into()),
+        }
+    }
+}

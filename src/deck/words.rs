@@ -1,0 +1,170 @@
+//! Chooses `deck.text` by language, and `deck.data` by ink.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::file::{Entries, Key};
+use super::load::Loader;
+use super::{LoadOptions, Value};
+use crate::diagnostic::{Diagnostic, some_of};
+
+/// The language of a deck that names none.
+const DEFAULT_LANGUAGE: &str = "en";
+
+fn table(entries: Option<&Entries<Value>>) -> Value {
+    let entries = entries.into_iter().flat_map(|entries| &entries.0);
+    Value::table(entries.map(|(key, placed)| (key.clone(), placed.value.clone())))
+}
+
+/// Whether two codes name one language: `pt_BR` is `pt-br`.
+pub(super) fn is_same_language(a: &str, b: &str) -> bool {
+    (a.trim().replace('_', "-")).eq_ignore_ascii_case(&b.trim().replace('_', "-"))
+}
+
+/// The chosen language's code and words.
+pub(super) fn text(
+    text: &Key<Entries<Entries<Value>>>,
+    default: &Key<String>,
+    options: &LoadOptions,
+    loader: &mut Loader,
+) -> (String, Value) {
+    let languages = text.get().map_or(&[][..], |text| &text.0);
+    let Some(first) = languages.first() else {
+        let own = default.get().map_or(DEFAULT_LANGUAGE, String::as_str);
+        // A spreadsheet or template may still choose its words by `deck.lang`.
+        return (
+            options.lang.as_deref().unwrap_or(own).to_owned(),
+            table(None),
+        );
+    };
+    check_same_keys(text, loader);
+    let mut find = |wanted: &str, place| {
+        let found = (languages.iter()).find(|(code, _)| is_same_language(code, wanted));
+        let codes: Vec<&str> = languages.iter().map(|(code, _)| &**code).collect();
+        let missing = || {
+            Diagnostic::error(
+                "language-unknown",
+                format!("this deck has no `[text.{wanted}]`"),
+            )
+            .hint(format!(
+                "choose from {}, or add that table",
+                some_of(&codes, 20)
+            ))
+        };
+        loader.accept(place, found.ok_or_else(missing))
+    };
+    let own = default.placed().and_then(|it| find(&it.value, &it.place));
+    let asked = (options.lang.as_ref()).and_then(|lang| find(lang, &first.1.place));
+    let (code, words) = asked.or(own).unwrap_or(first);
+    (code.to_string(), table(Some(&words.value)))
+}
+
+/// Reports each key that one language has and another lacks.
+fn check_same_keys(text: &Key<Entries<Entries<Value>>>, loader: &mut Loader) {
+    const MOST_LANGUAGES_REPORTED: usize = 20;
+    let languages = text.get().map_or(&[][..], |text| &text.0);
+    // Each key gets a number, found by its table's number and its own name.
+    let mut all = IndexMap::new();
+    let mut own_keys = Vec::new();
+    for (code, words) in languages {
+        let mut own = HashSet::new();
+        number_keys(&table(Some(&words.value)), None, code, &mut all, &mut own);
+        own_keys.push(own);
+    }
+    let dotted = |number: usize| {
+        let path = std::iter::successors(all.get_index(number), |((parent, _), _)| {
+            all.get_index((*parent)?)
+        });
+        let mut names: Vec<&str> = path.map(|((_, name), _)| &**name).collect();
+        names.reverse();
+        names.join(".")
+    };
+    let incomplete = (languages.iter().zip(&own_keys)).filter(|(_, own)| own.len() < all.len());
+    for ((code, words), own) in incomplete.take(MOST_LANGUAGES_REPORTED) {
+        let lacking: Vec<_> = (all.iter().enumerate())
+            .filter(|(number, ((parent, _), _))| {
+                !own.contains(number) && parent.is_none_or(|parent| own.contains(&parent))
+            })
+            .collect();
+        let shown: Vec<String> = lacking
+            .iter()
+            .take(11)
+            .map(|(number, _)| dotted(*number))
+            .collect();
+        let names = match lacking.len() {
+            ..=11 => some_of(&shown, 11),
+            many => format!("{} and {} more", some_of(&shown, 11), many - 11),
+        };
+        let Some((_, (_, owner))) = lacking.first() else {
+            continue;
+        };
+        let fault = Diagnostic::error("text-missing", format!("`[text.{code}]` lacks {names}"))
+            .hint(format!(
+                "every language needs the same keys: see `[text.{owner}]`"
+            ));
+        loader.faults.push(fault.at(words.place.clone()));
+    }
+}
+
+/// Keys by their table's number and their name, with the first language that has each.
+type Numbered<'a> = IndexMap<(Option<usize>, Arc<str>), &'a str>;
+
+fn number_keys<'a>(
+    value: &Value,
+    parent: Option<usize>,
+    language: &'a str,
+    all: &mut Numbered<'a>,
+    own: &mut HashSet<usize>,
+) {
+    let Value::Table(table) = value else { return };
+    for (key, value) in table.iter() {
+        let entry = all.entry((parent, key.clone()));
+        let number = entry.index();
+        entry.or_insert(language);
+        own.insert(number);
+        number_keys(value, Some(number), language, all, own);
+    }
+}
+
+/// `[data]`, with the values of `[low_ink]` in place of its own if `saves_ink`.
+pub(super) fn data(
+    data: &Key<Entries<Value>>,
+    low_ink: &Key<Entries<Value>>,
+    saves_ink: bool,
+    loader: &mut Loader,
+) -> Value {
+    let plain = table(data.get());
+    let mut replaced = plain.clone();
+    if !matches!(data, Key::Faulty) {
+        for (key, placed) in low_ink.get().into_iter().flat_map(|entries| &entries.0) {
+            let result = replace(&mut replaced, "data", key, &placed.value);
+            if loader.accept(&placed.place, result).is_none() {
+                break;
+            }
+        }
+    }
+    if saves_ink { replaced } else { plain }
+}
+
+fn replace(table: &mut Value, path: &str, key: &str, new: &Value) -> Result<(), Diagnostic> {
+    let Value::Table(table) = table else {
+        return Ok(());
+    };
+    let table = Arc::make_mut(table);
+    match (table.get_mut(key), new) {
+        (Some(old @ Value::Table(_)), Value::Table(entries)) => {
+            let path = format!("{path}.{key}");
+            (entries.iter()).try_for_each(|(key, new)| replace(old, &path, key, new))?;
+        }
+        (Some(old), _) => *old = new.clone(),
+        (None, _) => {
+            let cause = format!("`[low_ink]` replaces `{key}`, which `[{path}]` does not have");
+            return Err(Diagnostic::error("key-unknown", cause)
+                .hint("give `[low_ink]` the same shape as `[data]`")
+                .suggest(key, table.keys().map(|key| &**key)));
+        }
+    }
+    Ok(())
+}

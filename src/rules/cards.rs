@@ -1,0 +1,175 @@
+//! The checks on each card's own fields: `unique`, `present`, `values` and `every`.
+
+use rustc_hash::FxHashSet;
+
+use super::groups::{Group, by_values, copies, field_list, no_fields, values_of};
+use super::wording::{self, assignments, cards_that, fails, listed};
+use super::{Checked, Context, Finding};
+use crate::deck::file::{Choices, Entries, Several};
+use crate::deck::{Card, Expression, Identity, Scope, Value};
+use crate::diagnostic::counted;
+
+fn quoted(fields: &[std::sync::Arc<str>]) -> String {
+    let names: Vec<String> = fields.iter().map(|field| format!("`{field}`")).collect();
+    listed(&names, 10, " and ")
+}
+
+pub(super) fn unique(names: &Several<String>, group: &Group, context: &mut Context) -> Checked {
+    let fields = field_list(names, context)?;
+    let mut split = by_values(&fields, &group.cards, context)?;
+    split.retain(|(values, _)| !values.iter().all(Value::is_blank));
+    let (names, different) = (quoted(&fields), split.len());
+    if different == 0 {
+        return Ok(fails(
+            format!("no card has a value for {names}, so this rule proves nothing"),
+            Vec::new(),
+        ));
+    }
+    split.retain(|(_, cards)| copies(cards) > 1);
+    if split.is_empty() {
+        return Ok(Finding::Holds(format!(
+            "no two of {} share {names}",
+            counted(different, "card")
+        )));
+    }
+    let sharing: usize = split.iter().map(|(_, cards)| copies(cards)).sum();
+    let notes = wording::lines(&split, |(values, cards)| {
+        format!(
+            "{} ({})",
+            assignments(&fields, values),
+            wording::cards(cards)
+        )
+    });
+    Ok(fails(
+        format!("{sharing} cards share their {names} with another"),
+        notes,
+    ))
+}
+
+pub(super) fn present(names: &Several<String>, group: &Group, context: &mut Context) -> Checked {
+    let fields = field_list(names, context)?;
+    let mut lacking = vec![Vec::new(); fields.len()];
+    let mut incomplete = 0;
+    for card in &group.cards {
+        let values = values_of(&fields, card, context)?;
+        incomplete += usize::from(values.iter().any(Value::is_blank));
+        for (value, cards) in values.iter().zip(&mut lacking) {
+            cards.extend(value.is_blank().then_some(*card));
+        }
+    }
+    if incomplete == 0 {
+        return Ok(Finding::Holds(format!(
+            "every card has {}",
+            quoted(&fields)
+        )));
+    }
+    let lacking: Vec<_> = (fields.iter().zip(lacking))
+        .filter(|(_, cards)| !cards.is_empty())
+        .collect();
+    let notes = wording::lines(&lacking, |(field, cards)| {
+        format!("no `{field}`: {}", wording::cards(cards))
+    });
+    Ok(fails(
+        format!(
+            "{} a field that must be present",
+            cards_that(incomplete, "lacks", "lack")
+        ),
+        notes,
+    ))
+}
+
+pub(super) fn values(allowed: &Entries<Choices>, group: &Group, context: &mut Context) -> Checked {
+    if allowed.0.is_empty() {
+        return Err(no_fields());
+    }
+    let scope = Scope::of_deck(context.deck);
+    let mut demands = Vec::new();
+    let mut wrong: Vec<(&Card, usize)> = Vec::new();
+    for (index, (field, choices)) in allowed.0.iter().enumerate() {
+        scope
+            .check_field(field)
+            .map_err(|it| it.at(choices.place.clone()))?;
+        let mut members: FxHashSet<Identity> = FxHashSet::default();
+        demands.push(match &choices.value {
+            Choices::Range(bounds) => bounds.to_string(),
+            Choices::List(_) => {
+                let list = choices.value.list(&scope, &mut context.work)?;
+                members.extend(list.iter().map(Value::identity));
+                listed(
+                    &list.iter().map(wording::shown).collect::<Vec<_>>(),
+                    8,
+                    " or ",
+                )
+            }
+        });
+        for card in &group.cards {
+            let value = &values_of(std::slice::from_ref(field), card, context)?[0];
+            let is_allowed = match &choices.value {
+                Choices::Range(bounds) => value.as_number().is_some_and(|it| bounds.contains(it)),
+                Choices::List(_) => members.contains(&value.identity()),
+            };
+            wrong.extend((!is_allowed).then_some((*card, index)));
+        }
+    }
+    if wrong.is_empty() {
+        let shown: Vec<String> = (allowed.0.iter().zip(&demands))
+            .map(|((field, _), demand)| format!("`{field}` is always {demand}"))
+            .collect();
+        return Ok(Finding::Holds(shown.join("; ")));
+    }
+    let notes = wording::lines(&wrong, |(card, index)| {
+        let field = &allowed.0[*index].0;
+        let value = wording::shown(&card.field(field));
+        format!(
+            "{field} = {value}, not {} ({})",
+            demands[*index],
+            wording::cards(&[card])
+        )
+    });
+    let verb = if wrong.len() == 1 { "is" } else { "are" };
+    Ok(fails(
+        format!("{} {verb} not allowed", counted(wrong.len(), "value")),
+        notes,
+    ))
+}
+
+pub(super) fn every(test: &Expression, group: &Group, context: &mut Context) -> Checked {
+    test.check_names(&Scope::of_deck(context.deck))?;
+    let mut wrong = Vec::new();
+    for card in &group.cards {
+        let scope = Scope::new(context.deck, card);
+        let value =
+            (test.evaluate(&scope, &mut context.work)).map_err(|it| it.on_card(card.id.clone()))?;
+        wrong.extend((!value.is_true()).then_some(*card));
+    }
+    if wrong.is_empty() {
+        return Ok(Finding::Holds(format!(
+            "every card meets `{}`",
+            test.text()
+        )));
+    }
+    let fields: Vec<_> = test
+        .fields()
+        .filter(|name| *name != "id")
+        .map(Into::into)
+        .collect();
+    let notes = wording::lines(&wrong, |card| {
+        let values: Vec<_> = test
+            .fields()
+            .filter(|name| *name != "id")
+            .map(|name| card.field(name))
+            .collect();
+        match assignments(&fields, &values) {
+            values if values.is_empty() => wording::cards(&[card]),
+            values => format!("{values} ({})", wording::cards(&[card])),
+        }
+    });
+    Ok(fails(
+        format!(
+            "{} not meet `{}`",
+            cards_that(wrong.len(), "does", "do"),
+            test.text()
+        ),
+        notes,
+    ))
+}

@@ -1,0 +1,94 @@
+//! `count` and `sum`.
+
+use super::groups::Group;
+use super::wording::{self, fails};
+use super::{Checked, Context, Finding, required};
+use crate::deck::file::{Bounds, Key};
+use crate::deck::{Card, Expression, NUMBER_HINT, Scope, Value};
+use crate::diagnostic::{Diagnostic, counted};
+
+pub(super) fn count(wanted: &Bounds, group: &Group, _: &mut Context) -> Checked {
+    let found = group.copies();
+    if wanted.contains(found as f64) {
+        return Ok(Finding::Holds(counted(found, "card")));
+    }
+    let verb = if found == 1 { "is" } else { "are" };
+    let cause = format!(
+        "there {verb} {}, but there should be {wanted}",
+        counted(found, "card")
+    );
+    let notes = (found > 0).then(|| format!("found: {}", wording::cards(&group.cards)));
+    Ok(fails(cause, notes.into_iter().collect()))
+}
+
+pub(super) fn sum(
+    term: &Expression,
+    equals: &Key<Bounds>,
+    group: &Group,
+    context: &mut Context,
+) -> Checked {
+    let wanted = required(equals, "equals", "equals = 100")?;
+    let numbers = numbers(term, &group.cards, context)?;
+    // Whole parts are added exactly, so that rounding cannot build up over many cards.
+    let (mut whole, mut fraction) = (0.0, 0_i128);
+    for (number, card) in numbers.iter().zip(&group.cards) {
+        whole += number.trunc() * f64::from(card.count);
+        fraction += (number.fract() * 1e15).round() as i128 * i128::from(card.count);
+    }
+    let total = whole + fraction as f64 / 1e15;
+    let words = format!("`{}` adds up to {}", term.text(), Value::from_number(total));
+    if wanted.contains(total) {
+        return Ok(Finding::Holds(words));
+    }
+    let over = format!("over {}", counted(group.copies(), "card"));
+    Ok(fails(
+        format!("{words} {over}, but should be {wanted}"),
+        Vec::new(),
+    ))
+}
+
+/// The number that `term` gives on each card.
+pub(super) fn numbers(
+    term: &Expression,
+    cards: &[&Card],
+    context: &mut Context,
+) -> Result<Vec<f64>, Diagnostic> {
+    term.check_names(&Scope::of_deck(context.deck))?;
+    let mut numbers = Vec::new();
+    let mut wrong: Vec<(&Card, Value)> = Vec::new();
+    for card in cards {
+        let scope = Scope::new(context.deck, card);
+        let value =
+            (term.evaluate(&scope, &mut context.work)).map_err(|it| it.on_card(card.id.clone()))?;
+        match value.as_number() {
+            Some(number) => numbers.push(number),
+            None if wrong.len() < wording::MOST_LINES => wrong.push((card, value.into_owned())),
+            None => {}
+        }
+    }
+    let Some((_, first)) = wrong.first() else {
+        return Ok(numbers);
+    };
+    let text = term.text();
+    let (code, hint) = match first {
+        Value::Lacking(_) => ("field-missing", None),
+        blank if blank.is_blank() => ("wrong-type", None),
+        _ => ("wrong-type", Some(NUMBER_HINT.to_owned())),
+    };
+    let hint = hint.unwrap_or_else(|| {
+        format!("leave such cards out with `where`, or add up `{text}|default(0)`")
+    });
+    let have = wording::cards_that(cards.len() - numbers.len(), "has", "have");
+    let fault = Diagnostic::error(
+        code,
+        format!("cannot add up `{text}`: {have} no number for it"),
+    );
+    let line = |(card, value): &(&Card, Value)| {
+        format!("{}: {}", wording::cards(&[card]), value.described())
+    };
+    Err(wrong
+        .iter()
+        .map(line)
+        .fold(fault, Diagnostic::note)
+        .hint(hint))
+}

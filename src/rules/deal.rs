@@ -1,0 +1,69 @@
+//! `deal`: the cards go round, with a stated remainder.
+
+use super::groups::Group;
+use super::wording::{self, fails, listed};
+use super::{Checked, Context, Finding, required};
+use crate::deck::Scope;
+use crate::deck::file::{Bounds, Deal};
+use crate::diagnostic::{Diagnostic, counted};
+
+pub(super) fn check(deal: &Deal, group: &Group, context: &mut Context) -> Checked {
+    let players = required(&deal.players, "players", "deal = { players = \"2..4\" }")?;
+    let tables = players.list(&Scope::of_deck(context.deck), &mut context.work)?;
+    let hand = deal.hand.get().map(|hand| *hand as usize);
+    let remainders: Vec<Bounds> = match (deal.remainder.get(), hand) {
+        (Some(given), _) => given.values().copied().collect(),
+        (None, Some(_)) => vec![Bounds {
+            low: Some(0.0),
+            high: None,
+        }],
+        (None, None) => vec![Bounds::exactly(0.0)],
+    };
+    let wrong_value = |cause: String| Diagnostic::error("wrong-value", cause);
+    if remainders.len() != 1 && remainders.len() != tables.len() {
+        let (given, wanted) = (
+            counted(remainders.len(), "remainder"),
+            counted(tables.len(), "number"),
+        );
+        return Err(
+            wrong_value(format!("this deal has {given} for {wanted} of players"))
+                .hint("give one remainder for each number of players, or one for all"),
+        );
+    }
+    if hand == Some(0) {
+        return Err(wrong_value("a hand cannot be empty".into()).hint("give `hand` 1 or more"));
+    }
+    let cards = group.copies();
+    let (mut deals, mut wrong) = (Vec::new(), Vec::new());
+    for (players, wanted) in tables.iter().zip(remainders.iter().cycle()) {
+        let Some(players @ 1..) = players.as_int().and_then(|it| usize::try_from(it).ok()) else {
+            return Err(wrong_value(format!(
+                "there cannot be {} players",
+                wording::shown(players)
+            ))
+            .hint("give whole numbers, 1 or more"));
+        };
+        let each = hand.unwrap_or((cards / players).max(1));
+        let table = counted(players, "player");
+        match cards.checked_sub(each.saturating_mul(players)) {
+            Some(0) if wanted.contains(0.0) => deals.push(format!("{each} each to {table}")),
+            Some(left) if wanted.contains(left as f64) => {
+                deals.push(format!("{each} each to {table} with {left} left"))
+            }
+            Some(left) => wrong.push(format!("{table}: {each} each leaves {left}, not {wanted}")),
+            None => wrong.push(format!("{table}: too few cards for {each} each")),
+        }
+    }
+    if wrong.is_empty() {
+        let dealt = wording::cards_that(cards, "deals", "deal");
+        return Ok(Finding::Holds(format!(
+            "{dealt} {}",
+            listed(&deals, 6, " and ")
+        )));
+    }
+    let cause = format!(
+        "{} not deal as stated",
+        wording::cards_that(cards, "does", "do")
+    );
+    Ok(fails(cause, wording::lines(&wrong, String::clone)))
+}

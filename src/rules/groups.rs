@@ -1,0 +1,258 @@
+//! The cards that a rule is about: chosen by `where`, and split by `per`.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::{Context, malformed, wording};
+use crate::deck::file::{self, Choices, Entries, Rule, Several, ShortOr};
+use crate::deck::{Card, Identity, Scope, Value, Work};
+use crate::diagnostic::{Diagnostic, counted};
+
+pub(super) struct Groups<'d> {
+    pub all: Vec<Group<'d>>,
+    /// The fields of `per`.
+    fields: Arc<[Arc<str>]>,
+    matched: usize,
+}
+
+pub(super) struct Group<'d> {
+    pub cards: Vec<&'d Card>,
+    fields: Arc<[Arc<str>]>,
+    values: Vec<Value>,
+}
+
+impl Group<'_> {
+    pub fn copies(&self) -> usize {
+        copies(&self.cards)
+    }
+
+    /// `suit = fire`, or nothing for a rule with no `per`.
+    pub fn label(&self) -> String {
+        wording::assignments(&self.fields, &self.values)
+    }
+}
+
+pub(super) fn copies(cards: &[&Card]) -> usize {
+    cards.iter().map(|card| card.count as usize).sum()
+}
+
+impl<'d> Groups<'d> {
+    pub fn new(rule: &Rule, context: &mut Context<'d>) -> Result<Self, Diagnostic> {
+        let deck = context.deck;
+        let cards = match rule.r#where.placed() {
+            Some(test) => (deck.matching(&test.value, &mut context.work))
+                .map_err(|it| it.at(test.place.clone()))?,
+            None => deck.cards.iter().collect(),
+        };
+        context.work.charge(cards.len() as u64 * Work::STEP)?;
+        let matched = cards.len();
+        let split = match rule.per.placed() {
+            None => Ok((Arc::default(), vec![(Vec::new(), cards)])),
+            Some(per) => match &per.value {
+                ShortOr::Short(names) => field_list(names, context)
+                    .and_then(|fields| Ok((fields.clone(), by_values(&fields, &cards, context)?))),
+                ShortOr::Table(entries) => Grid::new(entries, context).and_then(|grid| {
+                    let (cells, _) = grid.sort(&cards, context)?;
+                    let cells = cells.into_iter().enumerate();
+                    Ok((
+                        grid.fields.clone(),
+                        cells.map(|(at, cards)| (grid.values(at), cards)).collect(),
+                    ))
+                }),
+            }
+            .map_err(|fault| fault.at(per.place.clone())),
+        };
+        let (fields, groups) = split?;
+        let group = |(values, cards)| Group {
+            cards,
+            fields: fields.clone(),
+            values,
+        };
+        Ok(Self {
+            all: groups.into_iter().map(group).collect(),
+            fields,
+            matched,
+        })
+    }
+
+    pub fn why_empty(&self) -> String {
+        match self.matched {
+            0 => "`where` matches no card".into(),
+            _ => format!("no chosen card has `{}`", self.fields.join("` and `")),
+        }
+    }
+
+    /// Words that say how the cards were split.
+    pub fn scope(&self) -> String {
+        if self.fields.is_empty() {
+            return String::new();
+        }
+        format!(
+            " for each {} ({})",
+            self.fields.join(" and "),
+            counted(self.all.len(), "group")
+        )
+    }
+
+    /// One diagnostic for a check's failures: each a group's label, a cause and notes.
+    pub fn failure(
+        &self,
+        code: &'static str,
+        failures: Vec<(String, String, Vec<String>)>,
+        failed: usize,
+    ) -> Option<Diagnostic> {
+        let (cause, mut notes) = match &failures[..] {
+            [] => return None,
+            [(label, cause, notes)] if label.is_empty() => (cause.clone(), notes.clone()),
+            [(label, cause, notes)] => (format!("for {label}, {cause}"), notes.clone()),
+            several => {
+                let lines = several.iter().flat_map(|(label, cause, notes)| {
+                    let details = notes.iter().take(5).map(|note| format!("  {note}"));
+                    std::iter::once(format!("{label}: {cause}")).chain(details)
+                });
+                let cause = format!(
+                    "this fails for {failed} of {}",
+                    counted(self.all.len(), "group")
+                );
+                (cause, lines.collect())
+            }
+        };
+        if failed > failures.len() {
+            notes.push(format!("and {} more", failed - failures.len()));
+        }
+        if self.matched == 0 {
+            notes.push(self.why_empty());
+        }
+        Some((notes.into_iter()).fold(Diagnostic::error(code, cause), Diagnostic::note))
+    }
+}
+
+/// At least one name, each of a field that some card has.
+pub(super) fn field_list(
+    names: &Several<String>,
+    context: &Context,
+) -> Result<Arc<[Arc<str>]>, Diagnostic> {
+    for name in &names.0 {
+        (Scope::of_deck(context.deck).check_field(&name.value))
+            .map_err(|it| it.at(name.place.clone()))?;
+    }
+    if names.0.is_empty() {
+        return Err(no_fields());
+    }
+    Ok(names.values().map(|name| name.as_str().into()).collect())
+}
+
+pub(super) fn no_fields() -> Diagnostic {
+    malformed("this names no field").hint("name at least one")
+}
+
+/// A card's values of `fields`, paid for.
+pub(super) fn values_of(
+    fields: &[Arc<str>],
+    card: &Card,
+    context: &mut Context,
+) -> Result<Vec<Value>, Diagnostic> {
+    let values: Vec<Value> = fields.iter().map(|field| card.field(field)).collect();
+    let weight: u64 = values.iter().map(|value| value.weight() + Work::STEP).sum();
+    context
+        .work
+        .charge(weight + 4 * Work::STEP)
+        .map(|()| values)
+}
+
+pub(super) type Split<'d> = Vec<(Vec<Value>, Vec<&'d Card>)>;
+
+/// The cards that have all of `fields`, by the values that occur, in the order first seen.
+pub(super) fn by_values<'d>(
+    fields: &[Arc<str>],
+    cards: &[&'d Card],
+    context: &mut Context,
+) -> Result<Split<'d>, Diagnostic> {
+    let mut groups: IndexMap<Vec<Identity>, _, FxBuildHasher> = IndexMap::default();
+    for card in cards {
+        let values = values_of(fields, card, context)?;
+        let key: Vec<Identity> = values.iter().map(Value::identity).collect();
+        if !key.contains(&Identity::Lacking) {
+            groups
+                .entry(key)
+                .or_insert((values, Vec::new()))
+                .1
+                .push(*card);
+        }
+    }
+    Ok(groups.into_values().collect())
+}
+
+/// Every combination of some fields' listed values.
+pub(super) struct Grid {
+    pub fields: Arc<[Arc<str>]>,
+    lists: Vec<Arc<[Value]>>,
+    positions: Vec<FxHashMap<Identity, usize>>,
+    pub len: usize,
+}
+
+impl Grid {
+    pub fn new(entries: &Entries<Choices>, context: &mut Context) -> Result<Self, Diagnostic> {
+        let scope = Scope::of_deck(context.deck);
+        let (mut lists, mut positions) = (Vec::new(), Vec::new());
+        for (field, choices) in &entries.0 {
+            let here = |fault: Diagnostic| fault.at(choices.place.clone());
+            scope.check_field(field).map_err(here)?;
+            let list = choices
+                .value
+                .list(&scope, &mut context.work)
+                .map_err(here)?;
+            let mut position = FxHashMap::default();
+            for (at, value) in list.iter().enumerate() {
+                if position.insert(value.identity(), at).is_some() {
+                    let cause = format!("`{}` is listed twice for `{field}`", value.brief());
+                    let hint = "list it once; `per` with `count` asks for several copies";
+                    return Err(here(Diagnostic::error("wrong-value", cause).hint(hint)));
+                }
+            }
+            lists.push(list);
+            positions.push(position);
+            file::product(lists.iter().map(|list| list.len()))?;
+        }
+        if lists.is_empty() {
+            return Err(no_fields());
+        }
+        let len = lists.iter().map(|list| list.len()).product();
+        context
+            .work
+            .charge(len as u64 * (lists.len() as u64 + 4) * 4 * Work::STEP)?;
+        let fields = entries.0.iter().map(|(field, _)| field.clone()).collect();
+        Ok(Self {
+            fields,
+            lists,
+            positions,
+            len,
+        })
+    }
+
+    pub fn values(&self, index: usize) -> Vec<Value> {
+        file::combination(&self.lists, index).cloned().collect()
+    }
+
+    /// The cards of each combination, and those that are in none.
+    pub fn sort<'d>(
+        &self,
+        cards: &[&'d Card],
+        context: &mut Context,
+    ) -> Result<(Vec<Vec<&'d Card>>, Vec<&'d Card>), Diagnostic> {
+        let (mut cells, mut others) = (vec![Vec::new(); self.len], Vec::new());
+        for card in cards {
+            let values = values_of(&self.fields, card, context)?;
+            let index =
+                (values.iter().zip(&self.positions)).try_fold(0, |index, (value, position)| {
+                    Some(index * position.len() + position.get(&value.identity())?)
+                });
+            index
+                .map_or(&mut others, |index| &mut cells[index])
+                .push(*card);
+        }
+        Ok((cells, others))
+    }
+}
