@@ -6,6 +6,7 @@ mod diagnostic;
 mod files;
 mod impose;
 mod limits;
+mod playtest;
 mod print;
 mod rules;
 mod text_table;

@@ -37,3 +37,18 @@ pub(crate) const TURNS_OF_ONE_LOOP: usize = 100_000;
 pub(crate) const REACH_CARDS: usize = 60;
 /// The part-totals that `reach` rules may work out.
 pub(crate) const REACH_SUMS: usize = 4_000_000;
+
+/// Cards in a deck that a referee takes, copies counted.
+pub(crate) const PLAYTEST_CARDS: usize = 1_000;
+/// Faces in a table of who beats whom.
+pub(crate) const PLAYTEST_FACES: usize = 200;
+/// A card's number or points, above or below zero.
+pub(crate) const PLAYTEST_POINTS: i64 = 1_000_000;
+/// The value of a card that is added up at the table, above or below zero.
+pub(crate) const PLAYTEST_VALUE: i64 = 100;
+/// First tables that `playtest --exhaustive` counts one by one.
+pub(crate) const PLAYTEST_TABLES: u64 = 200_000_000;
+/// Cards played in all the games of one simulation.
+pub(crate) const PLAYTEST_PLAYS: u64 = 2_000_000_000;
+/// Cards played in a game that is told move by move.
+pub(crate) const PLAYTEST_TOLD_PLAYS: u64 = 50_000;

@@ -4,6 +4,7 @@
 
 mod console;
 mod list;
+mod playtest;
 mod schema;
 mod sheet_args;
 mod source;
@@ -23,6 +24,8 @@ use console::{Console, Failure, Outcome};
 enum Command {
     /// Show the cards and their fields
     List(list::Args),
+    /// Referee a table, count every first table, or simulate whole games
+    Playtest(playtest::Args),
     /// Print a JSON Schema of the deck file, for your editor
     Schema,
     /// Print a script that completes deckpress commands in your shell
@@ -63,6 +66,7 @@ impl Command {
     fn run(self, console: &mut Console) -> Outcome {
         match self {
             Self::List(args) => list::run(args, console),
+            Self::Playtest(args) => playtest::run(args, console),
             Self::Schema => schema::run(console),
             Self::Completions { shell } => {
                 let mut script = Vec::new();

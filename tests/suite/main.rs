@@ -1,3 +1,5 @@
 //! Black-box tests: each runs the real program and judges what comes out.
 
+mod playtest;
+mod playtest_changed;
 mod support;

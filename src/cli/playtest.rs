@@ -1,0 +1,271 @@
+//! `deckpress playtest`
+
+use serde_json::{Map, Value, json};
+
+use super::console::{Console, Outcome};
+use super::source::{DeckArgs, LookArgs};
+use crate::diagnostic::{Diagnostic, counted, printable};
+use crate::playtest::{self, Census, Estimate, Model, Ruling, Setup, Story, Summary};
+use crate::text_table::{self, Align};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  deckpress playtest glombers --table eyes-10,eyes-2,plus-2
+  deckpress playtest glombers --players 4 --exhaustive
+  deckpress playtest rpsls --players 3 --games 100000 --seed 7
+  deckpress playtest rpsls --target 500 --moves")]
+pub(super) struct Args {
+    #[command(flatten)]
+    deck: DeckArgs,
+    /// How many play [default: 2, or one for each card of --table]
+    #[arg(long, value_name = "N")]
+    players: Option<usize>,
+    /// Judge one table: each player's card, bottom card first
+    #[arg(long, value_name = "ID,ID,…", conflicts_with_all = ["exhaustive", "games", "seed", "moves", "model", "mistakes"])]
+    table: Option<String>,
+    /// With --table, the sum to make, counting the modifiers on the table too; without, the points that win a match
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    target: Option<i64>,
+    /// Count the outcomes of every possible first table
+    #[arg(long, conflicts_with_all = ["target", "games", "seed", "moves", "model", "mistakes"])]
+    exhaustive: bool,
+    /// How many games to simulate
+    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u64).range(1..))]
+    games: u64,
+    /// The same seed plays the same games
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+    /// Show the seed's first game, move by move
+    #[arg(long, conflicts_with = "games")]
+    moves: bool,
+    /// Which card a player plays, in a game with hands [default: random]
+    #[arg(long)]
+    model: Option<Model>,
+    /// How often players slap wrongly, or claim a match too soon [default: 5]
+    #[arg(long, value_name = "PERCENT", value_parser = percentage)]
+    mistakes: Option<f64>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+/// A result for people, and the same for programs.
+struct Answer {
+    lines: Vec<String>,
+    json: Value,
+}
+
+pub(super) fn run(args: Args, console: &mut Console) -> Outcome {
+    let deck = args.deck.load_to_inspect(&LookArgs::default(), console)?;
+    let referee = playtest::referee(&deck)?;
+    console.report(referee.warnings());
+    let setup = Setup {
+        players: args.players.unwrap_or(2),
+        seed: args.seed,
+        target: args.target,
+        model: args.model,
+        mistakes: args.mistakes,
+    };
+    let title = format!("{}, {} players", deck.name, setup.players);
+    let answer = if let Some(table) = table(&args)? {
+        ruling(&table, referee.judge(&table, args.target)?)
+    } else if args.exhaustive {
+        census(&title, &setup, referee.census(setup.players)?)
+    } else if args.moves {
+        story(&title, &setup, referee.narrate(&setup)?)
+    } else {
+        summary(
+            &title,
+            &setup,
+            args.games,
+            referee.simulate(&setup, args.games)?,
+        )
+    };
+    if args.json {
+        console.json(&answer.json)
+    } else {
+        console.say(printable(&answer.lines.join("\n")))
+    }
+}
+
+fn table(args: &Args) -> Result<Option<Vec<&str>>, Diagnostic> {
+    let Some(table) = &args.table else {
+        return Ok(None);
+    };
+    let ids: Vec<&str> = table
+        .split(',')
+        .map(str::trim)
+        .filter(|id| !id.is_empty())
+        .collect();
+    match args.players {
+        Some(players) if players != ids.len() => {
+            let cards = counted(ids.len(), "card");
+            let cause = format!("`--players` is {players}, but the table has {cards}");
+            Err(Diagnostic::usage(cause)
+                .hint("give one card for each player, or leave out `--players`"))
+        }
+        _ => Ok(Some(ids)),
+    }
+}
+
+fn percentage(typed: &str) -> Result<f64, &'static str> {
+    let number = typed.trim_end_matches('%').trim().replace(',', ".").parse();
+    let allowed = number.ok().filter(|number| (0.0..=100.0).contains(number));
+    allowed.ok_or("give a percentage from 0 to 100")
+}
+
+fn ruling(table: &[&str], ruling: Ruling) -> Answer {
+    let json = json!({
+        "outcome": ruling.outcome,
+        "players": table.len(),
+        "table": table,
+        "explanation": ruling.reasons.join(" "),
+    });
+    let mut lines = vec![format!("{}: {}", table.join(", "), ruling.outcome)];
+    lines.extend(ruling.reasons.iter().map(|reason| format!("  {reason}")));
+    let json = joined(json, ruling.facts);
+    Answer { lines, json }
+}
+
+fn census(title: &str, setup: &Setup, census: Census) -> Answer {
+    let tables: u64 = census.iter().map(|(_, count)| count).sum();
+    let rows = census.iter().map(|(outcome, count)| {
+        let share = format!("{:.2}%", 100.0 * *count as f64 / tables as f64);
+        [outcome.clone(), count.to_string(), share]
+    });
+    let mut lines = vec![format!("{title}: {}", counted(tables, "first table"))];
+    lines.push(columns(["outcome", "tables", "share"], rows));
+    let outcomes: Map<_, _> = census
+        .into_iter()
+        .map(|(outcome, count)| (outcome, count.into()))
+        .collect();
+    let json = json!({ "players": setup.players, "tables": tables, "outcomes": outcomes });
+    Answer { lines, json }
+}
+
+fn story(title: &str, setup: &Setup, story: Story) -> Answer {
+    let mut lines = vec![format!("{title}: the first game from seed {}", setup.seed)];
+    lines.extend(story.models.iter().map(|model| format!("  {model}")));
+    lines.push(String::new());
+    let mut moves = Vec::new();
+    for step in story.moves {
+        moves.push(joined(json!({ "event": step.event }), step.facts));
+        lines.push(step.words);
+    }
+    let json = json!({
+        "players": setup.players,
+        "seed": setup.seed,
+        "target": setup.target,
+        "models": story.models,
+        "moves": moves,
+    });
+    Answer { lines, json }
+}
+
+fn summary(title: &str, setup: &Setup, games: u64, summary: Summary) -> Answer {
+    let Summary {
+        models,
+        length,
+        events,
+        seats,
+        figures,
+    } = summary;
+    let (unit, played) = (length.unit, counted(games, "game"));
+    let mut lines = vec![format!("{title}: {played} from seed {}", setup.seed)];
+    lines.extend(models.iter().map(|model| format!("  {model}")));
+    lines.push(String::new());
+    lines.push(if length.shortest == length.longest {
+        format!("Every game lasted {}.", counted(length.longest, unit))
+    } else {
+        let (mean, least, most) = (mean(length.mean), length.shortest, length.longest);
+        format!("A game lasted {mean} {unit}s; the shortest {least}, and the longest {most}.")
+    });
+    let rows = events.iter().map(|event| {
+        let per_game = format!("{:.2}", event.per_game.value);
+        [event.label.clone(), per_game, share(event.per_turn)]
+    });
+    lines.push(columns(
+        ["event", "per game", &format!("share of {unit}s")],
+        rows,
+    ));
+    if !seats.is_empty() {
+        let rows = seats.iter().zip(1..).map(|(seat, number)| {
+            [
+                number.to_string(),
+                seat.wins.to_string(),
+                share(seat.share),
+                mean(seat.points),
+            ]
+        });
+        lines.push(columns(["seat", "wins", "share of games", "points"], rows));
+    }
+    let rows = figures.iter().map(|figure| {
+        let show = if figure.is_share { share } else { mean };
+        [figure.label.into(), show(figure.estimate)]
+    });
+    lines.push(columns(["whole games", "mean or share"], rows));
+    lines.push("\nBrackets hold 95% confidence intervals.".into());
+
+    let events: Map<_, _> = events
+        .iter()
+        .map(|event| (event.name.clone(), json!(event)))
+        .collect();
+    let figures: Map<_, _> = figures
+        .iter()
+        .map(|figure| (figure.name.into(), json!(figure.estimate)))
+        .collect();
+    let json = json!({
+        "players": setup.players,
+        "games": games,
+        "seed": setup.seed,
+        "target": setup.target,
+        "models": models,
+        "length": length,
+        "events": events,
+        "seats": seats,
+        "figures": figures,
+    });
+    Answer { lines, json }
+}
+
+fn mean(estimate: Estimate) -> String {
+    with_interval(estimate, 1.0, "")
+}
+
+fn share(estimate: Estimate) -> String {
+    with_interval(estimate, 100.0, "%")
+}
+
+fn with_interval(estimate: Estimate, scale: f64, unit: &str) -> String {
+    let value = format!("{:.2}{unit}", estimate.value * scale);
+    match estimate.interval {
+        Some([low, high]) => format!("{value} ({:.2} to {:.2})", low * scale, high * scale),
+        None => value,
+    }
+}
+
+/// A blank line and a table. Numbers line up on their last digit before any bracket.
+fn columns<const N: usize>(headings: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
+    let mut rows: Vec<Vec<String>> = rows.map(Vec::from).collect();
+    let lead = |cell: &str| cell.find(" (").unwrap_or(cell.len());
+    for column in 1..N {
+        let widest = rows.iter().map(|row| lead(&row[column])).max().unwrap_or(0);
+        for row in &mut rows {
+            row[column] = " ".repeat(widest - lead(&row[column])) + &row[column];
+        }
+    }
+    let aligns: [Align; N] = std::array::from_fn(|column| {
+        let is_bare = column > 0 && rows.iter().all(|row| !row[column].ends_with(')'));
+        if is_bare { Align::Right } else { Align::Left }
+    });
+    rows.insert(0, headings.map(String::from).into());
+    format!("\n{}", text_table::render(&rows, &aligns))
+}
+
+/// One JSON object with the keys of two.
+fn joined(mut object: Value, more: Value) -> Value {
+    if let (Some(object), Value::Object(more)) = (object.as_object_mut(), more) {
+        object.extend(more);
+    }
+    object
+}

@@ -1,0 +1,74 @@
+//! Reads the limbs and the cards from a deck.
+
+use indexmap::IndexSet;
+
+use super::slap::{Card, MOST_PLAYERS};
+use super::{EXCLAMATION, Glombers, NONE};
+use crate::deck::Deck;
+use crate::diagnostic::{Diagnostic, Diagnostics, some_of};
+use crate::limits::PLAYTEST_VALUE;
+use crate::playtest::pack::{Fields, Pack, fault, file_of};
+
+/// The symbols met so far, in the deck's order.
+#[derive(Default)]
+struct Symbols {
+    limbs: IndexSet<String>,
+    slaps: IndexSet<String>,
+}
+
+impl Glombers {
+    pub fn read(deck: &Deck) -> Result<Self, Diagnostics> {
+        let mut symbols = Symbols::default();
+        let pack = Pack::read(deck, 2..=MOST_PLAYERS, |fields| symbols.read(fields))?;
+        let needed = symbols
+            .limbs
+            .iter()
+            .map(String::as_str)
+            .chain([EXCLAMATION]);
+        let lacking: Vec<&str> = needed
+            .filter(|&symbol| !symbols.slaps.contains(symbol))
+            .collect();
+        let warning = (!lacking.is_empty()).then(|| {
+            let cause = format!("players have no card to slap for {}", some_of(&lacking, 10));
+            Diagnostic::warning("playtest-slap-card", cause)
+                .at(file_of(deck))
+                .hint("add a card with `kind = \"slap\"` and that `symbol`")
+        });
+        Ok(Self {
+            limbs: symbols.limbs.into_iter().collect(),
+            pack,
+            warning,
+        })
+    }
+}
+
+impl Symbols {
+    fn read(&mut self, fields: &Fields) -> Result<Option<Card>, Diagnostic> {
+        match fields.text("kind")? {
+            "limb" => {
+                let symbol = fields.text("symbol")?;
+                if [NONE, EXCLAMATION].contains(&symbol) {
+                    let cause =
+                        format!("`{symbol}` is the name of an outcome, so no limb can have it");
+                    return Err(fault(cause).hint("give the limb another `symbol`"));
+                }
+                Ok(Some(Card {
+                    limb: Some(self.limbs.insert_full(symbol.into()).0),
+                    value: fields.whole("value", 1..=PLAYTEST_VALUE)?,
+                }))
+            }
+            "modifier" => Ok(Some(Card {
+                limb: None,
+                value: fields.whole("value", -PLAYTEST_VALUE..=PLAYTEST_VALUE)?,
+            })),
+            "slap" => {
+                self.slaps.insert(fields.text("symbol")?.into());
+                Ok(None)
+            }
+            kind => Err(
+                fault(format!("the referee knows no `kind` called `{kind}`"))
+                    .suggest(kind, ["limb", "modifier", "slap"]),
+            ),
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! Reads the faces, who beats whom, and the cards from a deck.
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::Rpsls;
+use super::game::MOST_PLAYERS;
+use super::throw::{Card, Faces};
+use crate::deck::Deck;
+use crate::diagnostic::{Diagnostic, Diagnostics, some_of};
+use crate::limits;
+use crate::playtest::pack::{Fields, Pack, fault, unsuited};
+
+const JOKER: &str = "joker";
+
+#[derive(Deserialize)]
+#[serde(expecting = "a table with a `winner` and a `loser`")]
+struct Beat {
+    winner: String,
+    loser: String,
+}
+
+impl Rpsls {
+    pub fn read(deck: &Deck) -> Result<Self, Diagnostics> {
+        let faces = faces(deck)?;
+        let pack = Pack::read(deck, 2..=MOST_PLAYERS, |fields| {
+            card(fields, &faces).map(Some)
+        })?;
+        Ok(Self { faces, pack })
+    }
+}
+
+fn card(fields: &Fields, faces: &Faces) -> Result<Card, Diagnostic> {
+    let allowed = -limits::PLAYTEST_POINTS..=limits::PLAYTEST_POINTS;
+    let face = match fields.text("face")? {
+        JOKER => None,
+        name => Some(find(&faces.names, name).ok_or_else(|| {
+            fault(format!("`{name}` is neither in `[data] faces` nor a joker"))
+                .suggest(name, faces.names.iter().map(String::as_str).chain([JOKER]))
+        })?),
+    };
+    Ok(Card {
+        face,
+        number: match face {
+            Some(_) => fields.whole("number", allowed.clone())?,
+            None => 0,
+        },
+        points: fields.whole("points", allowed)?,
+    })
+}
+
+fn faces(deck: &Deck) -> Result<Faces, Diagnostics> {
+    let names = face_names(deck)?;
+    let example = r#"[{ winner = "paper", loser = "rock" }, …]"#;
+    let beats: Vec<Beat> = list(deck, "beats", example)?;
+    let count = names.len();
+    let mut wins = vec![false; count * count];
+    let mut faults = Diagnostics::default();
+    for Beat { winner, loser } in &beats {
+        let [first, second] = [winner, loser].map(|name| {
+            find(&names, name).ok_or_else(|| {
+                unsuited(
+                    deck,
+                    format!("`[data] beats` names `{name}`, which is not in `faces`"),
+                )
+                .suggest(name, names.iter().map(String::as_str))
+            })
+        });
+        match (first, second) {
+            (Ok(first), Ok(second)) if first == second => faults.push(
+                unsuited(
+                    deck,
+                    format!("`[data] beats` has `{winner}` beating itself"),
+                )
+                .hint("take that line out: equal faces are settled by their numbers"),
+            ),
+            (Ok(first), Ok(second)) if wins[second * count + first] => faults.push(
+                unsuited(
+                    deck,
+                    format!("`[data] beats` has `{loser}` and `{winner}` beating each other"),
+                )
+                .hint("keep one of the two lines"),
+            ),
+            (Ok(first), Ok(second)) => wins[first * count + second] = true,
+            (first, second) => faults.extend(first.err().into_iter().chain(second.err())),
+        }
+    }
+    let faces = Faces { names, wins };
+    let undecided: Vec<String> = (0..count)
+        .flat_map(|first| (first + 1..count).map(move |second| (first, second)))
+        .filter(|&(first, second)| !faces.beats(first, second) && !faces.beats(second, first))
+        .map(|(first, second)| format!("{} against {}", faces.names[first], faces.names[second]))
+        .collect();
+    if !undecided.is_empty() {
+        let cause = format!("`[data] beats` does not settle {}", some_of(&undecided, 12));
+        faults.push(unsuited(deck, cause).hint("give every pair of faces a winner"));
+    }
+    if faults.is_empty() {
+        Ok(faces)
+    } else {
+        Err(faults)
+    }
+}
+
+fn face_names(deck: &Deck) -> Result<Vec<String>, Diagnostic> {
+    let names: Vec<String> = list(deck, "faces", r#"["rock", "paper", …]"#)?;
+    if !(2..=limits::PLAYTEST_FACES).contains(&names.len()) {
+        let cause = format!(
+            "`[data] faces` must list 2 to {} faces, not {}",
+            limits::PLAYTEST_FACES,
+            names.len()
+        );
+        return Err(unsuited(deck, cause));
+    }
+    for (at, name) in names.iter().enumerate() {
+        if name == JOKER {
+            let hint = "take it out: a joker beats every face, and is not one of them";
+            return Err(unsuited(deck, "`[data] faces` lists `joker`").hint(hint));
+        }
+        if names[..at].contains(name) {
+            let cause = format!("`[data] faces` lists `{name}` twice");
+            return Err(unsuited(deck, cause).hint("take one out"));
+        }
+    }
+    Ok(names)
+}
+
+fn list<T: DeserializeOwned>(deck: &Deck, key: &str, example: &str) -> Result<Vec<T>, Diagnostic> {
+    let read = match deck.data(key) {
+        Some(value) => serde_json::from_value(value.to_json())
+            .map_err(|error| format!("the referee cannot read `[data] {key}`: {error}")),
+        None => Err(format!("the referee needs `[data] {key}`")),
+    };
+    read.map_err(|cause| unsuited(deck, cause).hint(format!("write it as `{key} = {example}`")))
+}
+
+fn find(names: &[String], name: &str) -> Option<usize> {
+    names.iter().position(|known| known == name)
+}

@@ -1,0 +1,81 @@
+//! Who takes a throw, and who leads the next.
+
+use std::cmp::Ordering;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Card {
+    /// An index into [`Faces::names`]. A joker has none.
+    pub face: Option<usize>,
+    pub number: i64,
+    pub points: i64,
+}
+
+/// Who beats whom. Every pair of different faces is decided one way.
+#[derive(Debug)]
+pub(super) struct Faces {
+    pub names: Vec<String>,
+    /// A row for each winner, and in it a column for each loser.
+    pub wins: Vec<bool>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Outcome {
+    Down,
+    Up,
+    FaceTie,
+    JokerTie,
+}
+
+/// Which of the two deciding cards takes the throw.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Taker {
+    First,
+    Second,
+    /// The cards cannot say, so their owners play a round by hand.
+    HandRound,
+}
+
+impl Outcome {
+    pub const ALL: [Self; 4] = [Self::Down, Self::Up, Self::FaceTie, Self::JokerTie];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Down => "down",
+            Self::Up => "up",
+            Self::FaceTie => "face-tie",
+            Self::JokerTie => "joker-tie",
+        }
+    }
+
+    /// The seat that throws first next. Seats are numbered counter-clockwise, the way play goes.
+    pub fn next_lead(self, lead: usize, players: usize) -> usize {
+        match self {
+            // An inversion: the seat before the winner leads, so that the winner throws second.
+            Self::Up => (lead + players - 1) % players,
+            _ if players == 2 => lead,
+            _ => (lead + 1) % players,
+        }
+    }
+}
+
+impl Faces {
+    pub fn beats(&self, winner: usize, loser: usize) -> bool {
+        self.wins[winner * self.names.len() + loser]
+    }
+
+    /// Judges the bottom card against the one laid on it. A third card decides nothing.
+    pub fn judge(&self, first: Card, second: Card) -> (Outcome, Taker) {
+        match (first.face, second.face) {
+            (None, None) => (Outcome::JokerTie, Taker::HandRound),
+            (None, Some(_)) => (Outcome::Up, Taker::First),
+            (Some(_), None) => (Outcome::Down, Taker::Second),
+            (Some(a), Some(b)) if a == b => match first.number.cmp(&second.number) {
+                Ordering::Greater => (Outcome::FaceTie, Taker::First),
+                Ordering::Less => (Outcome::FaceTie, Taker::Second),
+                Ordering::Equal => (Outcome::FaceTie, Taker::HandRound),
+            },
+            (Some(a), Some(b)) if self.beats(a, b) => (Outcome::Up, Taker::First),
+            (Some(_), Some(_)) => (Outcome::Down, Taker::Second),
+        }
+    }
+}

@@ -1,0 +1,218 @@
+//! Rulings and moves, in words and as JSON. People count seats from 1.
+
+use serde_json::json;
+
+use super::Rpsls;
+use super::game::{Event, Game, HandRound, TEMPTING, Throw};
+use super::throw::{Outcome, Taker};
+use crate::diagnostic::counted;
+use crate::playtest::Setup;
+use crate::playtest::report::{Move, Ruling, listed, winners_move};
+
+pub(super) fn models(setup: &Setup) -> Vec<String> {
+    let mut models = vec![
+        "Each player throws the top card of a shuffled pile, and shows a random sign in a hand round."
+            .to_owned(),
+        "Seats are numbered in the order that the opening hand rounds set: seat 1 throws first."
+            .to_owned(),
+    ];
+    if let Some(target) = setup.target {
+        models.push(format!(
+            "A player claims the match on reaching {}.",
+            counted(target, "point")
+        ));
+        models.push(format!(
+            "One who takes a throw and is still up to {TEMPTING} short claims it too soon {}% of the time.",
+            setup.mistakes_percent()
+        ));
+    }
+    models
+}
+
+impl Rpsls {
+    pub(super) fn ruling(&self, table: &[usize]) -> Ruling {
+        let (cards, ids) = (&self.pack.cards, self.pack.names(table.iter().copied()));
+        let (outcome, taker) = self.faces.judge(cards[table[0]], cards[table[1]]);
+        let points: i64 = table.iter().map(|&card| cards[card].points).sum();
+        let (second, stack) = match table.len() {
+            2 => ("top", "both cards"),
+            _ => ("middle", "all three cards"),
+        };
+        let (winner, who) = match taker {
+            Taker::First => (
+                Some(0),
+                format!("The player of the bottom card, {},", ids[0]),
+            ),
+            Taker::Second => (
+                Some(1),
+                format!("The player of the {second} card, {},", ids[1]),
+            ),
+            Taker::HandRound => (None, "The winner of that round".into()),
+        };
+
+        let mut reasons = Vec::new();
+        if let Some(third) = ids.get(2) {
+            reasons.push(format!(
+                "Only the bottom and middle cards decide, so {third} does not."
+            ));
+        }
+        reasons.push(self.why(table[0], table[1]));
+        reasons.push(format!(
+            "{who} takes {stack}: {}.",
+            counted(points, "point")
+        ));
+        let order = match (outcome, table.len()) {
+            (Outcome::Up, 2) => "That is an inversion: the winner now throws second.",
+            (Outcome::Up, _) => {
+                "That is an inversion: the player of the top card leads, so the winner throws second."
+            }
+            (_, 2) => "The order stays.",
+            _ => "The lead moves one seat counter-clockwise, to the player of the middle card.",
+        };
+        reasons.push(order.into());
+        Ruling {
+            outcome: outcome.name().into(),
+            reasons,
+            facts: json!({
+                "winner": winner.map(|at| ids[at]),
+                "winning_position": winner.map(|at| at + 1),
+                "points": points,
+                "inversion": outcome == Outcome::Up,
+            }),
+        }
+    }
+
+    fn why(&self, first: usize, second: usize) -> String {
+        let (first, second) = (self.pack.cards[first], self.pack.cards[second]);
+        let name = |face: usize| &self.faces.names[face];
+        match (first.face, second.face) {
+            (None, None) => "Two jokers tie, so their players play a hand round.".into(),
+            (None, _) | (_, None) => "A joker beats every face.".into(),
+            (Some(a), Some(b)) if a != b => {
+                let (winner, loser) = if self.faces.beats(a, b) {
+                    (a, b)
+                } else {
+                    (b, a)
+                };
+                format!(
+                    "The faces differ, and {} beats {}.",
+                    name(winner),
+                    name(loser)
+                )
+            }
+            (Some(face), _) if first.number == second.number => format!(
+                "Both are {} {}, so their players play a hand round.",
+                name(face),
+                first.number
+            ),
+            (Some(face), _) => format!(
+                "Both faces are {}, so the higher number wins: {} over {}.",
+                name(face),
+                first.number.max(second.number),
+                first.number.min(second.number)
+            ),
+        }
+    }
+
+    pub(super) fn tell(&self, game: &Game, event: Event) -> Move {
+        let player = |player: usize| char::from(b'A' + player as u8);
+        let scores = &game.scores[..game.players];
+        match event {
+            Event::Opening(round) => {
+                let (winner, loser) = (player(round.winner), player(round.loser));
+                Move {
+                    event: "hand-round",
+                    words: format!("Hand round: {winner} beats {loser}, {}.", self.signs(round)),
+                    facts: json!({ "winner": winner, "loser": loser }),
+                }
+            }
+            Event::Seated(order) => {
+                let players: Vec<char> =
+                    order[..game.players].iter().copied().map(player).collect();
+                let seats = players
+                    .iter()
+                    .zip(1..)
+                    .map(|(player, seat)| format!("{player} is seat {seat}"));
+                Move {
+                    event: "seats",
+                    words: format!("{}. Seat 1 throws first.", listed(seats)),
+                    facts: json!({ "players": players }),
+                }
+            }
+            Event::Deal => {
+                let (each, aside) = (
+                    game.piles[0].len(),
+                    self.pack.names(game.aside.iter().copied()),
+                );
+                let mut words = format!("Deal {} each", counted(each, "card"));
+                if !aside.is_empty() {
+                    words += &format!(", and set {} aside", listed(&aside));
+                }
+                Move {
+                    event: "deal",
+                    words: words + ".",
+                    facts: json!({ "each": each, "aside": aside }),
+                }
+            }
+            Event::Throw(throw) => self.tell_throw(game, throw),
+            Event::Claim { seat, upheld } => Move {
+                event: "claim",
+                words: format!(
+                    "Seat {} claims the match. The recount gives {}: {}.",
+                    seat + 1,
+                    scores[seat],
+                    if upheld {
+                        "enough"
+                    } else {
+                        "short, so they lose"
+                    }
+                ),
+                facts: json!({ "seat": seat + 1, "points": scores[seat], "upheld": upheld }),
+            },
+            Event::End { winners } => winners_move("Points", scores, &winners),
+        }
+    }
+
+    fn tell_throw(&self, game: &Game, throw: Throw) -> Move {
+        let ids = self.pack.names(throw.cards[..game.players].iter().copied());
+        let seats = (0..game.players).map(|at| (throw.lead + at) % game.players + 1);
+        let thrown: Vec<String> = seats
+            .zip(&ids)
+            .map(|(seat, id)| format!("{seat}: {id}"))
+            .collect();
+        let mut words = format!("  {:<1$} ", thrown.join(", "), 16 * game.players);
+        words += &format!(
+            "{:<9}  seat {} takes {}",
+            throw.outcome.name(),
+            throw.winner + 1,
+            throw.points
+        );
+        if let Some(round) = throw.hand_round {
+            words += &format!(" by hand, {},", self.signs(round));
+        }
+        words += &format!(" and has {}", game.scores[throw.winner]);
+        if throw.outcome == Outcome::Up {
+            words += "; inversion";
+        }
+        Move {
+            event: "throw",
+            words,
+            facts: json!({
+                "lead": throw.lead + 1,
+                "table": ids,
+                "outcome": throw.outcome.name(),
+                "winner": throw.winner + 1,
+                "points": throw.points,
+                "scores": game.scores[..game.players],
+            }),
+        }
+    }
+
+    fn signs(&self, round: HandRound) -> String {
+        let names = &self.faces.names;
+        format!(
+            "{} over {}",
+            names[round.winning_face], names[round.losing_face]
+        )
+    }
+}
