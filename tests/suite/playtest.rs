@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, finish};
+use crate::support::{Folder, finish, repository};
 
 fn arguments(line: &str) -> Vec<&str> {
     ["playtest"].into_iter().chain(line.split(' ')).collect()
@@ -319,4 +319,27 @@ fn a_summary_states_its_player_models() {
     ] {
         assert!(shown.contains(said), "no `{said}` in:\n{shown}");
     }
+}
+
+#[test]
+fn the_manual_shows_what_the_program_prints() {
+    let manual = std::fs::read_to_string(repository("docs/verifying.md")).unwrap();
+    let manual = manual.replace('\r', "");
+    let (_, example) = manual.split_once("$ deckpress playtest ").unwrap();
+    let (call, rest) = example.split_once('\n').unwrap();
+    assert_eq!(words(call), rest.split_once("```").unwrap().0);
+
+    // A new version of the random number library could deal other games from the same seed.
+    let summary = json("rpsls --players 3 --games 100000");
+    let shares = [0, 1, 2].map(|seat| {
+        let share = &summary["seats"][seat]["share"];
+        let numbers = [
+            &share["value"],
+            &share["interval"][0],
+            &share["interval"][1],
+        ];
+        let [value, low, high] = numbers.map(|number| 100.0 * number.as_f64().unwrap());
+        format!("{value:.1} ({low:.1} to {high:.1})")
+    });
+    assert!(manual.contains(&shares.join(" | ")), "{shares:?}");
 }
