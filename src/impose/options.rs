@@ -3,6 +3,7 @@
 use clap::ValueEnum;
 
 use super::{Offset, registration};
+use crate::deck::PrintDefaults;
 use crate::diagnostic::Diagnostic;
 use crate::print::{Flip, Layout, Sides};
 use crate::units::{Length, Size};
@@ -191,13 +192,4 @@ impl Choices {
             })
         })
     }
-}
-
-/// The part of a deck's `[print]` table that bears on sheets.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct PrintDefaults {
-    pub paper: Option<Size>,
-    pub margin: Option<Length>,
-    pub layout: Option<Layout>,
-    pub flip: Option<Flip>,
 }

@@ -2,8 +2,8 @@
 
 mod paper;
 
-use super::options::PrintDefaults;
 use super::*;
+use crate::deck::PrintDefaults;
 use crate::print;
 
 fn cards(count: usize, width: f64, height: f64) -> Vec<Item> {
