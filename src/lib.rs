@@ -1,15 +1,22 @@
 //! Turns a card deck into print-and-play sheets.
 
+mod cache;
 pub mod cli;
 mod deck;
 mod diagnostic;
 mod files;
 mod impose;
+mod job;
 mod limits;
+mod output;
+mod page;
+mod parallel;
 mod playtest;
 mod print;
 mod rules;
+mod template;
 mod text_table;
+mod typeset;
 mod units;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

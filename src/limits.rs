@@ -52,3 +52,15 @@ pub(crate) const PLAYTEST_TABLES: u64 = 200_000_000;
 pub(crate) const PLAYTEST_PLAYS: u64 = 2_000_000_000;
 /// Cards played in a game that is told move by move.
 pub(crate) const PLAYTEST_TOLD_PLAYS: u64 = 50_000;
+/// Pixels in a picture that a card shows.
+pub(crate) const PICTURE_PIXELS: u64 = 100_000_000;
+/// Pixels in one exported image.
+pub(crate) const OUTPUT_PIXELS: u64 = 100_000_000;
+/// Elements inside one another, counting through pictures and shared parts.
+pub(crate) const SVG_DEPTH: usize = 100;
+/// Elements on one face, with loops, pictures and shared parts written out.
+pub(crate) const SVG_ELEMENTS: usize = 200_000;
+/// Characters in one text element.
+pub(crate) const TEXT_CHARACTERS: usize = 100_000;
+/// Cards in one PDF, with `--copies`.
+pub(crate) const PRINTED_CARDS: usize = 1_000_000;

@@ -2,9 +2,14 @@
 //!
 //! Takes arguments. Gives calls to the stages above, and words for people. One file a command.
 
+mod build;
+mod check;
 mod console;
+mod export;
+mod judging;
 mod list;
 mod playtest;
+mod progress;
 mod schema;
 mod sheet_args;
 mod source;
@@ -22,6 +27,12 @@ use console::{Console, Failure, Outcome};
 #[command(name = "deckpress", version, max_term_width = 100)]
 #[command(after_help = "Print a game now:  deckpress build rpsls   or   deckpress build glombers")]
 enum Command {
+    /// Check a deck, then write its sheets as a PDF
+    Build(Box<build::Args>),
+    /// Verify that a deck is complete and will print well
+    Check(check::Args),
+    /// Write the cards as images
+    Export(export::Args),
     /// Show the cards and their fields
     List(list::Args),
     /// Referee a table, count every first table, or simulate whole games
@@ -62,9 +73,17 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>, out: Stdout, err: Stde
     }
 }
 
+/// Removes half-written output and stops all further writing. Call it only just before exiting.
+pub fn abandon_output() {
+    crate::output::save::abandon();
+}
+
 impl Command {
     fn run(self, console: &mut Console) -> Outcome {
         match self {
+            Self::Build(args) => build::run(*args, console),
+            Self::Check(args) => check::run(args, console),
+            Self::Export(args) => export::run(args, console),
             Self::List(args) => list::run(args, console),
             Self::Playtest(args) => playtest::run(args, console),
             Self::Schema => schema::run(console),

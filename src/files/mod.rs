@@ -5,8 +5,12 @@
 
 mod decode;
 pub(crate) mod embedded;
+mod font;
+mod fonts;
 mod locate;
+mod picture;
 mod resolve;
+mod shelf;
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -14,7 +18,10 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
+pub(crate) use font::{Axis, Font};
+pub(crate) use fonts::{DEFAULT_FAMILY, FontChoice, FontRequest, Fonts};
 pub(crate) use locate::{Located, locate};
+pub(crate) use picture::Picture;
 
 use crate::diagnostic::{Diagnostic, Place, Source};
 use crate::limits;
@@ -107,14 +114,10 @@ impl Files {
 
     /// Reads a text file in any common encoding. Every line ends in `\n`.
     pub fn source(&self, path: &FilePath) -> Result<Source, Diagnostic> {
-        let name = self.name(path);
-        match decode::text(self.read_at_most(path, limits::TEXT_BYTES)?) {
-            Ok(text) => Ok(Source {
-                name,
-                text: text.into(),
-            }),
-            Err(fault) => Err(fault.at(Place::file(name))),
-        }
+        source(
+            self.name(path),
+            self.read_at_most(path, limits::TEXT_BYTES)?,
+        )
     }
 
     /// The files directly in a folder, sorted by name. Hidden files are left out.
@@ -164,6 +167,17 @@ impl Files {
         match &self.root {
             Root::Embedded => embedded::file(path.as_str()).is_some() || self.is_folder(path),
             Root::Folder { real, .. } => below(real, path).symlink_metadata().is_ok(),
+        }
+    }
+
+    fn is_embedded(&self) -> bool {
+        matches!(self.root, Root::Embedded)
+    }
+
+    fn confined(&self, path: &FilePath) -> Result<(), Diagnostic> {
+        match &self.root {
+            Root::Embedded => Ok(()),
+            Root::Folder { real, .. } => self.confine(real, path).map(drop),
         }
     }
 
@@ -217,6 +231,22 @@ impl Files {
             format!("cannot read `{}`: {why}", self.name(path)),
         )
         .hint("name a file that you have permission to read")
+    }
+}
+
+/// Decodes a text file that has been read already.
+pub(crate) fn source(name: Arc<str>, bytes: Vec<u8>) -> Result<Source, Diagnostic> {
+    let text = if bytes.len() as u64 > limits::TEXT_BYTES {
+        Err(too_large("this file", limits::TEXT_BYTES))
+    } else {
+        decode::text(bytes)
+    };
+    match text {
+        Ok(text) => Ok(Source {
+            name,
+            text: text.into(),
+        }),
+        Err(fault) => Err(fault.at(Place::file(name))),
     }
 }
 

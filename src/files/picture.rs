@@ -1,0 +1,163 @@
+//! Photographs and other pictures made of pixels: recognised, measured and checked, not changed.
+
+use std::io::Cursor;
+use std::sync::Arc;
+
+use imagesize::ImageType;
+use usvg::ImageKind;
+
+use crate::cache::Key;
+use crate::diagnostic::Diagnostic;
+use crate::limits;
+
+pub(crate) struct Picture {
+    pub key: Key,
+    pub name: Arc<str>,
+    pub bytes: Arc<Vec<u8>>,
+    /// Width and height as stored, before [`Self::orientation`].
+    pub pixels: (u32, u32),
+    /// How the camera was held, as Exif numbers it: 1 is upright.
+    pub orientation: u32,
+    pub is_opaque: bool,
+    format: fn(Arc<Vec<u8>>) -> ImageKind,
+}
+
+impl Picture {
+    /// Whether these bytes start as a picture of any kind does, so that they are not SVG.
+    pub fn is_one(bytes: &[u8]) -> bool {
+        imagesize::image_type(bytes).is_ok()
+    }
+
+    pub fn new(name: Arc<str>, bytes: Vec<u8>) -> Result<Self, Diagnostic> {
+        let damaged = |why: String| {
+            Diagnostic::error(
+                "file-damaged",
+                format!("cannot use the picture `{name}`: {why}"),
+            )
+            .hint("save it again as PNG, JPEG, WebP or SVG")
+        };
+        type Check = fn(&[u8]) -> Result<bool, String>;
+        let (format, check): (fn(_) -> _, Check) = match imagesize::image_type(&bytes) {
+            Ok(ImageType::Png) => (ImageKind::PNG, check_png),
+            Ok(ImageType::Jpeg) => (ImageKind::JPEG, check_jpeg),
+            Ok(ImageType::Webp) => (ImageKind::WEBP, check_webp),
+            Ok(ImageType::Gif) => (ImageKind::GIF, check_gif),
+            _ => {
+                return Err(damaged(
+                    "it is damaged, or of a kind that cannot be read".into(),
+                ));
+            }
+        };
+        let size = imagesize::blob_size(&bytes)
+            .ok()
+            .filter(|size| size.width > 0 && size.height > 0);
+        let size = size.ok_or_else(|| damaged("it has no size".into()))?;
+        if (size.width as u64).saturating_mul(size.height as u64) > limits::PICTURE_PIXELS {
+            let cause = format!(
+                "the picture `{name}` has {} × {} pixels, over the limit of {} million",
+                size.width,
+                size.height,
+                limits::PICTURE_PIXELS / 1_000_000
+            );
+            return Err(Diagnostic::error("limit", cause).hint("scale it down: 600 dpi is plenty"));
+        }
+        Ok(Self {
+            is_opaque: check(&bytes)
+                .map_err(|why| damaged(format!("it is damaged ({})", why.trim())))?,
+            key: Key::of(&bytes),
+            pixels: (size.width as u32, size.height as u32),
+            orientation: orientation(&bytes).unwrap_or(1),
+            bytes: Arc::new(bytes),
+            name,
+            format,
+        })
+    }
+
+    /// Width and height in pixels once it is the right way up.
+    pub fn upright_pixels(&self) -> (u32, u32) {
+        let (width, height) = self.pixels;
+        if self.orientation >= 5 {
+            (height, width)
+        } else {
+            (width, height)
+        }
+    }
+
+    pub fn kind(&self) -> ImageKind {
+        (self.format)(self.bytes.clone())
+    }
+}
+
+fn orientation(bytes: &[u8]) -> Option<u32> {
+    let mut reader = exif::Reader::new();
+    let read = reader
+        .continue_on_error(true)
+        .read_from_container(&mut Cursor::new(bytes));
+    let exif = read
+        .or_else(|error| error.distill_partial_result(|_| ()))
+        .ok()?;
+    let field = exif.get_field(exif::Tag::Orientation, exif::In::PRIMARY)?;
+    field
+        .value
+        .get_uint(0)
+        .filter(|turn| (1..=8).contains(turn))
+}
+
+// The drawing libraries skip a picture that they cannot decode, so each is checked here first.
+// Each check tells whether the picture is opaque.
+
+fn check_png(bytes: &[u8]) -> Result<bool, String> {
+    let mut decoder = png::Decoder::new(Cursor::new(bytes));
+    decoder.set_transformations(png::Transformations::normalize_to_color8());
+    let mut reader = decoder.read_info().map_err(|error| error.to_string())?;
+    let samples = reader.output_color_type().0.samples();
+    let mut is_opaque = true;
+    while let Some(row) = reader.next_row().map_err(|error| error.to_string())? {
+        if is_opaque && samples % 2 == 0 {
+            is_opaque = row
+                .data()
+                .chunks_exact(samples)
+                .all(|pixel| pixel[samples - 1] == 255);
+        }
+    }
+    Ok(is_opaque)
+}
+
+/// A JPEG goes into the PDF as it is, and decoding it would be most of the work of a build. So only
+/// its headers and its end are checked.
+fn check_jpeg(bytes: &[u8]) -> Result<bool, String> {
+    let mut cursor = Cursor::new(bytes);
+    zune_jpeg::JpegDecoder::new(&mut cursor)
+        .decode_headers()
+        .map_err(|error| error.to_string())?;
+    let scans = bytes.get(cursor.position() as usize..).unwrap_or_default();
+    let has_end = scans.windows(2).rev().any(|marker| marker == [0xff, 0xd9]);
+    if has_end {
+        Ok(true)
+    } else {
+        Err("it is cut short".into())
+    }
+}
+
+fn check_webp(bytes: &[u8]) -> Result<bool, String> {
+    let mut decoder =
+        image_webp::WebPDecoder::new(Cursor::new(bytes)).map_err(|error| error.to_string())?;
+    let size = decoder
+        .output_buffer_size()
+        .filter(|size| *size as u64 <= 4 * limits::PICTURE_PIXELS);
+    let mut pixels = vec![0; size.ok_or("its sizes disagree")?];
+    decoder
+        .read_image(&mut pixels)
+        .map_err(|error| error.to_string())?;
+    Ok(!decoder.has_alpha())
+}
+
+fn check_gif(bytes: &[u8]) -> Result<bool, String> {
+    let mut decoder = gif::DecodeOptions::new()
+        .read_info(bytes)
+        .map_err(|error| error.to_string())?;
+    let frame = decoder
+        .read_next_frame()
+        .map_err(|error| error.to_string())?;
+    Ok(frame.ok_or("it is empty")?.transparent.is_none())
+}

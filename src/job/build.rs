@@ -1,0 +1,219 @@
+//! From a deck to pages.
+
+use std::sync::Arc;
+
+use super::Progress;
+use super::survey::{Policy, Sighting, Survey};
+use crate::deck::{Card, Deck};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::impose::{self, Choices, Item, Options, Sheet};
+use crate::limits;
+use crate::output::pdf::Pdf;
+use crate::output::record::Record;
+use crate::page::{self, Page};
+use crate::parallel::in_order;
+use crate::print::{Flip, Layout, Part, Side};
+use crate::template::{Face, Faces};
+
+const PAGES_PER_BATCH: usize = 16;
+
+/// What to print.
+#[derive(Clone, Default)]
+pub(crate) struct Print {
+    pub choices: Choices,
+    pub parts: Option<Vec<Part>>,
+    pub only: Option<String>,
+    /// How many sets of the cards, if not one.
+    pub sets: Option<u32>,
+    pub numbers_sets: bool,
+    /// Cards that are on the table already.
+    pub earlier: Option<Record>,
+    pub policy: Policy,
+}
+
+/// What was printed. With nothing changed since an earlier build, there are no pages.
+pub(crate) struct Printed {
+    pub options: Options,
+    pub cards: usize,
+    pub pages: usize,
+    pub is_two_sided: bool,
+    pub record: Record,
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// One physical card, and the set that it belongs to.
+type Piece<'a> = (&'a Card, u32);
+
+/// The vector PDF of a deck.
+pub(crate) fn pdf(
+    deck: &Deck,
+    print: &Print,
+    progress: Progress,
+) -> Result<(Vec<u8>, Printed), Diagnostics> {
+    let mut pdf = Pdf::new(&deck.name, &deck.lang);
+    let printed = compose(deck, print, progress, &mut |page| pdf.add(&page))?;
+    Ok((pdf.finish(Some(&printed.record))?, printed))
+}
+
+/// Checks the deck, and hands over its pages in order. If it fails, they must be thrown away.
+pub(crate) fn compose(
+    deck: &Deck,
+    print: &Print,
+    progress: Progress,
+    take: &mut dyn FnMut(Page),
+) -> Result<Printed, Diagnostics> {
+    let options = print.choices.resolve(&deck.print, deck.bleed)?;
+    let chosen = deck.select(print.only.as_deref())?;
+    let (faces, faults) = Faces::new(deck, options.bleed);
+    let mut survey = Survey::new(&faces, faults, print.policy);
+    let copies = copies(&chosen, print, &mut survey, progress)?;
+    let items: Vec<Item> = copies
+        .iter()
+        .map(|(card, _)| Item {
+            size: card.size,
+            has_back: card.back.is_some(),
+        })
+        .collect();
+    let sheets = if items.is_empty() {
+        Ok(Vec::new())
+    } else {
+        impose::impose(&items, &options)
+    };
+    let sheets = match sheets {
+        Err(wrong_call) if wrong_call.code() == "usage" => return Err(wrong_call.into()),
+        Err(fault) => {
+            survey.add([fault.at(deck.size_place.clone())]);
+            Vec::new()
+        }
+        Ok(sheets) => sheets,
+    };
+    survey.add(impose::advise(&items, &options));
+    let is_two_sided = items.iter().any(|item| item.has_back) && options.layout != Layout::Fold;
+    let compositor = Compositor {
+        faces: &faces,
+        copies: &copies,
+        options: &options,
+        numbers_sets: print.numbers_sets,
+        is_two_sided,
+    };
+    let mut pages = 0;
+    in_order(
+        &sheets,
+        PAGES_PER_BATCH,
+        |sheet| compositor.page(sheet),
+        |_, (page, sightings)| {
+            let flow = survey.see(sightings);
+            if !survey.has_failed() {
+                take(page);
+            }
+            pages += 1;
+            progress(pages, sheets.len());
+            flow
+        },
+    );
+    let warnings = survey.finish(&chosen).into_warnings()?;
+    let mut record = Record::default();
+    copies
+        .iter()
+        .filter_map(|(card, _)| survey.look(card))
+        .for_each(|look| record.add(look, 1));
+    print
+        .earlier
+        .iter()
+        .for_each(|earlier| record.join(earlier));
+    Ok(Printed {
+        options,
+        cards: copies.len(),
+        pages,
+        is_two_sided,
+        record,
+        warnings,
+    })
+}
+
+/// The cards to put on paper, set by set, without those that an earlier build has printed.
+fn copies<'a>(
+    chosen: &[&'a Card],
+    print: &Print,
+    survey: &mut Survey,
+    progress: Progress,
+) -> Result<Vec<Piece<'a>>, Diagnostic> {
+    let sets = print.sets.unwrap_or(1);
+    let total = chosen.iter().map(|card| u64::from(card.count)).sum::<u64>() * u64::from(sets);
+    if total > limits::PRINTED_CARDS as u64 {
+        let cause = format!(
+            "{total} cards are over the limit of {} in one PDF",
+            limits::PRINTED_CARDS
+        );
+        return Err(Diagnostic::error("limit", cause)
+            .hint("ask for fewer `--copies`, and print the file more than once"));
+    }
+    let mut earlier = print.earlier.clone();
+    if earlier.is_some() {
+        survey.draw(chosen, progress);
+    }
+    let mut copies = Vec::new();
+    for set in 1..=sets {
+        for card in chosen {
+            let printed = earlier
+                .as_mut()
+                .zip(survey.look(card))
+                .map_or(0, |(earlier, look)| earlier.take(look, card.count));
+            copies.extend(std::iter::repeat_n(
+                (*card, set),
+                (card.count - printed) as usize,
+            ));
+        }
+    }
+    Ok(copies)
+}
+
+struct Compositor<'a> {
+    faces: &'a Faces<'a>,
+    copies: &'a [Piece<'a>],
+    options: &'a Options,
+    numbers_sets: bool,
+    is_two_sided: bool,
+}
+
+impl Compositor<'_> {
+    fn page(&self, sheet: &Sheet) -> (Page, Vec<Sighting>) {
+        let (deck, typesetter) = (self.faces.deck, &self.faces.typesetter);
+        let mut sightings = Vec::with_capacity(sheet.placements.len());
+        let mut page = Page::of_sheet(sheet, typesetter, |placement| {
+            let (card, set) = self.copies[placement.item];
+            let mut drawn = self.faces.card(card, placement.side)?;
+            sightings.push(Sighting::new(deck, card, placement.side, &mut drawn));
+            let face = drawn.face?;
+            if !self.numbers_sets || placement.side == Side::Back {
+                return Some(face);
+            }
+            let layers = face
+                .layers
+                .iter()
+                .cloned()
+                .chain([page::set_number(typesetter, set, face.size)]);
+            Some(Arc::new(Face::new(face.size, layers.collect())))
+        });
+        page.words.extend(
+            sheet
+                .label
+                .and_then(|room| page::label(typesetter, &room, &deck.name, &self.details(sheet))),
+        );
+        (page, sightings)
+    }
+
+    fn details(&self, sheet: &Sheet) -> String {
+        let side = sheet.side.name();
+        let handling = match self.options.flip {
+            _ if self.options.layout == Layout::Fold => "fold and glue".into(),
+            _ if !self.is_two_sided => side.into(),
+            Flip::Long => format!("{side} · flip on long edge"),
+            Flip::Short => format!("{side} · flip on short edge"),
+        };
+        format!(
+            "sheet {} of {} · {handling} · print at 100%",
+            sheet.number, sheet.total
+        )
+    }
+}

@@ -1,0 +1,291 @@
+//! Gathers everything that is wrong with a deck, while its faces are drawn.
+
+use std::ops::ControlFlow;
+
+use rustc_hash::FxHashMap;
+
+use super::Progress;
+use crate::cache::{Key, KeyBuilder};
+use crate::deck::{Card, Deck, Scope};
+use crate::diagnostic::{Diagnostic, Diagnostics, Severity, counted, some_of};
+use crate::parallel::in_order;
+use crate::print::Side;
+use crate::rules;
+use crate::template::{Drawn, Faces};
+
+pub(super) const SIDES: [Side; 2] = [Side::Front, Side::Back];
+const FACES_PER_BATCH: usize = 128;
+
+/// How strictly to judge.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Policy {
+    /// Failed rules and overflowing text only warn.
+    pub is_forced: bool,
+    /// Warnings fail too.
+    pub is_strict: bool,
+}
+
+pub(crate) struct Report {
+    pub is_ok: bool,
+    pub diagnostics: Vec<Diagnostic>,
+    /// What each rule that holds has shown.
+    pub proved: Vec<String>,
+}
+
+impl Report {
+    /// The warnings if the deck has passed, or else all that was found.
+    pub(super) fn into_warnings(self) -> Result<Vec<Diagnostic>, Diagnostics> {
+        if self.is_ok {
+            return Ok(self.diagnostics);
+        }
+        let mut all = Diagnostics::default();
+        all.extend(self.diagnostics);
+        Err(all)
+    }
+}
+
+/// Proves the rules and draws every face, without keeping any.
+pub(crate) fn check(deck: &Deck, policy: Policy, progress: Progress) -> Report {
+    let (faces, faults) = Faces::new(deck, deck.bleed);
+    let mut survey = Survey::new(&faces, faults, policy);
+    let cards: Vec<&Card> = deck.cards.iter().collect();
+    survey.draw(&cards, progress);
+    survey.finish(&cards)
+}
+
+/// What drawing one face showed.
+pub(super) struct Sighting {
+    card: usize,
+    side: Side,
+    fingerprint: Option<Key>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Sighting {
+    /// Takes the diagnostics out of `drawn`.
+    pub fn new(deck: &Deck, card: &Card, side: Side, drawn: &mut Drawn) -> Self {
+        let fingerprint = drawn.face.as_ref().map(|face| face.fingerprint);
+        Self {
+            card: index_of(deck, card),
+            side,
+            fingerprint,
+            diagnostics: std::mem::take(&mut drawn.diagnostics),
+        }
+    }
+}
+
+pub(super) fn index_of(deck: &Deck, card: &Card) -> usize {
+    deck.cards
+        .element_offset(card)
+        .expect("a card belongs to its deck")
+}
+
+pub(super) struct Survey<'a> {
+    faces: &'a Faces<'a>,
+    policy: Policy,
+    found: Diagnostics,
+    proved: Vec<String>,
+    has_failed: bool,
+    /// After a limit is passed, each further card could take as long to refuse.
+    has_given_up: bool,
+    /// For each card of the deck, each side that has been drawn, and its fingerprint.
+    seen: Vec<[Option<Option<Key>>; 2]>,
+}
+
+impl<'a> Survey<'a> {
+    /// Starts with the rules, which see the whole deck.
+    pub fn new(faces: &'a Faces<'a>, font_faults: Vec<Diagnostic>, policy: Policy) -> Self {
+        let deck = faces.deck;
+        let rules::Verdict {
+            diagnostics,
+            proved,
+        } = rules::check(deck);
+        let seen = vec![[None; 2]; deck.cards.len()];
+        let mut survey = Self {
+            faces,
+            policy,
+            found: Diagnostics::default(),
+            proved,
+            has_failed: false,
+            has_given_up: false,
+            seen,
+        };
+        survey.add(
+            deck.warnings
+                .iter()
+                .cloned()
+                .chain(diagnostics)
+                .chain(font_faults),
+        );
+        survey
+    }
+
+    /// Whether the output will be thrown away, so that there is no use in making more of it.
+    pub fn has_failed(&self) -> bool {
+        self.has_failed
+    }
+
+    pub fn add(&mut self, diagnostics: impl IntoIterator<Item = Diagnostic>) {
+        for mut diagnostic in diagnostics {
+            let code = diagnostic.code();
+            if !diagnostic.is_error()
+                && self
+                    .faces
+                    .deck
+                    .allowed
+                    .iter()
+                    .any(|allowed| allowed == code)
+            {
+                continue;
+            }
+            if self.policy.is_forced && (code.starts_with("rule-") || code == "text-overflow") {
+                diagnostic = diagnostic.with_severity(Severity::Warning);
+            }
+            self.has_failed |= diagnostic.is_error() || self.policy.is_strict;
+            self.has_given_up |= code == "limit";
+            self.found.push(diagnostic);
+        }
+    }
+
+    pub fn see(&mut self, sightings: impl IntoIterator<Item = Sighting>) -> ControlFlow<()> {
+        for Sighting {
+            card,
+            side,
+            fingerprint,
+            diagnostics,
+        } in sightings
+        {
+            if !self.has_given_up
+                && self.seen[card][side as usize]
+                    .replace(fingerprint)
+                    .is_none()
+            {
+                self.add(diagnostics);
+            }
+        }
+        if self.has_given_up {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    }
+
+    /// Draws whichever sides of these cards have not been seen.
+    pub fn draw(&mut self, cards: &[&Card], progress: Progress) {
+        let faces = self.faces;
+        let sides = cards
+            .iter()
+            .flat_map(|card| SIDES.map(|side| (*card, side)));
+        let is_unseen = |(card, side): &(&Card, Side)| {
+            self.seen[index_of(faces.deck, card)][*side as usize].is_none()
+        };
+        let unseen: Vec<_> = sides
+            .filter(is_unseen)
+            .filter(|_| !self.has_given_up)
+            .collect();
+        let look = |&(card, side): &(&Card, Side)| {
+            Sighting::new(
+                faces.deck,
+                card,
+                side,
+                &mut faces.card(card, side).unwrap_or_default(),
+            )
+        };
+        let mut done = 0;
+        in_order(&unseen, FACES_PER_BATCH, look, |_, sighting| {
+            done += 1;
+            progress(done, unseen.len());
+            self.see([sighting])
+        });
+    }
+
+    /// How a card looks on both sides, once it has been drawn.
+    pub fn look(&self, card: &Card) -> Option<Key> {
+        let [front, back] = self.seen[index_of(self.faces.deck, card)];
+        Some(front??.and(back.flatten().unwrap_or_default()))
+    }
+
+    /// Ends with the checks that compare faces. `cards` are those that were chosen.
+    pub fn finish(&mut self, cards: &[&Card]) -> Report {
+        self.draw(cards, &|_, _| {});
+        if !self.has_given_up {
+            let back = |index: usize| {
+                let draw = || {
+                    Some(
+                        self.faces
+                            .card(&self.faces.deck.cards[index], Side::Back)?
+                            .face?
+                            .fingerprint,
+                    )
+                };
+                self.seen[index][Side::Back as usize]
+                    .unwrap_or_else(draw)
+                    .map(|key| key.0)
+            };
+            let verdict = rules::same_backs(self.faces.deck, &back);
+            self.proved.extend(verdict.proved);
+            self.add(verdict.diagnostics.into_iter().chain(self.identical(cards)));
+        }
+        let mut diagnostics = std::mem::take(&mut self.found).into_vec();
+        if self.has_failed && !diagnostics.iter().any(Diagnostic::is_error) {
+            let cause = format!(
+                "`--strict` does not allow {}",
+                counted(diagnostics.len(), "warning")
+            );
+            diagnostics.push(
+                Diagnostic::error("strict", cause)
+                    .hint("mend each, or switch it off with `allow` in [check]"),
+            );
+        }
+        Report {
+            is_ok: !self.has_failed,
+            diagnostics,
+            proved: std::mem::take(&mut self.proved),
+        }
+    }
+
+    /// Cards that look alike although their fields differ. Rows with equal fields are just copies.
+    fn identical(&self, cards: &[&Card]) -> Option<Diagnostic> {
+        let deck = self.faces.deck;
+        let names: Vec<String> = deck.field_names().map(str::to_owned).collect();
+        let fields = |card: &Card| {
+            let mut key = KeyBuilder::new();
+            Scope::new(deck, card).hash_names(&names, &mut key);
+            key.text(card.front.as_str());
+            key.build()
+        };
+        let (mut first_with, mut twins) = (FxHashMap::default(), Vec::new());
+        for (card, look) in cards
+            .iter()
+            .filter_map(|card| Some((*card, self.look(card)?)))
+        {
+            let first = *first_with.entry(look).or_insert(card);
+            if first.id != card.id && fields(first) != fields(card) {
+                twins.push((first, card));
+            }
+        }
+        let (first, second) = twins.first()?;
+        let differing: Vec<&String> = names
+            .iter()
+            .filter(|name| first.field(name).brief() != second.field(name).brief())
+            .collect();
+        let advice = Diagnostic::warning("cards-identical", "different cards come out identical")
+            .at(second.place.clone());
+        let advice = twins.iter().fold(advice, |advice, (first, second)| {
+            advice.on_card(first.id.clone()).on_card(second.id.clone())
+        });
+        let difference = if differing.is_empty() {
+            "their fronts' files".into()
+        } else {
+            some_of(&differing, 5)
+        };
+        Some(
+            advice
+                .note(format!(
+                    "`{}` and `{}` differ only in {difference}",
+                    first.id, second.id
+                ))
+                .hint("show the difference on the card, or make them one card with a `count`"),
+        )
+    }
+}

@@ -1,0 +1,13 @@
+//! Writes files.
+//!
+//! Takes faces and pages. Gives PDF, PNG, SVG and the rest, each painted from the same layers.
+
+pub(crate) mod names;
+pub(crate) mod pdf;
+pub(crate) mod png;
+pub(crate) mod raster;
+pub(crate) mod record;
+pub(crate) mod save;
+pub(crate) mod service;
+pub(crate) mod svg;
+pub(crate) mod tts;

@@ -1,0 +1,364 @@
+//! Vector PDF: live text in subset fonts, and each drawing stored once.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use krilla::color::{luma, rgb};
+use krilla::embed::{AssociationKind, EmbeddedFile, MimeType};
+use krilla::geom::{self, PathBuilder};
+use krilla::graphic::Graphic;
+use krilla::metadata::Metadata;
+use krilla::num::NormalizedF32;
+use krilla::page::PageSettings;
+use krilla::paint::{Fill, FillRule, LineJoin, Stroke, StrokeDash};
+use krilla::surface::{Location, Surface};
+use krilla::text::{GlyphId, Tag};
+use krilla::{Document, SerializeSettings};
+use krilla_svg::{SurfaceExt, SvgSettings};
+use rustc_hash::FxHashMap;
+use usvg::tiny_skia_path;
+
+use super::record::{self, Record};
+use crate::cache::Key;
+use crate::diagnostic::Diagnostic;
+use crate::files::Font;
+use crate::impose::{Mark, Pen, Segment};
+use crate::page::Page;
+use crate::template::{Colour, Drawing, Ink, Layer, TextLayer, TextOutline, numbers};
+use crate::typeset::{Glyph, Run};
+use crate::units::{Length, Rect};
+
+/// PDF has no blur or shadow, so those become pictures of this resolution.
+const FILTER_DPI: f32 = 300.0;
+
+pub(crate) struct Pdf {
+    document: Document,
+    stored: Stored,
+}
+
+#[derive(Default)]
+struct Stored {
+    drawings: FxHashMap<Key, Graphic>,
+    marks: Vec<(Arc<[Mark]>, Graphic)>,
+    fonts: FxHashMap<Key, Option<krilla::text::Font>>,
+}
+
+impl Pdf {
+    pub fn new(title: &str, language: &str) -> Self {
+        let mut document = Document::new_with(SerializeSettings {
+            enable_tagging: false,
+            ..SerializeSettings::default()
+        });
+        document.set_metadata(
+            Metadata::new()
+                .title(title.into())
+                .language(language.into())
+                .creator("deckpress".into()),
+        );
+        Self {
+            document,
+            stored: Stored::default(),
+        }
+    }
+
+    pub fn add(&mut self, page: &Page) {
+        let Some(settings) =
+            PageSettings::from_wh(page.size.width.to_f32(), page.size.height.to_f32())
+        else {
+            return;
+        };
+        let settings = settings
+            .with_trim_box(page.trim_box.and_then(rect))
+            .with_bleed_box(page.bleed_box.and_then(rect));
+        let mut pdf_page = self.document.start_page_with(settings);
+        let surface = &mut pdf_page.surface();
+        surface.push_transform(&transform(page.offset));
+        for placed in &page.placed {
+            let mut clip = PathBuilder::new();
+            rect(placed.clip)
+                .into_iter()
+                .for_each(|area| clip.push_rect(area));
+            let Some(clip) = clip.finish() else { continue };
+            surface.push_clip_path(&clip, &FillRule::NonZero);
+            surface.push_transform(&transform(placed.transform));
+            self.stored.layers(surface, &placed.face.layers);
+            surface.pop();
+            surface.pop();
+        }
+        self.stored.marks(surface, &page.marks);
+        self.stored.layers(surface, &page.words);
+        surface.pop();
+    }
+
+    /// `record` says which cards have been printed, for a later reprint.
+    pub fn finish(mut self, record: Option<&Record>) -> Result<Vec<u8>, Diagnostic> {
+        if let Some(record) = record {
+            self.document.embed_file(EmbeddedFile {
+                path: record::FILE_NAME.into(),
+                mime_type: MimeType::new("text/plain"),
+                description: Some("Lets deckpress reprint only the cards that change".into()),
+                association_kind: AssociationKind::Data,
+                data: record.to_text().into_bytes().into(),
+                modification_date: None,
+                compress: Some(true),
+                location: None,
+            });
+        }
+        drop(self.stored);
+        self.document.finish().map_err(|error| {
+            let cause = match error {
+                krilla::error::KrillaError::Font(_, why) => {
+                    format!("one of the fonts cannot go into a PDF: {why}")
+                }
+                krilla::error::KrillaError::Image(_, _, why) => {
+                    format!("one of the pictures cannot go into a PDF: {why}")
+                }
+                other => format!("the PDF cannot be written: {other}"),
+            };
+            Diagnostic::error("file-damaged", cause)
+                .hint("save that file again; `--only` helps to find the card")
+        })
+    }
+}
+
+impl Stored {
+    fn layers(&mut self, surface: &mut Surface, layers: &[Layer]) {
+        for layer in layers {
+            match layer {
+                Layer::Art {
+                    drawing,
+                    transform: placing,
+                } => {
+                    let graphic = self
+                        .drawings
+                        .entry(drawing.key)
+                        .or_insert_with(|| stored(surface, |inner| draw(inner, drawing)));
+                    surface.push_transform(&transform(*placing));
+                    surface.draw_graphic(graphic.clone());
+                }
+                Layer::Text(text) => {
+                    surface.push_transform(&transform(text.transform));
+                    self.text(surface, text);
+                }
+            }
+            surface.pop();
+        }
+    }
+
+    fn marks(&mut self, surface: &mut Surface, marks: &Arc<[Mark]>) {
+        if marks.is_empty() {
+            return;
+        }
+        let known = self
+            .marks
+            .iter()
+            .position(|(known, _)| Arc::ptr_eq(known, marks));
+        let index = known.unwrap_or_else(|| {
+            self.marks.push((
+                marks.clone(),
+                stored(surface, |inner| {
+                    marks.iter().for_each(|mark| draw_mark(inner, mark))
+                }),
+            ));
+            self.marks.len() - 1
+        });
+        surface.draw_graphic(self.marks[index].1.clone());
+    }
+
+    fn text(&mut self, surface: &mut Surface, layer: &TextLayer) {
+        // Outlines that go behind come first, or one run's would cut into its neighbour.
+        for (run, ink) in &layer.runs {
+            if let Some(outline) = ink.outline.filter(|outline| outline.is_behind) {
+                self.run(surface, &layer.text, run, ink, None, Some(outline));
+            }
+        }
+        for (run, ink) in &layer.runs {
+            self.run(
+                surface,
+                &layer.text,
+                run,
+                ink,
+                ink.fill,
+                ink.outline.filter(|outline| !outline.is_behind),
+            );
+        }
+    }
+
+    fn run(
+        &mut self,
+        surface: &mut Surface,
+        text: &str,
+        run: &Run,
+        ink: &Ink,
+        fill: Option<Colour>,
+        outline: Option<TextOutline>,
+    ) {
+        let font = self
+            .fonts
+            .entry(run.font.key)
+            .or_insert_with(|| embeddable(&run.font));
+        let Some(font) = font.clone().filter(|_| fill.is_some() || outline.is_some()) else {
+            return;
+        };
+        surface.set_fill(fill.map(|colour| Fill {
+            paint: paint(colour),
+            opacity: opacity(colour),
+            rule: FillRule::NonZero,
+        }));
+        surface.set_stroke(outline.map(|outline| Stroke {
+            paint: paint(outline.colour),
+            opacity: opacity(outline.colour),
+            width: outline.width,
+            miter_limit: 4.0,
+            line_join: match outline.join {
+                tiny_skia_path::LineJoin::Round => LineJoin::Round,
+                tiny_skia_path::LineJoin::Bevel => LineJoin::Bevel,
+                _ => LineJoin::Miter,
+            },
+            ..Stroke::default()
+        }));
+        // An outline behind is drawn as paths, so that a reader finds the words only once.
+        let is_paths = outline.is_some_and(|outline| outline.is_behind);
+        surface.push_transform(&transform(ink.lean(run)));
+        surface.draw_glyphs(
+            geom::Point::from_xy(run.x, run.y),
+            &run.glyphs,
+            font,
+            text,
+            run.size,
+            is_paths,
+        );
+        surface.pop();
+    }
+}
+
+impl krilla::text::Glyph for Glyph {
+    fn glyph_id(&self) -> GlyphId {
+        GlyphId::new(self.id.into())
+    }
+
+    fn text_range(&self) -> Range<usize> {
+        self.text.start as usize..self.text.end as usize
+    }
+
+    fn x_advance(&self, size: f32) -> f32 {
+        self.advance * size
+    }
+
+    fn x_offset(&self, size: f32) -> f32 {
+        self.x_offset * size
+    }
+
+    fn y_offset(&self, size: f32) -> f32 {
+        self.y_offset * size
+    }
+
+    fn y_advance(&self, _: f32) -> f32 {
+        0.0
+    }
+
+    fn location(&self) -> Option<Location> {
+        None
+    }
+}
+
+fn embeddable(font: &Font) -> Option<krilla::text::Font> {
+    let axes: Vec<_> = font
+        .axes
+        .iter()
+        .map(|(tag, value)| (Tag::new(tag), *value))
+        .collect();
+    krilla::text::Font::new_variable(font.bytes().into(), font.info.index, &axes)
+}
+
+/// Records what `paint` draws, to be stored once and shown any number of times.
+fn stored(surface: &mut Surface, paint: impl FnOnce(&mut Surface)) -> Graphic {
+    let mut builder = surface.stream_builder();
+    paint(&mut builder.surface());
+    Graphic::new(builder.finish(), false)
+}
+
+fn draw(surface: &mut Surface, drawing: &Drawing) {
+    let size = drawing.tree.size();
+    if let Some(size) = geom::Size::from_wh(size.width(), size.height()) {
+        surface.draw_svg(
+            &drawing.tree,
+            size,
+            SvgSettings {
+                embed_text: true,
+                filter_scale: FILTER_DPI / 72.0,
+            },
+        );
+    }
+}
+
+fn draw_mark(surface: &mut Surface, mark: &Mark) {
+    let mut path = PathBuilder::new();
+    for segment in &mark.path {
+        match *segment {
+            Segment::Move(to) => path.move_to(to.x.to_f32(), to.y.to_f32()),
+            Segment::Line(to) => path.line_to(to.x.to_f32(), to.y.to_f32()),
+            Segment::Curve(a, b, to) => path.cubic_to(
+                a.x.to_f32(),
+                a.y.to_f32(),
+                b.x.to_f32(),
+                b.y.to_f32(),
+                to.x.to_f32(),
+                to.y.to_f32(),
+            ),
+            Segment::Close => path.close(),
+        }
+    }
+    let shade = |grey: f32| luma::Color::new((grey * 255.0).round() as u8).into();
+    let (fill, stroke) = match mark.pen {
+        Pen::Fill { grey } => (
+            Some(Fill {
+                paint: shade(grey),
+                ..Fill::default()
+            }),
+            None,
+        ),
+        Pen::Stroke { width, grey, dash } => {
+            let dash = dash.map(|dash| StrokeDash {
+                array: dash.map(Length::to_f32).into(),
+                offset: 0.0,
+            });
+            (
+                None,
+                Some(Stroke {
+                    paint: shade(grey),
+                    width: width.to_f32(),
+                    dash,
+                    ..Stroke::default()
+                }),
+            )
+        }
+    };
+    surface.set_fill(fill);
+    surface.set_stroke(stroke);
+    path.finish()
+        .into_iter()
+        .for_each(|path| surface.draw_path(&path));
+}
+
+fn paint([red, green, blue, _]: Colour) -> krilla::paint::Paint {
+    rgb::Color::new(red, green, blue).into()
+}
+
+fn opacity(colour: Colour) -> NormalizedF32 {
+    NormalizedF32::new(f32::from(colour[3]) / 255.0).unwrap_or(NormalizedF32::ONE)
+}
+
+fn transform(transform: usvg::Transform) -> geom::Transform {
+    let [a, b, c, d, e, f] = numbers(transform);
+    geom::Transform::from_row(a, b, c, d, e, f)
+}
+
+fn rect(area: Rect) -> Option<geom::Rect> {
+    geom::Rect::from_ltrb(
+        area.left.to_f32(),
+        area.top.to_f32(),
+        area.right.to_f32(),
+        area.bottom.to_f32(),
+    )
+}

@@ -1,0 +1,141 @@
+//! Paints faces in pixels. Each drawing and each glyph is rasterised once, then stamped.
+
+mod glyphs;
+mod sprite;
+
+use std::sync::Arc;
+
+use usvg::Transform;
+
+use crate::cache::Cache;
+use crate::diagnostic::Diagnostic;
+use crate::limits;
+use crate::template::{Layer, numbers};
+use crate::units::{Length, Rect};
+use glyphs::Stencil;
+use sprite::Sprite;
+
+const SPRITE_BYTES: usize = 16 << 20;
+const STENCIL_BYTES: usize = 4 << 20;
+
+/// Paper: red, green and blue for each pixel, row by row, white at first.
+#[derive(Clone)]
+pub(crate) struct Canvas {
+    pub width: u32,
+    pub height: u32,
+    pub pixels: Vec<[u8; 3]>,
+}
+
+/// A part of a face, and the pixels that it is drawn in.
+#[derive(Clone, Copy)]
+pub(crate) struct View {
+    pub width: u32,
+    pub height: u32,
+    /// From the face to pixels.
+    pub transform: Transform,
+}
+
+impl View {
+    /// `area` at a resolution. Pixel sizes round to nearest.
+    pub fn new(area: Rect, dpi: f64) -> Result<Self, Diagnostic> {
+        let pixels = |side: Length| (side.to_inches() * dpi).round().max(1.0);
+        let (width, height) = (pixels(area.width()), pixels(area.height()));
+        if width * height > limits::OUTPUT_PIXELS as f64 {
+            let cause = format!(
+                "an image of {width} × {height} pixels is over the limit of {} million",
+                limits::OUTPUT_PIXELS / 1_000_000
+            );
+            return Err(Diagnostic::error("limit", cause).hint("use a lower resolution"));
+        }
+        Ok(Self::filling(area, width as u32, height as u32))
+    }
+
+    /// `area`, filling exactly this many pixels.
+    pub fn filling(area: Rect, width: u32, height: u32) -> Self {
+        let transform = Transform::from_scale(
+            width as f32 / area.width().to_f32(),
+            height as f32 / area.height().to_f32(),
+        );
+        Self {
+            width,
+            height,
+            transform: transform.pre_translate(-area.left.to_f32(), -area.top.to_f32()),
+        }
+    }
+}
+
+impl Canvas {
+    pub fn new(width: u32, height: u32) -> Self {
+        Self {
+            width,
+            height,
+            pixels: vec![[255; 3]; width as usize * height as usize],
+        }
+    }
+
+    /// Copies another canvas in, with its corner at (`x`, `y`).
+    pub fn paste(&mut self, other: &Self, x: u32, y: u32) {
+        let rows = self
+            .pixels
+            .chunks_exact_mut(self.width as usize)
+            .skip(y as usize);
+        for (row, source) in rows.zip(other.pixels.chunks_exact(other.width as usize)) {
+            row[x as usize..][..source.len()].copy_from_slice(source);
+        }
+    }
+}
+
+/// May be shared by any number of threads. What it paints does not depend on what it has kept.
+pub(crate) struct Raster {
+    sprites: Cache<Arc<Sprite>>,
+    stencils: Cache<Arc<Stencil>>,
+}
+
+impl Raster {
+    pub fn new() -> Self {
+        Self {
+            sprites: Cache::new(SPRITE_BYTES, |sprite| sprite.bytes()),
+            stencils: Cache::new(STENCIL_BYTES, |stencil| stencil.bytes()),
+        }
+    }
+
+    pub fn paint<'a>(&self, layers: impl IntoIterator<Item = &'a Layer>, view: View) -> Canvas {
+        let mut canvas = Canvas::new(view.width, view.height);
+        for layer in layers {
+            match layer {
+                Layer::Art { drawing, transform } => {
+                    let transform = view.transform.pre_concat(*transform);
+                    let key = drawing.key.and_numbers(
+                        &[
+                            &numbers(transform)[..],
+                            &[view.width as f32, view.height as f32],
+                        ]
+                        .concat(),
+                    );
+                    self.sprites
+                        .get_or_make(key, || {
+                            Arc::new(Sprite::of(drawing, View { transform, ..view }))
+                        })
+                        .stamp(&mut canvas);
+                }
+                Layer::Text(text) => {
+                    glyphs::paint(text, view.transform, &self.stencils, &mut canvas)
+                }
+            }
+        }
+        canvas
+    }
+}
+
+/// Lays a colour, already multiplied by its opacity, over a pixel.
+fn blend(pixel: &mut [u8; 3], [red, green, blue, alpha]: [u8; 4]) {
+    for (channel, ink) in pixel.iter_mut().zip([red, green, blue]) {
+        *channel = ink.saturating_add(scaled(*channel, 255 - alpha));
+    }
+}
+
+/// `value * share / 255`, rounded.
+fn scaled(value: u8, share: u8) -> u8 {
+    let product = u16::from(value) * u16::from(share) + 128;
+    ((product + (product >> 8)) >> 8) as u8
+}

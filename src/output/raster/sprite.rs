@@ -1,0 +1,126 @@
+//! A drawing's pixels, kept as runs so that flat colour takes little room and is quick to stamp.
+
+use resvg::tiny_skia::{IntRect, Pixmap};
+
+use super::{Canvas, View, blend};
+use crate::template::Drawing;
+
+/// A shorter run of one colour is not worth its own entry.
+const LEAST_FLAT_RUN: usize = 8;
+
+#[derive(Default)]
+pub(super) struct Sprite {
+    runs: Vec<Run>,
+    pixels: Vec<[u8; 4]>,
+}
+
+struct Run {
+    /// Counted through the whole canvas.
+    start: u32,
+    length: u32,
+    /// With no colour, the run takes the sprite's next pixels.
+    colour: Option<[u8; 4]>,
+}
+
+impl Sprite {
+    pub fn of(drawing: &Drawing, view: View) -> Self {
+        let mut sprite = Self::default();
+        let Some((area, pixmap)) = render(drawing, view) else {
+            return sprite;
+        };
+        let (pixels, _) = pixmap.data().as_chunks::<4>();
+        for (y, row) in (area.y() as u32..).zip(pixels.chunks_exact(area.width() as usize)) {
+            let mut start = y * view.width + area.x() as u32;
+            for alike in row.chunk_by(|a, b| a == b) {
+                sprite.push(start, alike);
+                start += alike.len() as u32;
+            }
+        }
+        sprite.runs.shrink_to_fit();
+        sprite.pixels.shrink_to_fit();
+        sprite
+    }
+
+    fn push(&mut self, start: u32, alike: &[[u8; 4]]) {
+        let length = alike.len() as u32;
+        if alike[0][3] == 0 {
+            return;
+        }
+        if alike.len() >= LEAST_FLAT_RUN {
+            self.runs.push(Run {
+                start,
+                length,
+                colour: Some(alike[0]),
+            });
+        } else {
+            self.pixels.extend(alike);
+            match self.runs.last_mut() {
+                Some(last) if last.colour.is_none() && last.start + last.length == start => {
+                    last.length += length
+                }
+                _ => self.runs.push(Run {
+                    start,
+                    length,
+                    colour: None,
+                }),
+            }
+        }
+    }
+
+    pub fn stamp(&self, canvas: &mut Canvas) {
+        let mut pixels = self.pixels.iter();
+        for run in &self.runs {
+            let target = &mut canvas.pixels[run.start as usize..][..run.length as usize];
+            match run.colour {
+                Some([red, green, blue, 255]) => fill(target, [red, green, blue]),
+                Some(colour) => target.iter_mut().for_each(|pixel| blend(pixel, colour)),
+                None => target
+                    .iter_mut()
+                    .zip(&mut pixels)
+                    .for_each(|(pixel, colour)| blend(pixel, *colour)),
+            }
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.runs) + size_of_val(&*self.pixels) + 200
+    }
+}
+
+/// As `fill`, which goes a byte at a time when a pixel has three.
+fn fill(pixels: &mut [[u8; 3]], colour: [u8; 3]) {
+    let (blocks, rest) = pixels.as_chunks_mut::<16>();
+    blocks.fill([colour; 16]);
+    rest.fill(colour);
+}
+
+/// Renders only the part of the view that the drawing paints.
+fn render(drawing: &Drawing, view: View) -> Option<(IntRect, Pixmap)> {
+    let size = drawing.tree.size();
+    let edges = size.to_rect(0.0, 0.0)?.transform(view.transform)?;
+    let edges = IntRect::from_ltrb(
+        edges.left().round() as i32,
+        edges.top().round() as i32,
+        edges.right().round() as i32,
+        edges.bottom().round() as i32,
+    )?;
+    let painted = drawing
+        .bounds()?
+        .transform(view.transform)?
+        .outset(2.0, 2.0)?
+        .round_out()?;
+    let area = painted.intersect(&edges)?.intersect(&IntRect::from_xywh(
+        0,
+        0,
+        view.width,
+        view.height,
+    )?)?;
+    let mut pixmap = Pixmap::new(area.width(), area.height())?;
+    resvg::render(
+        &drawing.tree,
+        view.transform
+            .post_translate(-area.x() as f32, -area.y() as f32),
+        &mut pixmap.as_mut(),
+    );
+    Some((area, pixmap))
+}

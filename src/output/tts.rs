@@ -1,0 +1,103 @@
+//! Tabletop Simulator: how cards are packed into images, and the saved object that deals them.
+
+use serde_json::{Map, Value, json};
+
+use super::raster::View;
+use crate::units::{Rect, Size};
+
+const MOST_PIXELS: u32 = 4096;
+const MOST_COLUMNS: u32 = 10;
+const MOST_ROWS: u32 = 7;
+const LEAST_SIDE: u32 = 2;
+
+/// The cells of one image. Each is a whole number of pixels, so that there are no seams.
+#[derive(Clone, Copy)]
+pub(crate) struct Grid {
+    pub cell: View,
+    pub columns: u32,
+    pub rows: u32,
+}
+
+impl Grid {
+    /// The largest grid for cards of this size. Cards too large for two by two are scaled down.
+    pub fn largest(card: Size, dpi: f64) -> Self {
+        let dpi =
+            dpi.min(f64::from(MOST_PIXELS / LEAST_SIDE) / card.width.max(card.height).to_inches());
+        let [width, height] =
+            [card.width, card.height].map(|side| (side.to_inches() * dpi).round().max(1.0) as u32);
+        Self {
+            cell: View::filling(Rect::at_origin(card), width, height),
+            columns: (MOST_PIXELS / width).min(MOST_COLUMNS),
+            rows: (MOST_PIXELS / height).min(MOST_ROWS),
+        }
+    }
+
+    pub fn capacity(self) -> usize {
+        (self.columns * self.rows) as usize
+    }
+
+    /// No more of this grid than `cards` need.
+    pub fn cut_to(self, cards: usize) -> Self {
+        let columns = self.columns.min(cards as u32).max(LEAST_SIDE);
+        Self {
+            columns,
+            rows: (cards as u32).div_ceil(columns).max(LEAST_SIDE),
+            ..self
+        }
+    }
+
+    /// The top left pixel of a cell.
+    pub fn corner(self, cell: usize) -> (u32, u32) {
+        (
+            cell as u32 % self.columns * self.cell.width,
+            cell as u32 / self.columns * self.cell.height,
+        )
+    }
+}
+
+pub(crate) struct Image {
+    pub grid: Grid,
+    pub face_url: String,
+    pub back_url: String,
+    /// Whether the back's image is a grid too, and not one card.
+    pub has_unique_backs: bool,
+    /// The name and the count of the card in each cell.
+    pub cards: Vec<(String, u32)>,
+}
+
+pub(crate) fn saved_object(name: &str, images: &[Image]) -> Value {
+    // Face down, in the middle of the table.
+    let transform = json!({
+        "posX": 0, "posY": 1, "posZ": 0, "rotX": 0, "rotY": 180, "rotZ": 180, "scaleX": 1, "scaleY": 1, "scaleZ": 1,
+    });
+    let (mut sheets, mut ids, mut cards) = (Map::new(), Vec::new(), Vec::new());
+    for (number, image) in (1..).zip(images) {
+        let sheet = json!({
+            "FaceURL": image.face_url,
+            "BackURL": image.back_url,
+            "NumWidth": image.grid.columns,
+            "NumHeight": image.grid.rows,
+            // Otherwise the last cell would be taken for the face of a hidden card.
+            "BackIsHidden": true,
+            "UniqueBack": image.has_unique_backs,
+        });
+        for (id, (name, count)) in (number * 100_usize..).zip(&image.cards) {
+            let card =
+                json!({ "Name": "Card", "Nickname": name, "CardID": id, "Transform": transform });
+            ids.extend(std::iter::repeat_n(id, *count as usize));
+            cards.extend(std::iter::repeat_n(card, *count as usize));
+        }
+        sheets.insert(number.to_string(), sheet);
+    }
+    json!({
+        "SaveName": name,
+        "ObjectStates": [{
+            "Name": "DeckCustom",
+            "Transform": transform,
+            "Nickname": name,
+            "DeckIDs": ids,
+            "CustomDeck": sheets,
+            "ContainedObjects": cards,
+        }],
+    })
+}

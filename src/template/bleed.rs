@@ -1,0 +1,272 @@
+//! Gives bleed to art that has too little, by stretching its edges outwards.
+
+use std::fmt::Write;
+use std::sync::Arc;
+
+use base64::Engine;
+use resvg::tiny_skia::{Color, Pixmap};
+use usvg::Transform;
+
+use super::draw::from_svg;
+use super::face::Layer;
+use crate::cache::{Cache, KeyBuilder};
+use crate::units::{Length, Rect, Size};
+
+const PIXELS_PER_POINT: f32 = 300.0 / 72.0;
+/// Keeps the look at a poster-sized face quick.
+const MOST_PIXELS_A_SIDE: f32 = 2000.0;
+/// An edge with no more colours than this is extended with rectangles, which match the art exactly.
+const MOST_BANDS: usize = 48;
+/// Art must touch this share of a side to count as its ground.
+const LEAST_SHARE: f32 = 0.1;
+
+type Rgb = [u8; 3];
+
+#[derive(Clone)]
+pub(super) struct Extension {
+    pub layer: Layer,
+    /// Whether the art ends inside the bleed that the template should have drawn.
+    pub is_short: bool,
+}
+
+pub(super) struct Bleeds(Cache<Option<Extension>>);
+
+impl Bleeds {
+    pub fn new() -> Self {
+        Self(Cache::new(256, |_| 1))
+    }
+
+    /// What to lay over art that was drawn with `drawn` of bleed, to make it reach `wanted`.
+    pub fn extend(
+        &self,
+        layers: &[Layer],
+        size: Size,
+        drawn: Length,
+        wanted: Length,
+    ) -> Option<Extension> {
+        let trim = Rect::at_origin(size);
+        let (inside, needed) = (
+            trim.grown(Length::mm(-0.2)),
+            trim.grown(wanted - Length::mm(0.05)),
+        );
+        let on_face = |area: Option<usvg::Rect>, transform: &Transform| {
+            let area = area?.transform(*transform)?;
+            let [left, top, right, bottom] = [area.left(), area.top(), area.right(), area.bottom()]
+                .map(|edge| Length::pt(edge.into()));
+            Some(Rect {
+                left,
+                top,
+                right,
+                bottom,
+            })
+        };
+        let mut at_edge = Vec::new();
+        for layer in layers {
+            let Layer::Art { drawing, transform } = layer else {
+                continue;
+            };
+            if on_face(drawing.facts.covers, transform)
+                .is_some_and(|covered| covered.contains(needed))
+            {
+                return None;
+            }
+            if on_face(drawing.facts.bounds, transform)
+                .is_some_and(|bounds| !inside.contains(bounds))
+            {
+                at_edge.push(layer);
+            }
+        }
+        if at_edge.is_empty() || wanted.is_close(Length::ZERO) {
+            return None;
+        }
+        let mut key = KeyBuilder::new();
+        key.numbers(&[size.width, size.height, drawn, wanted].map(Length::to_f32));
+        at_edge.iter().for_each(|layer| layer.describe(&mut key));
+        self.0.get_or_make(key.build(), || {
+            Edges::of(&at_edge, size, drawn.min(wanted))?.extension(size, drawn, wanted)
+        })
+    }
+}
+
+/// A picture of the art whose pixels line up with the trim.
+struct Edges {
+    pixmap: Pixmap,
+    /// The trim's width and height, and the bleed around it, in pixels.
+    trim: [i32; 2],
+    margin: i32,
+}
+
+impl Edges {
+    fn of(layers: &[&Layer], size: Size, bleed: Length) -> Option<Self> {
+        let longest = size
+            .grown(bleed)
+            .width
+            .max(size.grown(bleed).height)
+            .to_f32();
+        let density = PIXELS_PER_POINT.min(MOST_PIXELS_A_SIDE / longest);
+        let trim =
+            [size.width, size.height].map(|side| (side.to_f32() * density).round().max(4.0) as i32);
+        let margin = (bleed.to_f32() * density * 0.995) as i32;
+        let mut pixmap = Pixmap::new((trim[0] + 2 * margin) as u32, (trim[1] + 2 * margin) as u32)?;
+        pixmap.fill(Color::WHITE);
+        let to_pixels = Transform::from_translate(margin as f32, margin as f32).pre_scale(
+            trim[0] as f32 / size.width.to_f32(),
+            trim[1] as f32 / size.height.to_f32(),
+        );
+        for layer in layers {
+            if let Layer::Art { drawing, transform } = layer {
+                resvg::render(
+                    &drawing.tree,
+                    to_pixels.pre_concat(*transform),
+                    &mut pixmap.as_mut(),
+                );
+            }
+        }
+        Some(Self {
+            pixmap,
+            trim,
+            margin,
+        })
+    }
+
+    /// Sides are left, top, right and bottom. `out` counts pixels out from the trim, and 0 is the last
+    /// one inside it.
+    fn pixel(&self, side: usize, along: i32, out: i32) -> Rgb {
+        let across = if side < 2 {
+            -out
+        } else {
+            self.trim[side % 2] - 1 + out
+        };
+        let (x, y) = if side.is_multiple_of(2) {
+            (across, along)
+        } else {
+            (along, across)
+        };
+        let pixel = self
+            .pixmap
+            .pixel((x + self.margin) as u32, (y + self.margin) as u32);
+        pixel.map_or([255; 3], |pixel| [pixel.red(), pixel.green(), pixel.blue()])
+    }
+
+    /// How far out the art on a side goes, if it ends early in a straight line. A pattern or a shape
+    /// that happens to end in the bleed is as its designer meant it.
+    fn straight_end(&self, side: usize) -> Option<i32> {
+        let is_inked = |along, out| {
+            self.pixel(side, along, out)
+                .iter()
+                .any(|channel| *channel < 250)
+        };
+        let length = self.trim[1 - side % 2];
+        let reach = |along| {
+            (0..=self.margin)
+                .take_while(|out| is_inked(along, *out))
+                .count() as i32
+                - 1
+        };
+        let mut reaches: Vec<i32> = (0..length)
+            .filter(|along| is_inked(*along, -1))
+            .map(reach)
+            .collect();
+        reaches.sort_unstable();
+        let middle = *reaches.get(reaches.len() / 2)?;
+        let level = reaches
+            .iter()
+            .filter(|reach| (**reach - middle).abs() <= 1)
+            .count();
+        (middle < self.margin - 1
+            && level * 2 > reaches.len()
+            && level as f32 >= LEAST_SHARE * length as f32)
+            .then_some(middle)
+    }
+
+    fn extension(&self, size: Size, drawn: Length, wanted: Length) -> Option<Extension> {
+        let ends = [0, 1, 2, 3].map(|side| self.straight_end(side));
+        let is_short = ends.iter().any(Option::is_some);
+        let extends = |side: usize| ends[side].is_some() || !wanted.fits(drawn);
+        // The very last pixel is often half ink, so the one before it is stretched.
+        let depths = ends.map(|end| end.unwrap_or(self.margin) - 1);
+        let pitch = [
+            size.width.to_f32() / self.trim[0] as f32,
+            size.height.to_f32() / self.trim[1] as f32,
+        ];
+        let reach = (wanted.to_f32() / pitch[0].min(pitch[1])).ceil() as i32 + 1;
+        let mut strips = String::new();
+        for side in (0..4).filter(|side| extends(*side)) {
+            let (before, after) = if side % 2 == 0 {
+                (depths[1], depths[3])
+            } else {
+                (depths[0], depths[2])
+            };
+            let length = self.trim[1 - side % 2];
+            let colour = |along: i32| {
+                self.pixel(side, along.clamp(-before, length - 1 + after), depths[side])
+            };
+            let colours: Vec<Rgb> = (-reach..length + reach).map(colour).collect();
+            let thickness = reach - depths[side];
+            let across = if side < 2 {
+                -reach
+            } else {
+                self.trim[side % 2] + depths[side]
+            };
+            let placing = match side % 2 {
+                0 => format!("matrix(0 1 1 0 {across} {})", -reach),
+                _ => format!("translate({} {across})", -reach),
+            };
+            if colours.iter().any(|colour| *colour != [255; 3]) {
+                _ = write!(
+                    strips,
+                    "<g transform='{placing}'>{}</g>",
+                    strip(&colours, thickness)?
+                );
+            }
+        }
+        let (outer, bleed) = (size.grown(wanted), wanted.to_f32());
+        let svg = format!(
+            "<svg xmlns='http://www.w3.org/2000/svg' width='{}' height='{}'>\
+             <g transform='translate({bleed} {bleed}) scale({} {})'>{strips}</g></svg>",
+            outer.width.to_f32(),
+            outer.height.to_f32(),
+            pitch[0],
+            pitch[1]
+        );
+        let drawing: Arc<_> = from_svg(&svg).filter(|_| !strips.is_empty())?;
+        Some(Extension {
+            layer: Layer::Art {
+                drawing,
+                transform: Transform::from_translate(-bleed, -bleed),
+            },
+            is_short,
+        })
+    }
+}
+
+/// SVG for a row of colours, one unit each, stretched downwards to `thickness`.
+fn strip(colours: &[Rgb], thickness: i32) -> Option<String> {
+    let length = colours.len();
+    let starts: Vec<usize> = (0..length)
+        .filter(|at| *at == 0 || colours[*at] != colours[at - 1])
+        .collect();
+    if starts.len() <= MOST_BANDS {
+        // Each band runs on under the next, so that no seam shows between them.
+        let band = |&start: &usize| {
+            let [red, green, blue] = colours[start];
+            format!(
+                "<rect x='{start}' width='{}' height='{thickness}' fill='rgb({red},{green},{blue})'/>",
+                length - start
+            )
+        };
+        return Some(starts.iter().map(band).collect());
+    }
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, length as u32, 1);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder
+        .write_header()
+        .ok()?
+        .write_image_data(colours.as_flattened())
+        .ok()?;
+    let data = base64::engine::general_purpose::STANDARD.encode(file);
+    Some(format!(
+        "<image width='{length}' height='{thickness}' preserveAspectRatio='none' href='data:image/png;base64,{data}'/>"
+    ))
+}

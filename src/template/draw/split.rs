@@ -1,0 +1,246 @@
+//! Cuts a face into pieces, in paint order, wherever that cannot change the picture.
+//!
+//! Neighbours that read the same fields stay together, so a piece is drawn once for each value that
+//! it can take, not once for each card.
+
+use std::sync::Arc;
+
+use usvg::Transform;
+
+use super::style::Inherited;
+use super::{Painter, respell};
+use crate::diagnostic::Diagnostic;
+use crate::limits;
+use crate::template::face::matrix;
+use crate::template::node::{self, Child, Node, Reads, user_units};
+
+#[derive(Clone, Copy)]
+struct Context<'a> {
+    style: Inherited<'a>,
+    /// From user units to the face.
+    transform: Transform,
+    /// What the ancestors' attributes depend on.
+    reads: Reads,
+    is_clipped: bool,
+}
+
+impl<'a> Context<'a> {
+    fn within(self, element: &'a Node) -> Self {
+        Self {
+            style: self.style.within(element),
+            transform: self.transform.pre_concat(own_transform(element)),
+            reads: self.reads | element.own_reads,
+            is_clipped: self.is_clipped || has(element, "clip-path"),
+        }
+    }
+}
+
+impl Painter<'_> {
+    /// With `is_whole`, the face becomes a single drawing.
+    pub fn paint(&mut self, is_whole: bool) {
+        let root = self.root;
+        let outside = Context {
+            style: Inherited::initial(),
+            transform: self.viewport.transform,
+            reads: 0,
+            is_clipped: false,
+        };
+        // A blend mode mixes with what is beneath it, which would be in another piece.
+        if is_whole || root.has_blending || !self.can_be_cut(root) {
+            let mut group = root.to_parts();
+            group.name = "g".into();
+            self.add_piece(&mut vec![group.build()], outside);
+        } else {
+            self.group(root, outside);
+        }
+    }
+
+    fn group(&mut self, group: &Arc<Node>, outside: Context) {
+        let context = outside.within(group);
+        self.ancestors.push(group.clone());
+        let (mut pending, mut pending_reads) = (Vec::new(), 0);
+        for child in group.elements().filter(|child| child.is_drawn()) {
+            let unfolded = self.unfold(child);
+            let child = unfolded.as_ref().unwrap_or(child);
+            let reads = child.reads | context.reads;
+            let (is_text, is_open) = (&*child.name == "text", self.should_open(child, context));
+            if is_text || is_open || reads != pending_reads {
+                self.add_piece(&mut pending, context);
+            }
+            if is_text {
+                self.text(child, context);
+            } else if is_open {
+                self.group(child, context);
+            } else {
+                pending.push(child.clone());
+                pending_reads = reads;
+            }
+        }
+        self.add_piece(&mut pending, context);
+        self.ancestors.pop();
+    }
+
+    fn should_open(&self, node: &Node, context: Context) -> bool {
+        let is_mixed = || !node.is_unit && node.reads & !(context.reads | node.own_reads) != 0;
+        matches!(&*node.name, "g" | "a")
+            && (self.holds_text(node) || is_mixed())
+            && self.ancestors.len() < limits::SVG_DEPTH
+            && self.can_be_cut(node)
+    }
+
+    /// Whether drawing the children one by one gives the same as drawing the group.
+    fn can_be_cut(&self, group: &Node) -> bool {
+        let clip = group
+            .get("clip-path")
+            .and_then(|clip| self.find(node::referred_ids("", clip).next()?));
+        let is_solid = group.get("opacity").is_none_or(|opacity| {
+            user_units(opacity, 1.0, 1.0).is_some_and(|opacity| opacity >= 1.0)
+        });
+        is_solid
+            && !["filter", "mask", "transform-origin"]
+                .iter()
+                .any(|name| has(group, name))
+            && clip.is_none_or(|clip| clip.get("clipPathUnits") != Some("objectBoundingBox"))
+    }
+
+    fn holds_text(&self, node: &Node) -> bool {
+        node.has_text
+            || node
+                .references
+                .iter()
+                .any(|id| self.find(id).is_some_and(|target| target.has_text))
+    }
+
+    /// Writes out a `<use>` that shows text, so that the text is typeset like any other.
+    fn unfold(&mut self, node: &Node) -> Option<Arc<Node>> {
+        let target =
+            (&*node.name == "use").then(|| self.find(node.get("href")?.strip_prefix('#')?))??;
+        if !self.holds_text(&target) || self.unfolded > limits::SVG_ELEMENTS {
+            return None;
+        }
+        self.unfolded += target.elements;
+        if self.unfolded > limits::SVG_ELEMENTS {
+            let cause = format!(
+                "`<use>` unfolds into more than the limit of {} elements",
+                limits::SVG_ELEMENTS
+            );
+            self.found.push(
+                Diagnostic::error("limit", cause)
+                    .at((*node.place).clone())
+                    .hint("simplify the drawing"),
+            );
+        }
+        let (mut group, mut shown) = (node.to_parts(), target.to_parts());
+        let mut shift = |name, whole| {
+            node::take(&mut group.attributes, name).and_then(|text| user_units(&text, whole, 16.0))
+        };
+        let (x, y) = (
+            shift("x", self.viewport.view.0),
+            shift("y", self.viewport.view.1),
+        );
+        let transform =
+            own_transform(node).pre_translate(x.unwrap_or_default(), y.unwrap_or_default());
+        node::take(&mut group.attributes, "href");
+        node::take(&mut shown.attributes, "id");
+        if matches!(&*shown.name, "symbol" | "svg") {
+            shown.name = "svg".into();
+            for side in ["width", "height"] {
+                let length = node.get(side).or(target.get(side)).unwrap_or("100%");
+                shown = shown.with(side, length);
+            }
+        }
+        (group.name, group.link) = ("g".into(), None);
+        Some(
+            group
+                .with("transform", matrix(transform))
+                .holding(shown.build())
+                .build(),
+        )
+    }
+
+    fn text(&mut self, text: &Arc<Node>, outside: Context) {
+        let context = outside.within(text);
+        let for_usvg = match self.typeset(text, context.style, context.transform) {
+            None => Some(text.clone()),
+            Some(settings) if context.is_clipped || !self.can_be_cut(text) => {
+                Some(respell::as_svg(text, &settings))
+            }
+            Some(settings) => self
+                .add_text(text, settings, context.transform)
+                .map(|settings| respell::as_svg(text, &settings)),
+        };
+        if let Some(node) = for_usvg {
+            self.add_drawing(&[node]);
+        }
+    }
+
+    /// Empties `nodes` into one drawing.
+    fn add_piece(&mut self, nodes: &mut Vec<Arc<Node>>, context: Context) {
+        for node in nodes.iter_mut() {
+            *node = self.with_text_set(node, context, self.ancestors.len());
+        }
+        self.add_drawing(nodes);
+        nodes.clear();
+    }
+
+    fn add_drawing(&mut self, nodes: &[Arc<Node>]) {
+        let Some(first) = nodes.first() else { return };
+        let drawing = self.drawing(&self.viewport, &self.ancestors, nodes);
+        if let Some(drawing) = self.accept(drawing, &first.place) {
+            let corner = self.viewport.area.corner();
+            self.add_art(
+                drawing,
+                Transform::from_translate(corner.x.to_f32(), corner.y.to_f32()),
+            );
+        }
+    }
+
+    /// A copy in which all text is wrapped and placed, which usvg cannot do.
+    fn with_text_set(&mut self, node: &Arc<Node>, outside: Context, depth: usize) -> Arc<Node> {
+        if !node.is_drawn() || !self.holds_text(node) || depth > limits::SVG_DEPTH {
+            return node.clone();
+        }
+        let unfolded = self.unfold(node);
+        let node = unfolded.as_ref().unwrap_or(node);
+        let mut context = outside.within(node);
+        match &*node.name {
+            "text" => {
+                let settings = self.typeset(node, context.style, context.transform);
+                return settings
+                    .map_or_else(|| node.clone(), |settings| respell::as_svg(node, &settings));
+            }
+            // Only the scale matters here: it gives the printed size that text may shrink to.
+            "svg" => {
+                if let Ok((size, [_, _, width, height])) = super::measure(node) {
+                    let scale = (size.width.to_f32() / width).min(size.height.to_f32() / height)
+                        * 96.0
+                        / 72.0;
+                    context.transform = context.transform.pre_scale(scale, scale);
+                }
+            }
+            _ => {}
+        }
+        let mut parts = node.to_parts();
+        for child in &mut parts.children {
+            if let Child::Element(inner) = child {
+                *inner = self.with_text_set(inner, context, depth + 1);
+            }
+        }
+        parts.build()
+    }
+}
+
+fn has(element: &Node, property: &str) -> bool {
+    element.get(property).is_some_and(|value| value != "none")
+}
+
+fn own_transform(element: &Node) -> Transform {
+    let parsed = element
+        .get("transform")
+        .and_then(|text| text.parse::<svgtypes::Transform>().ok());
+    parsed.map_or(Transform::identity(), |t| {
+        Transform::from_row(
+            t.a as f32, t.b as f32, t.c as f32, t.d as f32, t.e as f32, t.f as f32,
+        )
+    })
+}

@@ -1,0 +1,309 @@
+//! Typesets a `<text>` element, and says what is wrong with the result.
+
+use std::sync::Arc;
+
+use usvg::Transform;
+
+use super::chunks::{self, Chunk};
+use super::frame::{Bounds, Fitting};
+use super::style::Inherited;
+use super::{Painter, Viewport, measure};
+use crate::diagnostic::Diagnostic;
+use crate::limits;
+use crate::template::face::{Layer, TextLayer};
+use crate::template::node::{Child, Node, Parts};
+use crate::template::preflight::{self, scale_of};
+use crate::typeset::{Block, Marked, Overflow, Story, read_markup};
+use crate::units::short_number;
+
+/// The height of an icon's own drawing.
+const ICON_UNITS: f32 = 100.0;
+
+/// One chunk of a `<text>`, set in lines.
+pub(super) struct Setting<'a> {
+    pub story: Story,
+    pub block: Block,
+    /// The properties behind each of the story's styles.
+    pub styles: Vec<Inherited<'a>>,
+    pub icons: Vec<Icon>,
+}
+
+pub(super) struct Icon {
+    pub node: Arc<Node>,
+    width: f32,
+}
+
+impl Icon {
+    /// From the icon's own units to its place in the text.
+    pub fn placed_in(&self, area: usvg::Rect) -> Transform {
+        Transform::from_translate(area.x(), area.y())
+            .pre_scale(area.width() / self.width, area.height() / ICON_UNITS)
+    }
+}
+
+impl Painter<'_> {
+    /// `style` and `transform` are those inside the element. Gives `None` to leave it to usvg.
+    pub(super) fn typeset<'n>(
+        &mut self,
+        text: &'n Node,
+        style: Inherited<'n>,
+        transform: Transform,
+    ) -> Option<Vec<Setting<'n>>> {
+        let checked = if text.text_bytes() > limits::TEXT_CHARACTERS
+            && characters(text) > limits::TEXT_CHARACTERS
+        {
+            let cause = format!(
+                "this text is longer than the limit of {} characters",
+                limits::TEXT_CHARACTERS
+            );
+            Err(Diagnostic::error("limit", cause).hint("shorten it"))
+        } else {
+            self.fitting(text, style.size)
+        };
+        let Some(fitting) = self.accept(checked, &text.place) else {
+            return Some(Vec::new());
+        };
+        let is_wrapped = !matches!(fitting.bounds, Bounds::None);
+        let Some(chunks) = chunks::read(text, style, self.viewport.view, is_wrapped) else {
+            if is_wrapped || text.get("data-markup").is_some() {
+                let cause = "text that is on a path, upright or placed letter by letter cannot wrap, shrink or use markup";
+                self.found.push(
+                    Diagnostic::warning("svg-unsupported", cause)
+                        .at((*text.place).clone())
+                        .hint("make it ordinary text"),
+                );
+            }
+            return None;
+        };
+        Some(
+            chunks
+                .into_iter()
+                .filter_map(|chunk| self.set(text, &chunk, &fitting, transform))
+                .collect(),
+        )
+    }
+
+    fn set<'n>(
+        &mut self,
+        text: &Node,
+        chunk: &Chunk<'n>,
+        fitting: &Fitting,
+        transform: Transform,
+    ) -> Option<Setting<'n>> {
+        let mut setting = self.story(text, chunk);
+        let largest = setting
+            .story
+            .styles
+            .iter()
+            .map(|style| style.size)
+            .reduce(f32::max)?;
+        let least_scale = fitting.least_size.map_or(1.0, |least| {
+            (least.to_f32() / (largest * scale_of(transform))).clamp(0.01, 1.0)
+        });
+        let frame = fitting.frame(
+            (chunk.x, chunk.y),
+            &setting.styles[0],
+            &setting.story.styles[0].font.first,
+        );
+        setting.block = self
+            .faces
+            .typesetter
+            .set(&setting.story, &frame, least_scale);
+        let mut found = preflight::fonts(&setting.story, &setting.block);
+        found.extend(
+            setting
+                .block
+                .overflow
+                .map(|overflow| overflowing(overflow, fitting)),
+        );
+        self.found.extend(
+            found
+                .into_iter()
+                .map(|fault| fault.at((*text.place).clone())),
+        );
+        Some(setting)
+    }
+
+    fn story<'n>(&mut self, text: &Node, chunk: &Chunk<'n>) -> Setting<'n> {
+        let icons = &self.faces.deck.icons;
+        let marked = match text.get("data-markup") {
+            Some(value) if value != "false" => {
+                read_markup(&chunk.text, |name| icons.contains_key(name))
+            }
+            _ => vec![Marked {
+                range: 0..chunk.text.len(),
+                is_bold: false,
+                is_italic: false,
+                is_icon: false,
+            }],
+        };
+        let mut setting = Setting {
+            story: Story::default(),
+            block: Block::default(),
+            styles: Vec::new(),
+            icons: Vec::new(),
+        };
+        for Marked {
+            range,
+            is_bold,
+            is_italic,
+            is_icon,
+        } in marked
+        {
+            let first = chunk
+                .spans
+                .partition_point(|(span, _)| span.end <= range.start);
+            let spans = chunk.spans[first..]
+                .iter()
+                .take_while(|(span, _)| span.start < range.end);
+            for (span, mut style) in spans.take(if is_icon { 1 } else { usize::MAX }).cloned() {
+                style.weight = if is_bold {
+                    (style.weight + 300).clamp(700, 900)
+                } else {
+                    style.weight
+                };
+                style.is_italic ^= is_italic;
+                let index = setting
+                    .styles
+                    .iter()
+                    .take(64)
+                    .position(|known| *known == style)
+                    .unwrap_or_else(|| {
+                        setting
+                            .story
+                            .styles
+                            .push(style.typeset_style(&self.faces.typesetter.fonts));
+                        setting.styles.push(style);
+                        setting.styles.len() - 1
+                    });
+                if !is_icon {
+                    setting.story.push(
+                        &chunk.text[span.start.max(range.start)..span.end.min(range.end)],
+                        index,
+                    );
+                } else if let Some(icon) = self.icon(&chunk.text[range.clone()], &style, text) {
+                    setting.story.push_icon(icon.width / ICON_UNITS, index);
+                    setting.icons.push(icon);
+                }
+            }
+        }
+        setting
+    }
+
+    fn icon(&mut self, name: &str, style: &Inherited, text: &Node) -> Option<Icon> {
+        let icons = &self.faces.deck.icons;
+        let path = icons.get(name).ok_or_else(|| {
+            Diagnostic::error("icon-missing", format!("there is no icon `:{name}:`"))
+                .hint(format!(
+                    "add `icons/{name}.svg` to the deck, or write `\\:{name}:` to print it as it is"
+                ))
+                .suggest(name, icons.keys().map(String::as_str))
+        });
+        let path = self.accept(path, &text.place)?;
+        let root = self.filler.whole(path, self.scope, &text.place)?;
+        let (size, _) = self.accept(measure(&root), &text.place)?;
+        let width = ICON_UNITS * (size.width / size.height) as f32;
+        let mut image = Parts::new("image", &text.place)
+            .with("width", width)
+            .with("height", ICON_UNITS);
+        // An icon drawn in `currentColor` takes the colour of the words around it.
+        if let Some(colour) = [style.paints[0], style.paints[8]]
+            .into_iter()
+            .find(|paint| paint.parse::<svgtypes::Color>().is_ok())
+        {
+            image = image.with("color", colour);
+        }
+        Some(Icon {
+            node: self.filler.picture(image, path, self.scope)?,
+            width,
+        })
+    }
+
+    /// Adds settings as live text, unless they need more than flat colours: then it gives them back.
+    pub(super) fn add_text<'n>(
+        &mut self,
+        text: &Node,
+        settings: Vec<Setting<'n>>,
+        transform: Transform,
+    ) -> Option<Vec<Setting<'n>>> {
+        let inks = settings.iter().map(|setting| {
+            let inks = setting.block.runs.iter().map(|run| {
+                let style = &setting.styles[run.style];
+                let is_plain =
+                    !run.font.is_colour && style.decoration.is_empty() && style.is_visible();
+                style
+                    .ink(run, &setting.story.styles[run.style].font.request)
+                    .filter(|_| is_plain)
+            });
+            inks.collect::<Option<Vec<_>>>()
+        });
+        let Some(inks) = inks.collect::<Option<Vec<_>>>() else {
+            return Some(settings);
+        };
+        for (
+            Setting {
+                story,
+                block,
+                icons,
+                ..
+            },
+            inks,
+        ) in settings.into_iter().zip(inks)
+        {
+            let mut runs: Vec<_> = block.runs.into_iter().zip(inks).collect();
+            runs.retain(|(_, ink)| ink.fill.is_some() || ink.outline.is_some());
+            for (run, _) in &runs {
+                let size = (story.styles[run.style].rise == 0.0).then_some(run.size);
+                self.preflight.text(run.ink, size, transform, &text.place);
+            }
+            if !runs.is_empty() {
+                self.layers.push(Layer::Text(TextLayer {
+                    transform,
+                    text: story.text,
+                    runs,
+                }));
+            }
+            for (icon, area) in icons.iter().zip(block.icons) {
+                let drawing = self.drawing(
+                    &Viewport::plain(icon.width, ICON_UNITS),
+                    &[],
+                    std::slice::from_ref(&icon.node),
+                );
+                if let Some(drawing) = self.accept(drawing, &text.place) {
+                    self.preflight.text(
+                        [area.left(), area.top(), area.right(), area.bottom()],
+                        None,
+                        transform,
+                        &text.place,
+                    );
+                    self.add_art(drawing, transform.pre_concat(icon.placed_in(area)));
+                }
+            }
+        }
+        None
+    }
+}
+
+fn characters(node: &Node) -> usize {
+    let count = |child: &Child| match child {
+        Child::Text(text) => text.chars().count(),
+        Child::Element(inner) => characters(inner),
+    };
+    node.children.iter().map(count).sum()
+}
+
+fn overflowing(overflow: Overflow, fitting: &Fitting) -> Diagnostic {
+    let cause = match overflow {
+        Overflow::TooWide => "this text is too wide for its box",
+        Overflow::TooTall => "this text is too long for its box",
+    };
+    match fitting.least_size {
+        None => Diagnostic::error("text-overflow", cause)
+            .hint("shorten it, enlarge the box, or add `data-fit=\"shrink\"`"),
+        Some(least) => Diagnostic::error(
+            "text-overflow",
+            format!("{cause}, even at {} pt", short_number(least.to_pt())),
+        )
+        .hint("shorten it, enlarge the box, or lower `data-min-size`"),
+    }
+}

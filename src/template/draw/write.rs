@@ -1,0 +1,188 @@
+//! Writes one piece of a face as an SVG document of its own.
+
+use std::fmt::Write;
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::Viewport;
+use crate::cache::Key;
+use crate::diagnostic::{Diagnostic, Place};
+use crate::files::Picture;
+use crate::template::face::matrix;
+use crate::template::node::{Child, Link, Node};
+
+/// usvg reads these only from `style`.
+const STYLE_ONLY: [&str; 5] = [
+    "mix-blend-mode",
+    "isolation",
+    "font-kerning",
+    "image-rendering",
+    "font-variation-settings",
+];
+/// What an ancestor does not hand down to a piece.
+const NOT_HANDED_DOWN: [&str; 7] = ["id", "x", "y", "width", "height", "viewBox", "overflow"];
+const UNDRAWABLE: [&str; 5] = [
+    "foreignObject",
+    "meshgradient",
+    "meshGradient",
+    "hatch",
+    "video",
+];
+
+#[derive(Default)]
+pub(super) struct Written {
+    pub svg: String,
+    pub pictures: Vec<(Arc<Picture>, Arc<Place>)>,
+    /// What usvg will pass over.
+    pub remarks: Vec<Diagnostic>,
+    parts: Vec<Arc<Node>>,
+    parts_seen: FxHashSet<Key>,
+}
+
+pub(super) fn document(
+    viewport: &Viewport,
+    ancestors: &[Arc<Node>],
+    nodes: &[Arc<Node>],
+    definitions: &[Arc<Node>],
+) -> Written {
+    let mut out = Written::default();
+    let area = viewport.area;
+    let (width, height) = (area.width().to_f32(), area.height().to_f32());
+    let transform = matrix(
+        viewport
+            .transform
+            .post_translate(-area.left.to_f32(), -area.top.to_f32()),
+    );
+    let (view_width, view_height) = viewport.view;
+    _ = write!(
+        out.svg,
+        "<svg xmlns='http://www.w3.org/2000/svg' width='{width}' height='{height}'><g transform='{transform}'>\
+         <svg width='{view_width}' height='{view_height}' overflow='visible'>"
+    );
+    for ancestor in ancestors {
+        out.start("g", ancestor, &NOT_HANDED_DOWN);
+    }
+    nodes.iter().for_each(|node| out.element(node));
+    // Definitions inherit from the root, and not from the groups around the piece.
+    out.svg
+        .push_str(&"</g>".repeat(ancestors.len().saturating_sub(1)));
+    out.svg.push_str("<defs>");
+    definitions.iter().for_each(|node| out.element(node));
+    while let Some(part) = out.parts.pop() {
+        out.element(&part);
+    }
+    out.svg.push_str(if ancestors.is_empty() {
+        "</defs></svg></g></svg>"
+    } else {
+        "</defs></g></svg></g></svg>"
+    });
+    out
+}
+
+impl Written {
+    fn element(&mut self, node: &Node) {
+        match &node.link {
+            Some(Link::Picture(picture)) => {
+                self.pictures.push((picture.clone(), node.place.clone()))
+            }
+            Some(Link::Part(part)) if self.parts_seen.insert(part.key) => {
+                self.parts.push(part.clone())
+            }
+            _ => {}
+        }
+        if UNDRAWABLE.contains(&&*node.name) {
+            self.remark(
+                node,
+                format!("`<{}>` cannot be drawn", node.name),
+                "convert it to plain shapes and text",
+            );
+        }
+        self.start(&node.name, node, &[]);
+        for child in &node.children {
+            match child {
+                Child::Element(inner) => self.element(inner),
+                Child::Text(text) => escape(text, &mut self.svg),
+            }
+        }
+        _ = write!(self.svg, "</{}>", node.name);
+    }
+
+    fn start(&mut self, element: &str, node: &Node, left_out: &[&str]) {
+        _ = write!(self.svg, "<{element}");
+        let mut style = String::new();
+        for (name, value) in node
+            .attributes
+            .iter()
+            .filter(|(name, _)| !left_out.contains(&&**name))
+        {
+            let is_unreadable = match &**name {
+                "fill" | "stroke" => svgtypes::Paint::from_str(value).is_err(),
+                "transform" => &**value != "none" && value.parse::<svgtypes::Transform>().is_err(),
+                _ => false,
+            };
+            if is_unreadable {
+                let shown: String = value.chars().take(80).collect();
+                self.remark(
+                    node,
+                    format!("`{name}` is ignored, because `{shown}` cannot be read"),
+                    "write it as SVG 1.1 does, with no CSS functions or units",
+                );
+            }
+            if STYLE_ONLY.contains(&&**name) {
+                _ = write!(style, "{name}:{};", value.replace([';', '{', '}'], ""));
+            } else if !name.starts_with("data-")
+                && name.starts_with(char::is_alphabetic)
+                && !name.starts_with("xmlns")
+            {
+                _ = write!(
+                    self.svg,
+                    " {}=\"",
+                    if &**name == "xml-space" {
+                        "xml:space"
+                    } else {
+                        name
+                    }
+                );
+                // usvg writes ids out again without escaping them.
+                if matches!(&**name, "id" | "href" | "result" | "in" | "in2")
+                    || value.starts_with("url(")
+                {
+                    escape(&value.replace(['&', '<', '>'], "_"), &mut self.svg);
+                } else {
+                    escape(value, &mut self.svg);
+                }
+                self.svg.push('"');
+            }
+        }
+        if !style.is_empty() {
+            self.svg.push_str(" style=\"");
+            escape(&style, &mut self.svg);
+            self.svg.push('"');
+        }
+        self.svg.push('>');
+    }
+
+    fn remark(&mut self, node: &Node, cause: String, hint: &str) {
+        self.remarks.push(
+            Diagnostic::warning("svg-unsupported", cause)
+                .at((*node.place).clone())
+                .hint(hint),
+        );
+    }
+}
+
+/// Adds `text` to XML, as the content of an element or of an attribute in double quotes.
+pub(crate) fn escape(text: &str, xml: &mut String) {
+    for character in text.chars() {
+        match character {
+            '&' => xml.push_str("&amp;"),
+            '<' => xml.push_str("&lt;"),
+            '>' => xml.push_str("&gt;"),
+            '"' => xml.push_str("&quot;"),
+            // XML has no way to write these.
+            ..' ' | '\u{fffe}' | '\u{ffff}' => xml.push(' '),
+            _ => xml.push(character),
+        }
+    }
+}

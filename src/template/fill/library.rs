@@ -1,0 +1,138 @@
+//! Opens each template, part and picture once.
+
+use std::sync::Arc;
+
+use super::Included;
+use super::memo::Memo;
+use crate::cache::{Cache, Key, KeyBuilder};
+use crate::deck::{Interpolation, Scope};
+use crate::diagnostic::{Diagnostic, Place};
+use crate::files::{self, FilePath, Files, Picture};
+use crate::template::read::{Document, Names, Plan, Slot};
+
+const CACHED_BYTES: usize = 16 << 20;
+/// Parsed SVG takes about this many times the room of its text.
+const PARSED_GROWTH: usize = 4;
+
+#[derive(Clone)]
+pub(in crate::template) enum Asset {
+    Svg(Arc<Document>),
+    Picture(Arc<Picture>),
+}
+
+pub(in crate::template) struct Compiled {
+    pub root: Slot,
+    pub names: Arc<Names>,
+    bytes: usize,
+}
+
+pub(in crate::template) struct Library {
+    files: Arc<Files>,
+    paths: Cache<Result<FilePath, Diagnostic>>,
+    assets: Cache<Result<Asset, Diagnostic>>,
+    plans: Cache<Result<Arc<Compiled>, Vec<Diagnostic>>>,
+    pub(super) included: Memo<Included>,
+}
+
+impl Library {
+    pub fn new(files: Arc<Files>) -> Self {
+        Self {
+            files,
+            paths: Cache::new(4096, |_| 1),
+            assets: Cache::new(CACHED_BYTES, |asset| match asset {
+                Ok(Asset::Svg(document)) => document.bytes * PARSED_GROWTH,
+                Ok(Asset::Picture(picture)) => picture.bytes.len(),
+                Err(_) => 1024,
+            }),
+            plans: Cache::new(CACHED_BYTES, |plan| {
+                plan.as_ref()
+                    .map_or(1024, |plan| plan.bytes * PARSED_GROWTH)
+            }),
+            included: Memo::new(CACHED_BYTES, |included| included.node.bytes),
+        }
+    }
+
+    pub fn resolve(&self, from: &FilePath, written: &str) -> Result<FilePath, Diagnostic> {
+        let key = Key::of(from.as_str()).and(Key::of(written));
+        self.paths
+            .get_or_make(key, || self.files.resolve(from, written))
+    }
+
+    pub fn open(&self, path: &FilePath) -> Result<Asset, Diagnostic> {
+        self.assets.get_or_make(Key::of(path.as_str()), || {
+            asset(
+                self.files.name(path),
+                self.files.read(path)?,
+                &path.extension(),
+            )
+        })
+    }
+
+    /// Opens the picture in a `data:` address.
+    pub fn unpack(&self, key: Key, address: &str, place: &Place) -> Result<Asset, Diagnostic> {
+        self.assets.get_or_make(key, || {
+            let url = data_url::DataUrl::process(address).ok();
+            let decoded = url.and_then(|url| {
+                Some((url.decode_to_vec().ok()?.0, url.mime_type().subtype.clone()))
+            });
+            let (bytes, kind) = decoded.ok_or_else(|| {
+                Diagnostic::error("file-damaged", "this embedded picture is damaged")
+                    .hint("embed it again, or link to its file")
+            })?;
+            asset(format!("embedded at {place}").into(), bytes, &kind)
+        })
+    }
+
+    /// The plan of a document, or of one part of it, for the classes that this card gives it.
+    pub fn plan(
+        &self,
+        file: Key,
+        document: &Document,
+        part: Option<&str>,
+        scope: &Scope,
+    ) -> Result<Arc<Compiled>, Vec<Diagnostic>> {
+        let render = |(class, place): &(Interpolation, Arc<Place>)| {
+            class
+                .render(scope)
+                .map_err(|fault| vec![fault.at((**place).clone())])
+        };
+        let classes: Vec<String> = document
+            .classes
+            .iter()
+            .map(render)
+            .collect::<Result<_, _>>()?;
+        let mut key = KeyBuilder::new();
+        key.key(file);
+        classes
+            .iter()
+            .map(String::as_str)
+            .chain(part)
+            .for_each(|text| key.text(text));
+        self.plans.get_or_make(key.build(), || {
+            let Plan { root, mut names } = document.plan(&classes, part)?;
+            names.extend(
+                document
+                    .classes
+                    .iter()
+                    .flat_map(|(class, _)| class.names())
+                    .cloned(),
+            );
+            Ok(Arc::new(Compiled {
+                root,
+                names: Arc::new(names),
+                bytes: document.bytes,
+            }))
+        })
+    }
+}
+
+fn asset(name: Arc<str>, bytes: Vec<u8>, extension: &str) -> Result<Asset, Diagnostic> {
+    if Picture::is_one(&bytes) || ["png", "jpg", "jpeg", "webp", "gif", "pdf"].contains(&extension)
+    {
+        Ok(Asset::Picture(Arc::new(Picture::new(name, bytes)?)))
+    } else {
+        Ok(Asset::Svg(Arc::new(Document::parse(&files::source(
+            name, bytes,
+        )?)?)))
+    }
+}

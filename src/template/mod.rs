@@ -1,0 +1,227 @@
+//! Draws the faces of cards.
+//!
+//! Takes SVG templates and a card. Gives a [`Face`]: a short list of shared drawings and typeset
+//! text. A template is `read` once, then for each card `fill`ed in and `draw`n, and whatever two
+//! cards have in common is drawn once.
+
+mod bleed;
+mod draw;
+mod face;
+mod fill;
+mod node;
+mod preflight;
+mod read;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+pub(crate) use draw::{escape, from_svg};
+pub(crate) use face::{Colour, Drawing, Face, Ink, Layer, TextLayer, TextOutline, matrix, numbers};
+pub(crate) use preflight::fonts as font_remarks;
+
+use crate::cache::Key;
+use crate::deck::{Card, Deck, Scope};
+use crate::diagnostic::{Diagnostic, Place};
+use crate::files::{FilePath, Fonts};
+use crate::print::Side;
+use crate::typeset::Typesetter;
+use crate::units::{Length, Rect, Size};
+use bleed::Bleeds;
+use draw::{Drawings, Painter, Viewport};
+use fill::{Filler, Library, Memo};
+use preflight::Preflight;
+
+const CACHED_FACE_BYTES: usize = 8 << 20;
+/// So that many light faces are not kept in the hope that one comes again.
+const LEAST_FACE_BYTES: usize = CACHED_FACE_BYTES / 64;
+
+/// The outcome of drawing one face. There is no face if the template could not be filled in.
+#[derive(Clone, Default)]
+pub(crate) struct Drawn {
+    pub face: Option<Arc<Face>>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// How a template's page becomes a face.
+#[derive(Clone, Copy)]
+enum Fit {
+    Card(Size),
+    /// Inside this size, with this bleed.
+    Panel(Size, Length),
+    Natural,
+}
+
+/// Draws the faces of one deck, from any number of threads.
+pub(crate) struct Faces<'a> {
+    pub deck: &'a Deck,
+    pub typesetter: Typesetter,
+    /// The bleed that faces must have.
+    bleed: Length,
+    library: Library,
+    drawings: Drawings,
+    bleeds: Bleeds,
+    finished: Memo<Drawn>,
+    /// Draws each face as one piece, which tests compare with the usual way.
+    is_whole: bool,
+}
+
+impl<'a> Faces<'a> {
+    /// Also gives the faults in the deck's fonts.
+    pub fn new(deck: &'a Deck, bleed: Length) -> (Self, Vec<Diagnostic>) {
+        let (fonts, faults) = Fonts::load(&deck.files);
+        let weigh = |drawn: &Drawn| {
+            drawn
+                .face
+                .as_ref()
+                .map_or(0, |face| face.bytes())
+                .max(LEAST_FACE_BYTES)
+        };
+        let faces = Self {
+            deck,
+            typesetter: Typesetter::new(fonts),
+            bleed,
+            library: Library::new(deck.files.clone()),
+            drawings: Drawings::new(),
+            bleeds: Bleeds::new(),
+            finished: Memo::new(CACHED_FACE_BYTES, weigh),
+            is_whole: false,
+        };
+        (faces, faults)
+    }
+
+    /// One side of a card, if it has that side.
+    pub fn card(&self, card: &Card, side: Side) -> Option<Drawn> {
+        let path = match side {
+            Side::Front => &card.front,
+            Side::Back => card.back.as_ref()?,
+        };
+        let scope = Scope::new(self.deck, card);
+        let subject = Key::of(path.as_str())
+            .and_numbers(&[card.size.width.to_f32(), card.size.height.to_f32()]);
+        let mut drawn = self.finished.get(subject, &scope).unwrap_or_else(|| {
+            let (drawn, names) = self.draw(path, &scope, Fit::Card(card.size), &card.place);
+            self.finished.put(subject, &scope, &names, drawn.clone());
+            drawn
+        });
+        drawn.diagnostics = drawn
+            .diagnostics
+            .into_iter()
+            .map(|found| found.on_card(card.id.clone()))
+            .collect();
+        Some(drawn)
+    }
+
+    /// A template of any page size, fitted inside `size`. Art that runs off its page fills the rest.
+    pub fn panel(
+        &self,
+        path: &FilePath,
+        panel: &str,
+        size: Size,
+        bleed: Length,
+        place: &Place,
+    ) -> Drawn {
+        self.draw(
+            path,
+            &Scope::panel(self.deck, panel),
+            Fit::Panel(size, bleed),
+            place,
+        )
+        .0
+    }
+
+    /// A picture or drawing at its own size.
+    pub fn picture(&self, path: &FilePath, place: &Place) -> Drawn {
+        self.draw(
+            path,
+            &Scope::panel(self.deck, "picture"),
+            Fit::Natural,
+            place,
+        )
+        .0
+    }
+
+    fn draw(
+        &self,
+        path: &FilePath,
+        scope: &Scope,
+        fit: Fit,
+        place: &Place,
+    ) -> (Drawn, Vec<Arc<read::Names>>) {
+        let mut filler = Filler::new(&self.library);
+        let root = filler
+            .whole(path, scope, place)
+            .filter(|_| filler.faults.is_empty());
+        let page = root.as_ref().map(|root| self.page(root, fit));
+        let (root, (size, viewport)) = match root.zip(page) {
+            Some((root, Ok(page))) => (root, page),
+            failed => {
+                filler
+                    .faults
+                    .extend(failed.and_then(|(_, page)| page.err()));
+                return (
+                    Drawn {
+                        face: None,
+                        diagnostics: filler.faults,
+                    },
+                    filler.names,
+                );
+            }
+        };
+        let is_card = matches!(fit, Fit::Card(_));
+        let safe = is_card.then(|| (Rect::at_origin(size).grown(-self.deck.safe), self.deck.safe));
+        let mut painter = Painter::new(self, scope, filler, &root, viewport, Preflight::new(safe));
+        painter.paint(self.is_whole);
+        let mut face = Face::new(size, painter.layers);
+        let mut diagnostics = painter.filler.faults;
+        diagnostics.extend(painter.found.into_iter().chain(painter.preflight.found));
+        if let Some(extension) = is_card
+            .then(|| {
+                self.bleeds
+                    .extend(&face.layers, size, self.deck.bleed, self.bleed)
+            })
+            .flatten()
+        {
+            face.layers.push(extension.layer);
+            diagnostics.push(self.extended(extension.is_short, &root.place));
+        }
+        (
+            Drawn {
+                face: Some(Arc::new(face)),
+                diagnostics,
+            },
+            painter.filler.names,
+        )
+    }
+
+    fn page(&self, root: &node::Node, fit: Fit) -> Result<(Size, Viewport), Diagnostic> {
+        match fit {
+            Fit::Card(size) => Ok((size, Viewport::of_card(root, size, self.deck.bleed)?)),
+            Fit::Panel(size, bleed) => Ok((size, Viewport::of_panel(root, size, bleed)?)),
+            Fit::Natural => self.page(root, Fit::Panel(draw::measure(root)?.0, Length::ZERO)),
+        }
+    }
+
+    fn extended(&self, is_short: bool, page: &Place) -> Diagnostic {
+        let (drawn, wanted) = (self.deck.bleed, self.bleed);
+        if !is_short {
+            let cause =
+                format!("the art has {drawn} of bleed, so its edges are extended to {wanted}");
+            return Diagnostic::warning("bleed-short", cause)
+                .hint("to draw more, raise `bleed` in [card] and enlarge the art");
+        }
+        let advice = Diagnostic::warning(
+            "bleed-short",
+            "the art stops short of the bleed, so its edges are extended",
+        )
+        .hint(format!(
+            "let the art run {drawn} past the cut on every side"
+        ));
+        // A folder of finished cards is one cause, though each card is a file.
+        if page.line().is_some() {
+            advice.at(page.clone())
+        } else {
+            advice
+        }
+    }
+}

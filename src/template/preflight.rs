@@ -1,0 +1,164 @@
+//! Advice on whether a face will print well. A message holds no measure that differs from card to
+//! card, so that one cause is one diagnostic; the first card's measure goes in a note.
+
+use usvg::Transform;
+
+use super::draw::Facts;
+use crate::diagnostic::{Diagnostic, Place};
+use crate::files::Font;
+use crate::typeset::{Block, Story};
+use crate::units::{Length, Rect, short_number};
+
+const LEAST_TEXT_SIZE: Length = Length::pt(6.0);
+const LEAST_LINE_WIDTH: Length = Length::pt(0.25);
+const LEAST_DPI: f32 = 300.0;
+/// Designers round: 2.1 mm is meant as 6 pt, and 298 dpi as 300.
+const LENIENCE: f32 = 0.99;
+/// Round letters overshoot the line that they are set against.
+const OVERSHOOT: Length = Length::mm(0.25);
+
+pub(super) struct Preflight {
+    /// The safe zone and its distance from the cut. A box panel or a page has none.
+    safe: Option<(Rect, Length)>,
+    pub found: Vec<Diagnostic>,
+}
+
+/// How much a transform enlarges, on average.
+pub(super) fn scale_of(transform: Transform) -> f32 {
+    (transform.sx * transform.sy - transform.kx * transform.ky)
+        .abs()
+        .sqrt()
+}
+
+impl Preflight {
+    pub fn new(safe: Option<(Rect, Length)>) -> Self {
+        Self {
+            safe,
+            found: Vec::new(),
+        }
+    }
+
+    /// `ink` is the left, top, right and bottom of what some text paints.
+    pub fn text(
+        &mut self,
+        [left, top, right, bottom]: [f32; 4],
+        size: Option<f32>,
+        transform: Transform,
+        place: &Place,
+    ) {
+        let Some(ink) = usvg::Rect::from_ltrb(left, top, right, bottom)
+            .and_then(|ink| ink.transform(transform))
+        else {
+            return;
+        };
+        if let Some(size) = size
+            .map(|size| size * scale_of(transform))
+            .filter(|size| *size < LEAST_TEXT_SIZE.to_f32() * LENIENCE)
+        {
+            let advice = Diagnostic::warning(
+                "text-small",
+                "this text prints smaller than 6 pt, which is hard to read",
+            )
+            .note(format!("it is {} pt", short_number(size.into())))
+            .hint("enlarge it or, if it has shrunk to fit, shorten it");
+            self.found.push(advice.at(place.clone()));
+        }
+        let Some((zone, inset)) = self.safe else {
+            return;
+        };
+        let edge = |points: f32| Length::pt(points.into());
+        let past = [
+            zone.left - edge(ink.left()),
+            zone.top - edge(ink.top()),
+            edge(ink.right()) - zone.right,
+            edge(ink.bottom()) - zone.bottom,
+        ];
+        let past = past.into_iter().fold(Length::ZERO, Length::max);
+        if past > OVERSHOOT {
+            let advice = Diagnostic::warning(
+                "text-outside-safe",
+                format!("this text leaves the safe zone, {inset} inside the cut"),
+            )
+            .note(format!("it runs {past} over"))
+            .hint("move it inwards or shorten it, or a slight miscut will clip it");
+            self.found.push(advice.at(place.clone()));
+        }
+    }
+
+    pub fn drawing(&mut self, facts: &Facts, transform: Transform) {
+        let scale = scale_of(transform);
+        for (ink, size, place) in &facts.texts {
+            self.text(
+                [ink.left(), ink.top(), ink.right(), ink.bottom()],
+                Some(*size),
+                transform,
+                place,
+            );
+        }
+        if let Some((width, place)) = facts
+            .thinnest_line
+            .as_ref()
+            .filter(|(width, _)| width * scale < LEAST_LINE_WIDTH.to_f32() * LENIENCE)
+        {
+            let advice = Diagnostic::warning(
+                "line-thin",
+                "this line prints thinner than 0.25 pt, and may break up or vanish",
+            )
+            .note(format!("it is {} pt", short_number((width * scale).into())))
+            .hint("widen it to 0.09 mm or more");
+            self.found.push(advice.at((**place).clone()));
+        }
+        for (name, pixel, place) in &facts.pictures {
+            let dpi = 72.0 / (pixel * scale);
+            if dpi < LEAST_DPI * LENIENCE {
+                let advice = Diagnostic::warning(
+                    "image-low-dpi",
+                    "this picture prints at under 300 dpi, and may look blurred",
+                )
+                .note(format!("`{name}` prints at {dpi:.0} dpi"))
+                .hint("use a picture with more pixels, or print it smaller");
+                // A folder of finished cards is one cause, though each card is a file.
+                self.found.push(if place.line().is_some() {
+                    advice.at((**place).clone())
+                } else {
+                    advice
+                });
+            }
+        }
+    }
+}
+
+/// What there is to say about the fonts and glyphs of some typeset text.
+pub(crate) fn fonts(story: &Story, block: &Block) -> Vec<Diagnostic> {
+    let remarks = story
+        .styles
+        .iter()
+        .filter_map(|style| style.font.remark.clone());
+    let borrowed = block.runs.iter().filter_map(|run| system_font(&run.font));
+    remarks
+        .chain(borrowed)
+        .chain(block.missing.iter().copied().map(missing_glyph))
+        .collect()
+}
+
+pub(super) fn system_font(font: &Font) -> Option<Diagnostic> {
+    font.is_from_system.then(|| {
+        let cause = format!(
+            "the font `{}` comes from the system, so the deck now depends on this computer",
+            font.family()
+        );
+        Diagnostic::warning("font-system", cause)
+            .hint("copy the font's file into the deck's `fonts` folder")
+    })
+}
+
+pub(super) fn missing_glyph(character: char) -> Diagnostic {
+    Diagnostic::error(
+        "glyph-missing",
+        format!(
+            "no font has a glyph for `{character}` (U+{:04X})",
+            u32::from(character)
+        ),
+    )
+    .hint("put a font that has it in the deck's `fonts` folder")
+}

@@ -1,0 +1,112 @@
+//! Reads an SVG file, as any editor saved it, into a plan for filling it in.
+
+mod cascade;
+mod plan;
+mod tidy;
+mod xml;
+
+use std::sync::Arc;
+
+pub(super) use cascade::declarations;
+pub(super) use plan::{Names, Plan, Slot, Varying};
+
+use super::node::{self, Attributes};
+use crate::deck::Interpolation;
+use crate::diagnostic::{Diagnostic, Place, Source};
+
+/// An element as it was written.
+#[derive(Clone)]
+struct Element {
+    name: Arc<str>,
+    attributes: Attributes,
+    children: Vec<Content>,
+    place: Arc<Place>,
+}
+
+#[derive(Clone)]
+enum Content {
+    Element(Element),
+    Text(String, Arc<Place>),
+}
+
+impl Element {
+    fn get(&self, name: &str) -> Option<&str> {
+        node::get(&self.attributes, name)
+    }
+
+    fn elements(&self) -> impl Iterator<Item = &Element> {
+        self.children.iter().filter_map(|child| match child {
+            Content::Element(element) => Some(element),
+            Content::Text(..) => None,
+        })
+    }
+
+    fn elements_mut(&mut self) -> impl Iterator<Item = &mut Element> {
+        self.children.iter_mut().filter_map(|child| match child {
+            Content::Element(element) => Some(element),
+            Content::Text(..) => None,
+        })
+    }
+
+    /// Visits this element and all below it, in document order.
+    fn each<'a>(&'a self, visit: &mut impl FnMut(&'a Element)) {
+        visit(self);
+        self.elements().for_each(|child| child.each(visit));
+    }
+
+    fn each_mut(&mut self, visit: &mut impl FnMut(&mut Element)) {
+        visit(self);
+        self.elements_mut().for_each(|child| child.each_mut(visit));
+    }
+
+    /// The `class` that has to be worked out for each card, if there is one.
+    fn varying_class(&self) -> Option<&str> {
+        self.get("data-set-class")
+            .or(self.get("class").filter(|class| class.contains("{{")))
+    }
+}
+
+/// A parsed file. Classes decide the cascade, so each set of them gets its own [`Plan`].
+pub(super) struct Document {
+    root: Element,
+    pub classes: Vec<(Interpolation, Arc<Place>)>,
+    pub bytes: usize,
+}
+
+impl Document {
+    pub fn parse(source: &Source) -> Result<Self, Diagnostic> {
+        let root = xml::parse(source)?;
+        let mut classes = Vec::new();
+        root.each(&mut |element| {
+            let parse = |class| match Interpolation::parse(class) {
+                Ok(class) => Ok((class, element.place.clone())),
+                Err(fault) => Err(fault.at((*element.place).clone())),
+            };
+            classes.extend(element.varying_class().map(parse));
+        });
+        Ok(Self {
+            root,
+            classes: classes.into_iter().collect::<Result<_, _>>()?,
+            bytes: source.text.len(),
+        })
+    }
+
+    /// The plan for the whole file or, with `part`, for that element and all it refers to.
+    pub fn plan(&self, classes: &[String], part: Option<&str>) -> Result<Plan, Vec<Diagnostic>> {
+        let mut root = self.root.clone();
+        let mut classes = classes.iter();
+        root.each_mut(&mut |element| {
+            if element.varying_class().is_some() {
+                node::take(&mut element.attributes, "data-set-class");
+                node::set(
+                    &mut element.attributes,
+                    "class",
+                    classes.next().map_or("", String::as_str),
+                );
+            }
+        });
+        let mut root = cascade::apply(&root);
+        tidy::tidy(&mut root, part).map_err(|fault| vec![fault])?;
+        plan::compile(root)
+    }
+}

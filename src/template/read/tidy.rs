@@ -1,0 +1,265 @@
+//! Undoes the habits of editors, so that later steps meet one way of saying each thing.
+
+use std::collections::BTreeSet;
+
+use percent_encoding::percent_decode_str;
+use rustc_hash::FxHashMap;
+
+use super::{Content, Element};
+use crate::diagnostic::Diagnostic;
+use crate::template::node::{self, is_definition, referred_ids};
+
+const POSITIONS: [&str; 5] = ["x", "y", "dx", "dy", "rotate"];
+
+/// With `part`, the root becomes a `defs` that holds that element first, then all it refers to.
+pub(super) fn tidy(root: &mut Element, part: Option<&str>) -> Result<(), Diagnostic> {
+    root.each_mut(&mut respell);
+    mend_text(root, false, false);
+    if let Some(id) = part {
+        *root = extract(root, id)?;
+    }
+    let mut targets = Targets::default();
+    targets.exact.extend(part.map(str::to_owned));
+    root.each(&mut |element| targets.add_from(element));
+    prune(root, &targets, false);
+    Ok(())
+}
+
+fn respell(element: &mut Element) {
+    let attributes = &mut element.attributes;
+    for name in ["href", "data-set-href"] {
+        // Inkscape escapes the braces and spaces in a link.
+        if let Some(href) = node::get(attributes, name)
+            .filter(|href| href.len() < 4096 && href.to_uppercase().contains("%7B%7B"))
+        {
+            let href = percent_decode_str(href).decode_utf8_lossy().into_owned();
+            node::set(attributes, name, &href);
+        }
+    }
+    match &*element.name {
+        "flowRoot" => element.name = "text".into(),
+        "flowSpan" | "flowDiv" => element.name = "tspan".into(),
+        "flowPara" | "flowLine" => {
+            element.name = "tspan".into();
+            node::set(attributes, "data-line", "line");
+        }
+        // Illustrator offers its own private data first, then the drawing.
+        "switch" => {
+            element.children.retain(|child| !matches!(child, Content::Element(inner) if &*inner.name == "foreignObject"));
+            let is_plain = |only: &Element| only.get("systemLanguage").is_none();
+            if element.children.len() == 1 && element.elements().all(is_plain) {
+                element.name = "g".into();
+            }
+        }
+        _ => {}
+    }
+}
+
+/// Settles white space and joins split placeholders, before any value is put in.
+fn mend_text(element: &mut Element, mut keeps_spaces: bool, mut keeps_lines: bool) {
+    if let Some(space) = node::take(&mut element.attributes, "xml-space") {
+        keeps_spaces = &*space == "preserve";
+    }
+    match element.get("white-space") {
+        Some("pre" | "pre-wrap" | "break-spaces") => (keeps_spaces, keeps_lines) = (true, true),
+        Some("pre-line") => (keeps_spaces, keeps_lines) = (false, true),
+        Some("normal" | "nowrap") => (keeps_spaces, keeps_lines) = (false, false),
+        _ => {}
+    }
+    for child in &mut element.children {
+        match child {
+            Content::Element(inner) => mend_text(inner, keeps_spaces, keeps_lines),
+            Content::Text(text, _) if !keeps_lines => *text = text.replace('\n', " "),
+            Content::Text(..) => {}
+        }
+    }
+    if &*element.name == "text" {
+        if keeps_spaces {
+            node::set(&mut element.attributes, "xml-space", "preserve");
+        }
+        join_placeholders(element);
+    }
+}
+
+fn join_placeholders(text: &mut Element) {
+    let mut pieces = Vec::new();
+    texts(text, &mut pieces);
+    let whole: String = pieces.iter().map(|piece| piece.as_str()).collect();
+    let mut spans = Vec::new();
+    while let Some(start) = whole[spans.last().map_or(0, |(_, end)| *end)..].find("{{") {
+        let start = start + spans.last().map_or(0, |(_, end)| *end);
+        spans.push((
+            start,
+            whole[start..]
+                .find("}}")
+                .map_or(whole.len(), |end| start + end + 2),
+        ));
+    }
+    // A cut inside a placeholder moves to the placeholder's end.
+    let (mut old_start, mut new_start, mut was_moved) = (0, 0, Vec::new());
+    for piece in pieces {
+        let old_end = old_start + piece.len();
+        let around = spans
+            .get(spans.partition_point(|(_, end)| *end <= old_end))
+            .filter(|(start, _)| *start < old_end);
+        let new_end = around.map_or(old_end, |(_, end)| *end);
+        was_moved.push(new_start != old_start);
+        *piece = whole[new_start..new_end].into();
+        (old_start, new_start) = (old_end, new_end);
+    }
+    // Kerning by hand was for the placeholder's letters, not for the value's.
+    if !spans.is_empty() {
+        text.each_mut(&mut |element| {
+            for name in POSITIONS {
+                let list = element
+                    .get(name)
+                    .filter(|list| !list.contains("{{"))
+                    .unwrap_or_default();
+                if let Some((first, _)) = list.trim().split_once([' ', ',']) {
+                    let first = first.to_owned();
+                    node::set(&mut element.attributes, name, &first);
+                }
+            }
+        });
+    }
+    rejoin_line(text, &mut was_moved.into_iter(), &mut (None, false));
+}
+
+fn texts<'a>(element: &'a mut Element, found: &mut Vec<&'a mut String>) {
+    for child in &mut element.children {
+        match child {
+            Content::Element(inner) => texts(inner, found),
+            Content::Text(text, _) => found.push(text),
+        }
+    }
+}
+
+/// Lets what follows a joined placeholder on its line flow on from it.
+fn rejoin_line(
+    element: &mut Element,
+    was_moved: &mut impl Iterator<Item = bool>,
+    line: &mut (Option<String>, bool),
+) {
+    let y = element.get("y").map(str::to_owned);
+    let is_new_line = y.is_some() && y != line.0 && (line.0.is_some() || y.as_deref() != Some("0"));
+    if is_new_line {
+        *line = (y, false);
+    }
+    let mut starts_moved = None;
+    for child in &mut element.children {
+        match child {
+            Content::Element(inner) => rejoin_line(inner, was_moved, line),
+            Content::Text(..) => {
+                let moved = was_moved.next().unwrap_or_default();
+                starts_moved.get_or_insert(moved || line.1);
+                line.1 |= moved;
+            }
+        }
+    }
+    if starts_moved == Some(true) && !is_new_line && &*element.name == "tspan" {
+        element
+            .attributes
+            .retain(|(name, _)| !POSITIONS.contains(&&**name));
+    }
+}
+
+/// The ids that something refers to, or may refer to once its placeholders are filled.
+#[derive(Default)]
+struct Targets {
+    exact: BTreeSet<String>,
+    prefixes: BTreeSet<String>,
+}
+
+impl Targets {
+    fn add_from(&mut self, element: &Element) {
+        for (name, value) in &element.attributes {
+            for id in referred_ids(name.strip_prefix("data-set-").unwrap_or(name), value) {
+                match id.split_once("{{") {
+                    Some((prefix, _)) => self.prefixes.insert(prefix.into()),
+                    None => self.exact.insert(id.into()),
+                };
+            }
+        }
+    }
+
+    fn has(&self, id: &str) -> bool {
+        self.exact.contains(id) || self.prefixes.iter().any(|prefix| id.starts_with(prefix))
+    }
+}
+
+fn extract(root: &Element, id: &str) -> Result<Element, Diagnostic> {
+    let mut by_id = FxHashMap::default();
+    let mut ids = Vec::new();
+    root.each(&mut |element| {
+        if let Some(id) = element.get("id") {
+            by_id.entry(id).or_insert(element);
+            ids.push(id);
+        }
+    });
+    if !by_id.contains_key(id) {
+        let cause = format!("`{}` has no element with the id `{id}`", root.place.file);
+        return Err(Diagnostic::error("svg-reference", cause).suggest(id, ids));
+    }
+    let (mut targets, mut taken, mut children) = (Targets::default(), BTreeSet::new(), Vec::new());
+    let mut wave = vec![id];
+    while !wave.is_empty() {
+        for id in wave {
+            if !taken.contains(id) {
+                by_id[id].each(&mut |element| {
+                    targets.add_from(element);
+                    taken.extend(element.get("id"));
+                });
+                children.push(Content::Element(by_id[id].clone()));
+            }
+        }
+        wave = ids
+            .iter()
+            .copied()
+            .filter(|id| targets.has(id) && !taken.contains(id))
+            .collect();
+    }
+    Ok(Element {
+        name: "defs".into(),
+        attributes: Vec::new(),
+        children,
+        place: root.place.clone(),
+    })
+}
+
+/// Drops ids that nothing needs, and hidden layers but for the parts of them that are used.
+fn prune(element: &mut Element, targets: &Targets, is_in_defs: bool) {
+    // A cell may hold a whole reference, so a definition keeps its id.
+    let may_be_used = is_in_defs || is_definition(&element.name) && &*element.name != "defs";
+    let keeps_id = element
+        .get("id")
+        .is_some_and(|id| may_be_used || targets.has(id) || id.contains("{{"));
+    if !keeps_id {
+        node::take(&mut element.attributes, "id");
+    }
+    if !keeps_id
+        && element.get("display") == Some("none")
+        && element.get("data-set-display").is_none()
+    {
+        let mut used = Vec::new();
+        keep_used(std::mem::take(&mut element.children), targets, &mut used);
+        (element.name, element.attributes, element.children) = ("defs".into(), Vec::new(), used);
+    }
+    let is_defs = &*element.name == "defs";
+    element
+        .elements_mut()
+        .for_each(|child| prune(child, targets, is_defs));
+}
+
+fn keep_used(children: Vec<Content>, targets: &Targets, used: &mut Vec<Content>) {
+    for child in children {
+        match child {
+            Content::Element(ref element)
+                if element.get("id").is_some_and(|id| targets.has(id)) =>
+            {
+                used.push(child)
+            }
+            Content::Element(element) => keep_used(element.children, targets, used),
+            Content::Text(..) => {}
+        }
+    }
+}

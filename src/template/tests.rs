@@ -1,0 +1,1 @@
+//! Faces drawn by pieces, against the same faces drawn whole.

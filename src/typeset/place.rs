@@ -1,0 +1,206 @@
+//! Puts the atoms of each line in reading order, aligns them, and joins them into runs.
+
+use unicode_bidi::BidiInfo;
+use usvg::Rect;
+
+use super::atoms::{Atom, Atoms, Body, Break, ICON_DROP, ICON_HEIGHT};
+use super::lines::{Line, Lines};
+use super::shape::{NO_INK, Word, join_ink};
+use super::{Align, Block, Frame, Glyph, Run, Story};
+
+pub(super) fn block(story: &Story, atoms: &Atoms, lines: &Lines, frame: &Frame) -> Block {
+    let mut placer = Placer {
+        story,
+        scale: lines.scale,
+        block: Block::default(),
+        icons: Vec::new(),
+        x: 0.0,
+        can_join: false,
+    };
+    for line in &lines.lines {
+        placer.line(
+            line,
+            &atoms.atoms[line.atoms.clone()],
+            frame.align,
+            atoms.is_bidirectional,
+        );
+    }
+    placer.icons.sort_by_key(|(order, _)| *order);
+    Block {
+        icons: placer.icons.into_iter().map(|(_, area)| area).collect(),
+        width: lines
+            .lines
+            .iter()
+            .map(|line| line.width)
+            .fold(0.0, f32::max),
+        height: lines.height,
+        line_ends: lines.lines.iter().map(|line| line.bottom).collect(),
+        overflow: lines.overflow,
+        ..placer.block
+    }
+}
+
+struct Placer<'a> {
+    story: &'a Story,
+    scale: f32,
+    block: Block,
+    icons: Vec<(usize, Rect)>,
+    x: f32,
+    /// Whether the last run ends at the pen.
+    can_join: bool,
+}
+
+impl Placer<'_> {
+    fn line(&mut self, line: &Line, atoms: &[Atom], align: Align, is_bidirectional: bool) {
+        let Some(last) = atoms.last() else { return };
+        let spare = line.room - line.width;
+        let is_justified = align == Align::Justify && !line.ends_paragraph && spare > 0.0;
+        // Chinese and Japanese have no spaces, so they stretch wherever they could break.
+        let has_spaces = is_justified && atoms.iter().any(|atom| atom.is_space);
+        let stretches = |index: usize| match has_spaces {
+            true => atoms[index].is_space,
+            false => {
+                is_justified
+                    && index + 1 < atoms.len()
+                    && matches!(atoms[index].after, Break::Allowed)
+            }
+        };
+        let gaps = if is_justified {
+            (0..atoms.len()).filter(|index| stretches(*index)).count()
+        } else {
+            0
+        };
+        self.x = line.left
+            + match (align, last.paragraph_level.is_rtl()) {
+                _ if gaps > 0 => 0.0,
+                (Align::Centre, _) => spare / 2.0,
+                (Align::Right, _) | (Align::End, false) | (Align::Start | Align::Justify, true) => {
+                    spare
+                }
+                _ => 0.0,
+            };
+        self.can_join = false;
+        let reordered = is_bidirectional.then(|| {
+            BidiInfo::reorder_visual(&atoms.iter().map(|atom| atom.level).collect::<Vec<_>>())
+        });
+        for slot in 0..atoms.len() {
+            let index = reordered.as_ref().map_or(slot, |order| order[slot]);
+            let extra = if stretches(index) {
+                spare / gaps as f32
+            } else {
+                0.0
+            };
+            if slot > 0 && is_bidirectional {
+                let before = reordered.as_ref().map_or(slot, |order| order[slot - 1]);
+                self.can_join &= atoms[before].level == atoms[index].level;
+            }
+            self.atom(&atoms[index], line.baseline, extra);
+        }
+        if let Break::Hyphen(hyphen) = &last.after {
+            self.word(hyphen, last, line.baseline, 0.0);
+            self.name_hyphen(last);
+        }
+    }
+
+    /// Makes the last glyph stand for the soft hyphen that ends `atom`.
+    fn name_hyphen(&mut self, atom: &Atom) {
+        let at = self.story.text[atom.start..]
+            .find('\u{ad}')
+            .map_or(0, |at| at + atom.start) as u32;
+        if let Some(glyph) = self
+            .block
+            .runs
+            .last_mut()
+            .and_then(|run| run.glyphs.last_mut())
+        {
+            glyph.text = at..at + '\u{ad}'.len_utf8() as u32;
+        }
+    }
+
+    fn atom(&mut self, atom: &Atom, baseline: f32, extra: f32) {
+        match &atom.body {
+            Body::Word(word) => self.word(word, atom, baseline, extra),
+            Body::Icon(order) => {
+                let style = &self.story.styles[atom.style];
+                let (size, width) = (style.size * self.scale, atom.width * self.scale);
+                let top = baseline - style.rise * self.scale + (ICON_DROP - ICON_HEIGHT) * size;
+                let area = Rect::from_xywh(self.x, top, width, ICON_HEIGHT * size);
+                self.icons.extend(area.map(|area| (*order, area)));
+                self.x += width + extra;
+                self.can_join = false;
+            }
+            Body::Nothing => {}
+        }
+    }
+
+    fn word(&mut self, word: &Word, atom: &Atom, baseline: f32, extra: f32) {
+        let style = &self.story.styles[atom.style];
+        let (size, y) = (style.size * self.scale, baseline - style.rise * self.scale);
+        let spacing = (style.letter_spacing
+            + if atom.is_space {
+                style.word_spacing
+            } else {
+                0.0
+            })
+            / style.size;
+        self.block.missing.extend(&word.missing);
+        for piece in &word.pieces {
+            let runs = &mut self.block.runs;
+            let continues = |run: &Run| run.style == atom.style && run.font.key == piece.font.key;
+            if !(self.can_join && runs.last().is_some_and(continues)) {
+                let glyphs = Vec::with_capacity(self.story.text.len().min(48));
+                runs.push(Run {
+                    style: atom.style,
+                    font: piece.font.clone(),
+                    size,
+                    x: self.x,
+                    y,
+                    glyphs,
+                    ink: NO_INK,
+                });
+            }
+            let Some(run) = runs.last_mut() else { continue };
+            let (start, shift) = (self.x, atom.start as u32);
+            let mut spaced = 0.0;
+            for (index, glyph) in piece.glyphs.iter().enumerate() {
+                let ends_cluster = || {
+                    piece
+                        .glyphs
+                        .get(index + 1)
+                        .is_none_or(|next| next.text != glyph.text)
+                };
+                let added = if spacing != 0.0 && ends_cluster() {
+                    spacing
+                } else {
+                    0.0
+                };
+                let text = glyph.text.start + shift..glyph.text.end + shift;
+                run.glyphs.push(Glyph {
+                    advance: glyph.advance + added,
+                    text,
+                    ..*glyph
+                });
+                self.x += (glyph.advance + added) * size;
+                spaced += added;
+            }
+            let [left, top, right, bottom] = piece.ink;
+            run.ink = join_ink(
+                run.ink,
+                [left, top, right + spaced - spacing, bottom],
+                size,
+                (start, y),
+            );
+            self.can_join = true;
+        }
+        if extra != 0.0
+            && let Some(glyph) = self
+                .block
+                .runs
+                .last_mut()
+                .and_then(|run| run.glyphs.last_mut())
+        {
+            glyph.advance += extra / size;
+            self.x += extra;
+        }
+    }
+}

@@ -1,0 +1,249 @@
+//! Turns one word into glyphs, and remembers it.
+
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use rustc_hash::FxHashMap;
+use rustybuzz::ttf_parser::{GlyphId, Tag};
+use rustybuzz::{Direction, Feature, ShapePlan, UnicodeBuffer};
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+use unicode_script::{Script, UnicodeScript};
+
+use super::{Glyph, Style};
+use crate::cache::Key;
+use crate::files::{Font, FontChoice, Fonts};
+
+/// Words that one thread remembers before it starts afresh.
+const REMEMBERED_WORDS: usize = 4096;
+const JOINER: char = '\u{200d}';
+pub(super) const NO_INK: [f32; 4] = [
+    f32::INFINITY,
+    f32::INFINITY,
+    f32::NEG_INFINITY,
+    f32::NEG_INFINITY,
+];
+
+/// OpenType features to turn on or off, such as `liga` and `smcp`.
+pub(crate) type Features = Vec<([u8; 4], u32)>;
+
+pub(crate) struct Typesetter {
+    pub fonts: Fonts,
+    /// One for each thread, so that none waits for another.
+    shapers: Vec<Mutex<Shaper>>,
+}
+
+/// Text with no place to break and one direction, as pieces in one font each.
+#[derive(Default)]
+pub(super) struct Word {
+    /// From left to right.
+    pub pieces: Vec<Piece>,
+    pub advance: f32,
+    /// How many places there are for letter spacing.
+    pub clusters: u32,
+    pub missing: Vec<char>,
+}
+
+pub(super) struct Piece {
+    pub font: Arc<Font>,
+    pub glyphs: Vec<Glyph>,
+    pub ink: [f32; 4],
+}
+
+#[derive(Default)]
+pub(super) struct Shaper {
+    words: FxHashMap<Key, Arc<Word>>,
+    plans: FxHashMap<Key, ShapePlan>,
+    inks: FxHashMap<(Key, u16), [f32; 4]>,
+}
+
+impl Typesetter {
+    pub fn new(fonts: Fonts) -> Self {
+        let shapers = (0..=rayon::current_num_threads())
+            .map(|_| Mutex::default())
+            .collect();
+        Self { fonts, shapers }
+    }
+
+    pub(super) fn shaper(&self) -> MutexGuard<'_, Shaper> {
+        let thread = rayon::current_thread_index().map_or(0, |index| index + 1);
+        crate::locked(&self.shapers[thread % self.shapers.len()])
+    }
+}
+
+/// What shaping depends on in a style.
+pub(super) fn shaping_key(style: &Style) -> Key {
+    let features = style.features.iter();
+    features.fold(style.font.key, |key, (tag, value)| {
+        key.and(Key::of(tag)).and(Key((*value).into()))
+    })
+}
+
+impl Shaper {
+    pub fn word(
+        &mut self,
+        fonts: &Fonts,
+        text: &str,
+        style: &Style,
+        key: Key,
+        is_rtl: bool,
+    ) -> Arc<Word> {
+        let word_key = Key(Key::of(text).0 ^ key.0 ^ u128::from(is_rtl));
+        if let Some(word) = self.words.get(&word_key) {
+            return word.clone();
+        }
+        let mut word = Word::default();
+        for (start, end, font) in by_font(fonts, &style.font, text) {
+            self.shape(
+                &mut word,
+                (&text[start..end], start as u32),
+                font,
+                (style, key),
+                is_rtl,
+            );
+        }
+        if is_rtl {
+            word.pieces.reverse();
+        }
+        if self.words.len() >= REMEMBERED_WORDS {
+            self.words.clear();
+        }
+        self.words.entry(word_key).or_insert(Arc::new(word)).clone()
+    }
+
+    fn shape(
+        &mut self,
+        word: &mut Word,
+        (text, offset): (&str, u32),
+        font: Arc<Font>,
+        (style, key): (&Style, Key),
+        is_rtl: bool,
+    ) {
+        let direction = if is_rtl {
+            Direction::RightToLeft
+        } else {
+            Direction::LeftToRight
+        };
+        let mut buffer = UnicodeBuffer::new();
+        buffer.push_str(text);
+        buffer.set_direction(direction);
+        buffer.guess_segment_properties();
+        let script = buffer.script();
+        let plan_key = key
+            .and(font.key)
+            .and(Key(u128::from(script.tag().0) << 1 | u128::from(is_rtl)));
+        let plan = self.plans.entry(plan_key).or_insert_with(|| {
+            let feature =
+                |(tag, value): &([u8; 4], u32)| Feature::new(Tag::from_bytes(tag), *value, ..);
+            let features: Vec<Feature> = style.features.iter().map(feature).collect();
+            ShapePlan::new(font.face(), direction, Some(script), None, &features)
+        });
+        let shaped = rustybuzz::shape_with_plan(font.face(), plan, buffer);
+        let mut starts: Vec<u32> = shaped
+            .glyph_infos()
+            .iter()
+            .map(|info| info.cluster)
+            .collect();
+        starts.sort_unstable();
+        starts.dedup();
+        word.clusters += starts.len() as u32;
+        let (mut glyphs, mut ink, mut pen) = (Vec::with_capacity(shaped.len()), NO_INK, 0.0);
+        for (info, position) in shaped.glyph_infos().iter().zip(shaped.glyph_positions()) {
+            let next = starts.partition_point(|start| *start <= info.cluster);
+            let end = starts.get(next).copied().unwrap_or(text.len() as u32);
+            if info.glyph_id == 0 {
+                let cluster = text[info.cluster as usize..end as usize].chars();
+                word.missing.extend(
+                    cluster
+                        .filter(|c| !font.has(*c) && !is_invisible(*c))
+                        .take(1),
+                );
+            }
+            let glyph = Glyph {
+                id: info.glyph_id as u16,
+                advance: font.to_em(position.x_advance),
+                x_offset: font.to_em(position.x_offset),
+                y_offset: font.to_em(position.y_offset),
+                text: offset + info.cluster..offset + end,
+            };
+            let own = self
+                .inks
+                .entry((font.key, glyph.id))
+                .or_insert_with(|| glyph_ink(&font, glyph.id));
+            ink = join_ink(ink, *own, 1.0, (pen + glyph.x_offset, -glyph.y_offset));
+            pen += glyph.advance;
+            glyphs.push(glyph);
+        }
+        word.advance += pen;
+        word.pieces.push(Piece { font, glyphs, ink });
+    }
+}
+
+fn glyph_ink(font: &Font, glyph: u16) -> [f32; 4] {
+    let bounds = font.face().glyph_bounding_box(GlyphId(glyph));
+    bounds.map_or(NO_INK, |b| {
+        [
+            font.to_em(b.x_min),
+            -font.to_em(b.y_max),
+            font.to_em(b.x_max),
+            -font.to_em(b.y_min),
+        ]
+    })
+}
+
+/// Adds `more`, scaled and then moved, to `ink`.
+pub(super) fn join_ink(ink: [f32; 4], more: [f32; 4], scale: f32, (x, y): (f32, f32)) -> [f32; 4] {
+    [
+        ink[0].min(x + more[0] * scale),
+        ink[1].min(y + more[1] * scale),
+        ink[2].max(x + more[2] * scale),
+        ink[3].max(y + more[3] * scale),
+    ]
+}
+
+/// Characters that steer shaping or breaking, and need no glyph.
+fn is_invisible(c: char) -> bool {
+    matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}'
+        | '\u{fe00}'..='\u{fe0f}' | '\u{feff}' | '\u{e0020}'..='\u{e01ef}')
+}
+
+/// Cuts a word where its font or its script changes. A letter stays with its accents.
+fn by_font(fonts: &Fonts, choice: &FontChoice, text: &str) -> Vec<(usize, usize, Arc<Font>)> {
+    let first = &choice.first;
+    if text.is_ascii() && text.chars().all(|c| first.has(c)) {
+        return vec![(0, text.len(), first.clone())];
+    }
+    let mut parts: Vec<(usize, usize, Arc<Font>)> = Vec::new();
+    let mut script = None;
+    let mut rest = text.char_indices().peekable();
+    while let Some((start, base)) = rest.next() {
+        let (mut end, mut last) = (start + base.len_utf8(), base);
+        let is_skin_tone = |c| matches!(c, '\u{1f3fb}'..='\u{1f3ff}');
+        while let Some((at, c)) = rest.next_if(|&(_, c)| {
+            last == JOINER || is_combining_mark(c) || is_invisible(c) || is_skin_tone(c)
+        }) {
+            (end, last) = (at + c.len_utf8(), c);
+        }
+        // The shaper makes up any space that a font lacks.
+        let needed: Vec<char> = text[start..end]
+            .nfc()
+            .filter(|c| !is_invisible(*c) && !c.is_whitespace())
+            .collect();
+        let font = if needed.iter().all(|c| first.has(*c)) {
+            first.clone()
+        } else {
+            let found = fonts
+                .fallback(choice, &needed)
+                .or_else(|| fonts.fallback(choice, &needed[..1]));
+            found.unwrap_or_else(|| first.clone())
+        };
+        let own =
+            Some(base.script()).filter(|own| !matches!(own, Script::Common | Script::Inherited));
+        let keeps_script = own.is_none() || script.is_none() || own == script;
+        script = own.or(script);
+        match parts.last_mut() {
+            Some(part) if part.2.key == font.key && keeps_script => part.1 = end,
+            _ => parts.push((start, end, font)),
+        }
+    }
+    parts
+}
