@@ -161,6 +161,12 @@ impl Diagnostic {
         Self::error("usage", cause)
     }
 
+    /// This fault as a wrong call, because it lies in an option's value.
+    pub(crate) fn into_usage(mut self) -> Self {
+        self.0.code = "usage";
+        self
+    }
+
     pub(crate) fn warning(code: &'static str, cause: impl Into<String>) -> Self {
         Self::error(code, cause).with_severity(Severity::Warning)
     }

@@ -8,6 +8,7 @@ mod files;
 mod impose;
 mod job;
 mod limits;
+mod odds;
 mod output;
 mod page;
 mod parallel;

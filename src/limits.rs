@@ -19,10 +19,14 @@ pub(crate) const FIELD_BYTES: u64 = 160 * MIB;
 pub(crate) const FIELDS: usize = 1_000;
 /// A deck file. Its tree takes many times the room of its text.
 pub(crate) const DECK_FILE_BYTES: u64 = 4 * MIB;
-/// The filled cells of a spreadsheet.
-pub(crate) const CELLS: usize = 4_000_000;
-/// The parts of a workbook that are read, unpacked.
-pub(crate) const WORKBOOK_BYTES: u64 = 128 * MIB;
+/// The filled cells of all of a deck's spreadsheets.
+pub(crate) const CELLS: usize = 3_000_000;
+/// The XML tags in a workbook, opening and closing.
+pub(crate) const WORKBOOK_TAGS: usize = 12_000_000;
+/// The XML tags in a workbook's styles.
+pub(crate) const WORKBOOK_STYLE_TAGS: usize = 500_000;
+/// All of a deck's spreadsheets, unpacked.
+pub(crate) const SPREADSHEET_BYTES: u64 = 128 * MIB;
 /// The text of one expression.
 pub(crate) const EXPRESSION_BYTES: usize = 10_000;
 /// Operations inside operations in an expression, and lists inside lists in a value.

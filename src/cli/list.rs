@@ -100,7 +100,7 @@ fn table(deck: &Deck, cards: &[&Card]) -> String {
         .into_iter()
         .chain(fields.iter().map(align))
         .collect();
-    let copies: usize = cards.iter().map(|card| card.count as usize).sum();
+    let copies = crate::deck::copies(cards);
     format!(
         "{}\n\n{}, {} different",
         text_table::render(&rows, &aligns),

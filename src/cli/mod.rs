@@ -8,6 +8,7 @@ mod console;
 mod export;
 mod judging;
 mod list;
+mod odds;
 mod playtest;
 mod progress;
 mod schema;
@@ -35,6 +36,8 @@ enum Command {
     Export(export::Args),
     /// Show the cards and their fields
     List(list::Args),
+    /// Show the exact chances of drawing matching cards
+    Odds(odds::Args),
     /// Referee a table, count every first table, or simulate whole games
     Playtest(playtest::Args),
     /// Print a JSON Schema of the deck file, for your editor
@@ -86,6 +89,7 @@ impl Command {
             Self::Export(args) => export::run(args, console),
             Self::List(args) => list::run(args, console),
             Self::Playtest(args) => playtest::run(args, console),
+            Self::Odds(args) => odds::run(args, console),
             Self::Schema => schema::run(console),
             Self::Completions { shell } => {
                 let mut script = Vec::new();

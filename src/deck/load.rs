@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use super::expr::Globals;
 use super::file::{self, Key};
-use super::{Deck, Interpolation, LoadOptions, Scope, Value, Work, cards, settings, words};
+use super::table::Allowance;
+use super::{
+    Deck, Interpolation, LoadOptions, Scope, Value, Work, cards, implied, settings, words,
+};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place};
 use crate::files::{FilePath, Files, Located};
 use crate::units::Length;
@@ -17,6 +20,7 @@ pub(super) struct Loader<'a> {
     pub file: &'a FilePath,
     pub faults: Diagnostics,
     pub work: Work,
+    pub allowance: Allowance,
 }
 
 impl Loader<'_> {
@@ -61,8 +65,20 @@ pub(crate) fn load(located: Located, options: &LoadOptions) -> Result<Deck, Diag
         file: &located.deck_file,
         faults: Diagnostics::default(),
         work: Work::for_deck(),
+        allowance: Allowance::default(),
     };
-    let source = located.files.source(&located.deck_file)?;
+    let source = if located.has_deck_file {
+        located.files.source(&located.deck_file)
+    } else {
+        implied::source(&mut loader)
+    };
+    let source = match source {
+        Ok(source) => source,
+        Err(fault) => {
+            loader.faults.push(fault);
+            return Err(loader.faults);
+        }
+    };
     let Some(mut file) = file::read(&source, &mut loader.faults) else {
         return Err(loader.faults);
     };
@@ -70,7 +86,7 @@ pub(crate) fn load(located: Located, options: &LoadOptions) -> Result<Deck, Diag
     let (lang, text) = words::text(&file.text, &about.language, options, &mut loader);
     let data = words::data(&file.data, &file.low_ink, options.low_ink, &mut loader);
     // Without these, every expression that reads them would report a fault of its own.
-    if matches!(file.data, Key::Faulty) || matches!(file.text, Key::Faulty) {
+    if file.data.is_faulty() || file.text.is_faulty() {
         return Err(loader.faults);
     }
     let named = |name: &str| Globals {

@@ -7,9 +7,12 @@ mod cards;
 mod expr;
 mod fields;
 pub(crate) mod file;
+mod implied;
 mod load;
 mod settings;
 mod table;
+#[cfg(test)]
+pub(crate) mod tests;
 mod value;
 mod words;
 
@@ -29,7 +32,7 @@ use crate::files::{FilePath, Files};
 use crate::units::{Length, Size};
 
 /// The way out when text stands where a number should.
-pub(crate) const NUMBER_HINT: &str = "write a number without quotes or thousands marks; if a CSV \
+pub(crate) const NUMBER_HINT: &str = "write a number without quotes, units or thousands marks; if a CSV \
     file has decimal commas, say `decimal = \",\"` beside its `from`";
 
 #[derive(Clone, Debug, Default)]
@@ -98,10 +101,9 @@ impl Deck {
 
     /// The cards that `--only` chooses. There is at least one.
     pub fn select(&self, only: Option<&str>) -> Result<Vec<&Card>, Diagnostic> {
-        let Some(only) = only else {
-            return Ok(self.cards.iter().collect());
-        };
-        let cards = self.matching_option("--only", only)?;
+        let all: Vec<&Card> = self.cards.iter().collect();
+        let Some(only) = only else { return Ok(all) };
+        let cards = self.matching_option("--only", only, &all)?;
         if cards.is_empty() {
             let cause = format!("no card matches `--only {only}`");
             return Err(Diagnostic::error("no-cards", cause)
@@ -110,26 +112,41 @@ impl Deck {
         Ok(cards)
     }
 
-    /// The cards that meet the expression given to a command-line option.
-    pub fn matching_option(&self, option: &str, text: &str) -> Result<Vec<&Card>, Diagnostic> {
+    /// Those of `cards` that meet the expression given to a command-line option.
+    pub fn matching_option<'d>(
+        &self,
+        option: &str,
+        text: &str,
+        cards: &[&'d Card],
+    ) -> Result<Vec<&'d Card>, Diagnostic> {
         Expression::parse(&file::composed(text))
-            .and_then(|test| self.matching(&test, &mut Work::for_deck()))
+            .map_err(Diagnostic::into_usage)
+            .and_then(|test| self.matching(&test, cards, &mut Work::for_deck()))
             .map_err(|fault| fault.note(format!("in `{option}`")))
     }
 
-    /// The cards of which `test` is true.
-    pub fn matching(&self, test: &Expression, work: &mut Work) -> Result<Vec<&Card>, Diagnostic> {
+    /// Those of `cards` of which `test` is true.
+    pub fn matching<'d>(
+        &self,
+        test: &Expression,
+        cards: &[&'d Card],
+        work: &mut Work,
+    ) -> Result<Vec<&'d Card>, Diagnostic> {
         test.check_names(&Scope::of_deck(self))?;
-        let mut cards = Vec::new();
-        for card in &self.cards {
+        let mut matching = Vec::new();
+        for card in cards {
             match test.evaluate(&Scope::new(self, card), work) {
-                Ok(value) if value.is_true() => cards.push(card),
-                Ok(_) => {}
+                Ok(value) => matching.extend(value.is_true().then_some(*card)),
                 Err(fault) => return Err(fault.on_card(card.id.clone())),
             }
         }
-        Ok(cards)
+        Ok(matching)
     }
+}
+
+/// How many of these cards are printed.
+pub(crate) fn copies(cards: &[&Card]) -> usize {
+    cards.iter().map(|card| card.count as usize).sum()
 }
 
 impl Card {

@@ -137,7 +137,7 @@ pub(super) fn data(
 ) -> Value {
     let plain = table(data.get());
     let mut replaced = plain.clone();
-    if !matches!(data, Key::Faulty) {
+    if !data.is_faulty() {
         for (key, placed) in low_ink.get().into_iter().flat_map(|entries| &entries.0) {
             let result = replace(&mut replaced, "data", key, &placed.value);
             if loader.accept(&placed.place, result).is_none() {

@@ -2,10 +2,10 @@
 
 use indexmap::IndexMap;
 
-use super::groups::{Group, copies};
+use super::groups::Group;
 use super::wording::{self, fails};
 use super::{Checked, Context, Finding};
-use crate::deck::Card;
+use crate::deck::{Card, copies};
 use crate::diagnostic::counted;
 
 pub(super) fn check(

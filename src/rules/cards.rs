@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashSet;
 
-use super::groups::{Group, by_values, copies, field_list, no_fields, values_of};
+use super::groups::{Group, by_values, field_list, no_fields, values_of};
 use super::wording::{self, assignments, cards_that, fails, listed};
 use super::{Checked, Context, Finding};
 use crate::deck::file::{Choices, Entries, Several};
-use crate::deck::{Card, Expression, Identity, Scope, Value};
+use crate::deck::{Card, Expression, Identity, Scope, Value, copies};
 use crate::diagnostic::counted;
 
 fn quoted(fields: &[std::sync::Arc<str>]) -> String {

@@ -1,10 +1,10 @@
 //! `complete`: each combination exactly once, and no others.
 
-use super::groups::{Grid, Group, copies};
+use super::groups::{Grid, Group};
 use super::wording::{self, assignments, fails};
 use super::{Checked, Context, Finding};
-use crate::deck::Card;
 use crate::deck::file::{Choices, Entries};
+use crate::deck::{Card, copies};
 use crate::diagnostic::counted;
 
 pub(super) fn check(wanted: &Entries<Choices>, group: &Group, context: &mut Context) -> Checked {

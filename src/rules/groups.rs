@@ -7,7 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Context, malformed, wording};
 use crate::deck::file::{self, Choices, Entries, Rule, Several, ShortOr};
-use crate::deck::{Card, Identity, Scope, Value, Work};
+use crate::deck::{Card, Identity, Scope, Value, Work, copies};
 use crate::diagnostic::{Diagnostic, counted};
 
 pub(super) struct Groups<'d> {
@@ -34,18 +34,14 @@ impl Group<'_> {
     }
 }
 
-pub(super) fn copies(cards: &[&Card]) -> usize {
-    cards.iter().map(|card| card.count as usize).sum()
-}
-
 impl<'d> Groups<'d> {
     pub fn new(rule: &Rule, context: &mut Context<'d>) -> Result<Self, Diagnostic> {
         let deck = context.deck;
-        let cards = match rule.r#where.placed() {
-            Some(test) => (deck.matching(&test.value, &mut context.work))
-                .map_err(|it| it.at(test.place.clone()))?,
-            None => deck.cards.iter().collect(),
-        };
+        let mut cards: Vec<&Card> = deck.cards.iter().collect();
+        if let Some(test) = rule.r#where.placed() {
+            let matching = deck.matching(&test.value, &cards, &mut context.work);
+            cards = matching.map_err(|fault| fault.at(test.place.clone()))?;
+        }
         context.work.charge(cards.len() as u64 * Work::STEP)?;
         let matched = cards.len();
         let split = match rule.per.placed() {

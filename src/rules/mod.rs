@@ -11,6 +11,8 @@ mod counts;
 mod deal;
 mod groups;
 mod reach;
+#[cfg(test)]
+mod tests;
 mod tournament;
 mod wording;
 

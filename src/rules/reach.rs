@@ -3,11 +3,11 @@
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use super::groups::{Group, copies};
+use super::groups::Group;
 use super::wording::{self, fails, listed};
 use super::{Checked, Context, Finding, counts, required};
 use crate::deck::file::Reach;
-use crate::deck::{Card, Scope, Value, Work};
+use crate::deck::{Card, Scope, Value, Work, copies};
 use crate::diagnostic::{Diagnostic, counted};
 use crate::limits;
 

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Card;
 use super::expr::Globals;
-use super::file::{CardTable, DeckFile, Key};
+use super::file::{CardTable, DeckFile};
 use super::load::Loader;
 use crate::diagnostic::Diagnostic;
 use crate::limits;
@@ -22,13 +22,10 @@ pub(super) fn make(file: &DeckFile, globals: &mut Globals, loader: &mut Loader) 
     let mut plans = Vec::new();
     let mut total = Total::default();
     for table in file.cards.get().into_iter().flatten() {
-        let plan = Plan::new(
-            table,
-            shared,
-            !matches!(file.card, Key::Faulty),
-            globals,
-            loader,
-        );
+        let plan = Plan::new(table, shared, !file.card.is_faulty(), globals, loader);
+        if loader.allowance.is_spent() {
+            return Vec::new();
+        }
         let Some(plan) = plan else {
             total.is_known = false;
             continue;

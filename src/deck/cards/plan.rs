@@ -73,8 +73,8 @@ impl<'f> Plan<'f> {
         let scope = Scope::of_globals(globals);
         let table = table::read(own, &scope, loader);
         let mut is_sound = table.is_some() || own.from.is_absent();
-        is_sound &= !matches!(own.each, Key::Faulty) && !matches!(own.fields, Key::Faulty);
-        is_sound &= !matches!(own.id, Key::Faulty);
+        is_sound &= !own.each.is_faulty() && !own.fields.is_faulty();
+        is_sound &= !own.id.is_faulty();
 
         let mut names: Names = table
             .iter()

@@ -154,7 +154,7 @@ pub(super) fn filter(
             let texts: Vec<_> = items.iter().map(print).collect::<Result<_, _>>()?;
             Ok(texts.join(&between).as_str().into())
         }
-        // `first` of an empty list is undefined, which `import` reports.
+
         _ => run(name, arguments, work, |state, values| {
             state.apply_filter(name, values)
         }),

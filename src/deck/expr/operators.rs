@@ -157,12 +157,12 @@ impl Comparison {
     }
 }
 
-/// Text is neither less nor greater than a number, but `1,250` was surely meant as one.
+/// Text is neither less nor greater than a number, but `1,250` or `$3` was meant as one.
 fn refuse_doubtful_number(text: &Value, number: &Value) -> Result<(), Diagnostic> {
     let is_doubtful = |text: &str| {
-        text.contains(|c: char| c.is_ascii_digit())
-            && (text.chars())
-                .all(|c| c.is_ascii_digit() || c.is_whitespace() || ".,'+-".contains(c))
+        let is_numeral =
+            |c: char| c.is_numeric() || c.is_whitespace() || ".,'+-−()$€£¥Ee．".contains(c);
+        text.contains(char::is_numeric) && text.chars().all(is_numeral)
     };
     if number.as_number().is_some() && text.as_str().is_some_and(is_doubtful) {
         let cause = format!("cannot compare {} with a number", text.described());

@@ -75,9 +75,21 @@ fn syntax(cause: impl Into<String>) -> Diagnostic {
     Diagnostic::error("expression-syntax", cause)
 }
 
+fn too_deep() -> Diagnostic {
+    let most = limits::EXPRESSION_DEPTH;
+    let cause = format!("this expression nests deeper than the limit of {most}");
+    Diagnostic::error("limit", cause).hint("split it into several fields")
+}
+
 fn unreadable(text: &str, error: &minijinja::Error) -> Diagnostic {
     if text.is_empty() {
         return syntax("this expression is empty").hint("write a field's name in it");
+    }
+    if error
+        .detail()
+        .is_some_and(|detail| detail.contains("recursion"))
+    {
+        return too_deep();
     }
     let hint = if text.contains(['‘', '’', '“', '”']) {
         "use straight quotes, ' or \", in place of curly ones"
@@ -105,9 +117,7 @@ struct Builder<'s> {
 impl Builder<'_> {
     fn node(&mut self, expr: &Expr) -> Result<Node, Diagnostic> {
         if self.depth == limits::EXPRESSION_DEPTH {
-            let most = limits::EXPRESSION_DEPTH;
-            let cause = format!("this expression nests deeper than the limit of {most}");
-            return Err(Diagnostic::error("limit", cause).hint("split it into several fields"));
+            return Err(too_deep());
         }
         self.depth += 1;
         let node = self.convert(expr);

@@ -176,6 +176,19 @@ table! {
     }
 }
 
+impl CardsTable {
+    /// Whether a key that says how to read `from` was written wrongly.
+    pub fn has_faulty_reading_key(&self) -> bool {
+        [
+            self.sheet.is_faulty(),
+            self.header_row.is_faulty(),
+            self.separator.is_faulty(),
+            self.decimal.is_faulty(),
+        ]
+        .contains(&true)
+    }
+}
+
 /// The warnings that a deck may switch off.
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
 pub(crate) enum Advice {
@@ -188,6 +201,9 @@ pub(crate) enum Advice {
     FontSystem,
     FontMissing,
     ColumnUnnamed,
+    RowTotal,
+    CellError,
+    SheetGuessed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]

@@ -113,6 +113,10 @@ impl<T> Key<T> {
         matches!(self, Self::Absent)
     }
 
+    pub fn is_faulty(&self) -> bool {
+        matches!(self, Self::Faulty)
+    }
+
     /// This key, or `other` if this one was not written.
     pub fn or<'a>(&'a self, other: &'a Self) -> &'a Self {
         if self.is_absent() { other } else { self }
@@ -128,8 +132,6 @@ macro_rules! table {
         #[derive(Clone, Debug, Default)]
         pub(crate) struct $name {
             $($(#[doc = $doc])+ pub $key: Key<$type>,)+
-            /// Whether any key is unknown or was written wrongly.
-            pub is_faulty: bool,
         }
 
         impl FromToml for $name {
@@ -142,11 +144,9 @@ macro_rules! table {
                     $(if name == stringify!($key).trim_start_matches("r#") {
                         let place = reader.place(span);
                         let value = <$type>::read(node, reader);
-                        table.is_faulty |= value.is_none();
                         table.$key = value.map_or(Key::Faulty, |value| Key::Given(Placed { value, place }));
                         continue;
                     })+
-                    table.is_faulty = true;
                     let meant = reader.unknown_key(name, key.span(), &known);
                     $(if meant == Some(stringify!($key).trim_start_matches("r#")) && table.$key.is_absent() {
                         table.$key = Key::Faulty;

@@ -4,6 +4,7 @@
 //! misreads `a, "b, c"`, and does not count empty rows, which a spreadsheet's row numbers do.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
 
 use super::cell::{self, Decimals};
 use super::grid::{Grid, letters};
@@ -98,7 +99,7 @@ struct Shape {
 }
 
 /// How well `separator` splits the text; more is better.
-fn fit(text: &str, separator: char) -> Option<(isize, usize)> {
+fn fit(text: &str, separator: char) -> Option<(isize, Reverse<usize>, usize)> {
     let sample = &text[..text.floor_char_boundary(1 << 20)];
     let mut rows = Vec::new();
     let mut row = Shape::default();
@@ -120,14 +121,10 @@ fn fit(text: &str, separator: char) -> Option<(isize, usize)> {
     let usual = widths().max_by_key(|width| (widths().filter(|it| it == width).count(), *width))?;
     let first = rows.iter().position(|row| row.width > 1)?;
     let header = &rows[first];
-    // Rows above it are either a title, or the start of a single column of sentences.
-    let is_prose = header.numbers > 0 || header.spaced > 0 || first + 1 == rows.len();
-    let split = widths().count();
-    let has_plain_header =
-        (rows.iter().take(10)).any(|row| row.width == usual && row.numbers + row.spaced == 0);
-    if first > 0
-        && (split < rows.len() - split && split < 2 || is_prose && !(has_plain_header && split > 1))
-    {
+    // Rows above it are a title only if a header and a card follow. If not, this is one column of
+    // sentences or of decimal commas.
+    let is_words = |row: &Shape| row.width == usual && row.numbers + row.spaced == 0;
+    if first > 0 && (widths().count() < 2 || !rows.iter().take(10).any(is_words)) {
         return None;
     }
     let agreeing = widths().filter(|width| *width == usual).count();
@@ -138,7 +135,11 @@ fn fit(text: &str, separator: char) -> Option<(isize, usize)> {
     } else {
         0
     };
-    Some(((2 * agreeing + heads) as isize - strays as isize, usual))
+    Some((
+        (2 * agreeing + heads) as isize - strays as isize,
+        Reverse(header.spaced),
+        usual,
+    ))
 }
 
 fn decimals(text: &str, separator: char) -> Decimals {

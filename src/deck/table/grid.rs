@@ -14,7 +14,9 @@ pub(super) struct Grid {
     pub name: Arc<str>,
     /// The rows that hold something, in order.
     pub lines: Vec<Line>,
-    cells: usize,
+    /// A warning that this may be the wrong sheet.
+    pub doubt: Option<Diagnostic>,
+    pub cells: usize,
     bytes: u64,
 }
 
@@ -27,32 +29,83 @@ pub(super) struct Line {
     pub width: Option<usize>,
 }
 
+/// One column of a merged cell.
+pub(super) struct Merge {
+    pub column: u32,
+    pub rows: std::ops::RangeInclusive<usize>,
+}
+
+pub(super) fn too_many_cells() -> Diagnostic {
+    let cause = format!(
+        "the deck's spreadsheets have more than the limit of {} cells",
+        limits::CELLS
+    );
+    Diagnostic::error("limit", cause).hint("remove the columns that no card needs")
+}
+
 impl Grid {
     pub fn new(name: Arc<str>) -> Self {
         Self {
             name,
             lines: Vec::new(),
+            doubt: None,
             cells: 0,
             bytes: 0,
         }
     }
 
-    /// Adds a cell. Rows come in order.
-    pub fn push(&mut self, row: usize, column: u32, value: Value) -> Result<(), Diagnostic> {
+    fn count(&mut self, value: &Value) -> Result<(), Diagnostic> {
         self.cells += 1;
         self.bytes += value.weight();
         if self.cells > limits::CELLS {
-            let cause = format!(
-                "this sheet has more than the limit of {} cells",
-                limits::CELLS
-            );
-            return Err(
-                Diagnostic::error("limit", cause).hint("remove the columns that no card needs")
-            );
+            return Err(too_many_cells());
         }
         if self.bytes > limits::FIELD_BYTES {
             return Err(cards::too_much_in_fields());
         }
+        Ok(())
+    }
+
+    /// Gives each filled row that a merged cell spans that cell's value, as the sheet shows it.
+    pub fn fill_down(&mut self, merges: impl IntoIterator<Item = Merge>) -> Result<(), Diagnostic> {
+        for Merge { column, rows } in merges {
+            let first = self
+                .lines
+                .partition_point(|line| line.number < *rows.start());
+            let position = |line: &Line| {
+                line.cells
+                    .binary_search_by_key(&column, |(column, _)| *column)
+            };
+            let top = self
+                .lines
+                .get(first)
+                .filter(|line| line.number == *rows.start());
+            let Some(value) = top.and_then(|line| Some(line.cells[position(line).ok()?].1.clone()))
+            else {
+                continue;
+            };
+            for index in first + 1
+                ..self
+                    .lines
+                    .partition_point(|line| line.number <= *rows.end())
+            {
+                self.count(&value)?;
+                let line = &mut self.lines[index];
+                match position(line) {
+                    Err(_) if line.cells.len() >= limits::FIELDS => {
+                        return Err(cards::too_many_fields());
+                    }
+                    Err(at) => line.cells.insert(at, (column, value.clone())),
+                    Ok(_) => {}
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds a cell. Rows come in order.
+    pub fn push(&mut self, row: usize, column: u32, value: Value) -> Result<(), Diagnostic> {
+        self.count(&value)?;
         let rows = self.lines.len();
         match self.lines.last_mut() {
             Some(line) if line.number == row && line.cells.len() == limits::FIELDS => {

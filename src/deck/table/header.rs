@@ -1,18 +1,18 @@
-//! Finds a sheet's header, names its columns, and makes the rows below it into a table.
+//! Names a sheet's columns from its header, and makes the rows below it into a table.
 
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
 use super::grid::{Grid, Line, letters};
-use super::{Own, Role, Row, Table};
+use super::{Own, Role, Row, Table, layout};
 use crate::deck::Value;
 use crate::deck::file::CardsTable;
 use crate::deck::load::Loader;
 use crate::diagnostic::{Diagnostic, Place, counted};
 
-/// How many filled rows may stand above the header, unless `header_row` says where it is.
-const MOST_TITLE_ROWS: usize = 10;
+/// What a spreadsheet writes into a CSV file for a formula that has failed.
+const FORMULA_ERRORS: [&str; 6] = ["#DIV/0!", "#N/A", "#NAME?", "#NUM!", "#REF!", "#VALUE!"];
 const MOST_ROWS_REPORTED: usize = 50;
 
 /// A header's field name: `Rules text` is `rules_text`.
@@ -23,15 +23,36 @@ pub(super) fn field_name(header: &str) -> String {
 
 pub(super) fn table(grid: Grid, written: &CardsTable, loader: &mut Loader) -> Option<Table> {
     let whole = Place::file(grid.name.clone());
-    let position = loader.accept(&whole, find(&grid.lines, written))?;
+    let position = loader.accept(&whole, layout::header(&grid.lines, written))?;
     let mut lines = grid.lines.into_iter().skip(position);
     let header = lines.next()?;
     let at = |row: usize| Place::row(grid.name.clone(), row);
     let (mut table, roles) = columns(&header, &at(header.number), written, loader)?;
 
+    let mut lines: Vec<Line> = lines
+        .filter(|line| !layout::is_furniture(line, &header))
+        .collect();
+    if layout::ends_with_totals(&lines)
+        && let Some(totals) = lines.pop()
+    {
+        let warning = Diagnostic::warning(
+            "row-total",
+            "this row adds up the others, so it is not read as a card",
+        );
+        loader.faults.push(
+            warning
+                .hint("if it is a card, move it up")
+                .at(at(totals.number)),
+        );
+    }
+    loader
+        .faults
+        .extend(formula_errors(&lines).map(|(row, warning)| warning.at(at(row))));
+    loader.faults.extend(grid.doubt);
+
     let mut unnamed = BTreeMap::new();
     let mut too_wide = 0;
-    for line in lines.filter(|line| !is_copy(line, &header)) {
+    for line in lines {
         let place = at(line.number);
         let last = line.cells.last().map_or(0, |(column, _)| *column as usize);
         if let Some(width) = header.width.filter(|width| last >= *width) {
@@ -77,6 +98,22 @@ pub(super) fn table(grid: Grid, written: &CardsTable, loader: &mut Loader) -> Op
     Some(table)
 }
 
+/// A warning for each of the first few cells that show an error, with its row.
+fn formula_errors(lines: &[Line]) -> impl Iterator<Item = (usize, Diagnostic)> {
+    let cells = lines
+        .iter()
+        .flat_map(|line| line.cells.iter().map(|cell| (line.number, cell)));
+    let warnings = cells.filter_map(|(row, (column, cell))| {
+        let error = cell.as_str().filter(|text| FORMULA_ERRORS.contains(text))?;
+        let cause = format!("cell {}{row} shows the error `{error}`", letters(*column));
+        Some((
+            row,
+            Diagnostic::warning("cell-error", cause).hint("mend its formula in the spreadsheet"),
+        ))
+    });
+    warnings.take(MOST_ROWS_REPORTED)
+}
+
 fn wider_than_header(last: usize, width: usize) -> Diagnostic {
     let cause = format!(
         "this row runs to column {}, but the header has only {}",
@@ -88,75 +125,7 @@ fn wider_than_header(last: usize, width: usize) -> Diagnostic {
     )
 }
 
-/// Whether a row is the header again, as where two sheets were joined.
-fn is_copy(line: &Line, header: &Line) -> bool {
-    let is_same =
-        |((a, cell), (b, name)): (&(u32, Value), &(u32, Value))| a == b && cell.equals(name);
-    header.cells.len() > 1
-        && line.cells.len() == header.cells.len()
-        && line.cells.iter().zip(&header.cells).all(is_same)
-}
-
-/// The header's position among the filled rows.
-fn find(lines: &[Line], written: &CardsTable) -> Result<usize, Diagnostic> {
-    if let Some(given) = written.header_row.placed() {
-        let found = lines
-            .iter()
-            .position(|line| line.number == given.value as usize);
-        return found.ok_or_else(|| {
-            Diagnostic::error("wrong-value", format!("row {} is empty", given.value))
-                .hint("give the number of the row that names the columns, counting from 1")
-                .at(given.place.clone())
-        });
-    }
-    if lines.is_empty() {
-        return Err(Diagnostic::error("no-cards", "this sheet is empty")
-            .hint("name the columns in its first row, and add a row for each card"));
-    }
-    // The last row cannot be a header below a title: it would have no cards.
-    let candidates = &lines[..(lines.len() - 1).min(MOST_TITLE_ROWS + 1)];
-    let could_be_title = |at: usize| {
-        let line = &lines[at];
-        let is_set_apart = lines[at + 1].number > line.number + 1;
-        let first = line.cells[0].1.as_str().unwrap_or_default();
-        let names_own = line
-            .cells
-            .iter()
-            .any(|(_, cell)| own(&field_name(&cell.to_string())).is_some());
-        !names_own
-            && (line.cells.len() == 1
-                || is_set_apart
-                || first.starts_with("# ")
-                || first.ends_with(':'))
-    };
-    let mut header = 0;
-    for (at, line) in candidates.iter().enumerate().skip(1) {
-        if !could_be_title(at - 1) {
-            break;
-        }
-        let is_words = line.cells.iter().all(|(_, cell)| cell.as_str().is_some());
-        if line.cells.len() > lines[header].cells.len() && (is_words || !could_be_title(at)) {
-            header = if is_words || lines[header].cells.len() == 1 && names_something(line) {
-                at
-            } else {
-                header
-            };
-        }
-    }
-    Ok(header)
-}
-
-/// Whether most of a row's cells are words, as a header's are even if a few are years or levels.
-fn names_something(line: &Line) -> bool {
-    let words = line
-        .cells
-        .iter()
-        .filter(|(_, cell)| cell.as_str().is_some())
-        .count();
-    2 * words > line.cells.len()
-}
-
-fn own(name: &str) -> Option<Own> {
+pub(super) fn own(name: &str) -> Option<Own> {
     Some(match name {
         "id" => Own::Id,
         "count" => Own::Count,
@@ -174,12 +143,7 @@ fn columns(
     loader: &mut Loader,
 ) -> Option<(Table, FxHashMap<u32, Role>)> {
     let counter = written.count_column.get().map(|name| field_name(name));
-    let mut table = Table {
-        fields: Vec::new(),
-        rows: Vec::new(),
-        own_columns: Default::default(),
-        empty: "".into(),
-    };
+    let mut table = Table::empty();
     let mut roles = FxHashMap::default();
     let mut seen = indexmap::IndexMap::new();
     let mut is_sound = true;

@@ -1,0 +1,105 @@
+//! `deckpress odds`: the exact chances of matching cards in a hand.
+
+use serde_json::json;
+
+use super::console::{Console, Outcome};
+use super::source::{DeckArgs, LookArgs};
+use crate::diagnostic::{Diagnostic, counted, printable};
+use crate::odds::{self, Odds};
+use crate::text_table::{self, Align};
+use crate::units::short_number;
+
+/// A longer table leaves out the rows that are rarer than [`NEGLIGIBLE`].
+const MOST_ROWS: usize = 25;
+const NEGLIGIBLE: f64 = 1e-6;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[command(flatten)]
+    deck: DeckArgs,
+    /// How many cards are in the hand
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    draw: u32,
+    /// Which cards match, such as "suit == 'fire'"
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    r#where: String,
+    /// Draw only from the cards of which this is true
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    only: Option<String>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(args: Args, console: &mut Console) -> Outcome {
+    let deck = args.deck.load_to_inspect(&LookArgs::default(), console)?;
+    let pile = deck.select(args.only.as_deref())?;
+    let hits = deck.matching_option("--where", &args.r#where, &pile)?;
+    let [cards, matching] = [&pile, &hits].map(|cards| crate::deck::copies(cards));
+    let draw = args.draw as usize;
+    if draw > cards {
+        let cause = format!("cannot draw {draw} from {}", counted(cards, "card"));
+        return Err(Diagnostic::usage(cause)
+            .hint(format!("give `--draw` at most {cards}"))
+            .into());
+    }
+    let odds = odds::of_hand(cards, matching, draw);
+    if args.json {
+        return console.json(&json!({
+            "cards": cards,
+            "matching": matching,
+            "draw": draw,
+            "exactly": odds.exactly,
+            "at_least": odds.at_least,
+            "expected": odds.expected,
+        }));
+    }
+    let possible = draw.saturating_sub(cards - matching)..=draw.min(matching);
+    console.say(format_args!(
+        "{}: {matching} of {}. A hand of {draw} holds {} on average.\n\n{}",
+        printable(args.r#where.trim()),
+        counted(cards, "card"),
+        short_number(odds.expected),
+        table(&odds, possible),
+    ))
+}
+
+fn table(odds: &Odds, possible: std::ops::RangeInclusive<usize>) -> String {
+    let is_long = possible.clone().count() > MOST_ROWS;
+    let likeliest = odds.exactly.iter().copied().fold(0.0, f64::max);
+    let mut rows = vec![
+        ["matches", "exactly", "at least"]
+            .map(String::from)
+            .to_vec(),
+    ];
+    let shown = possible
+        .clone()
+        .filter(|hits| !is_long || odds.exactly[*hits] >= NEGLIGIBLE);
+    rows.extend(shown.map(|hits| {
+        vec![
+            hits.to_string(),
+            percent(odds.exactly[hits], possible.start() == possible.end()),
+            percent(odds.at_least[hits], hits == *possible.start()),
+            text_table::bar(odds.exactly[hits] / likeliest),
+        ]
+    }));
+    let table = text_table::render(
+        &rows,
+        &[Align::Right, Align::Right, Align::Right, Align::Left],
+    );
+    if rows.len() <= possible.count() {
+        return table + "\n\nChances under one in a million are left out; `--json` has them all.";
+    }
+    table
+}
+
+/// A chance that can happen, never rounded to none or to certainty.
+fn percent(chance: f64, is_certain: bool) -> String {
+    match chance * 100.0 {
+        _ if is_certain => "100%".into(),
+        ..0.0001 => "<0.0001%".into(),
+        percent @ ..0.01 => format!("{percent:.4}%"),
+        percent @ ..99.99 => format!("{percent:.2}%"),
+        _ => ">99.99%".into(),
+    }
+}
