@@ -1,17 +1,20 @@
 //! `deckpress build`: checks the deck, then writes its sheets.
 
-use std::path::PathBuf;
+use std::io::{self, Cursor, Read};
+use std::path::{Path, PathBuf};
 
 use super::console::{Console, Outcome};
 use super::judging::JudgingArgs;
+use super::press_args::PressArgs;
 use super::progress::with_bar;
 use super::sheet_args::SheetArgs;
 use super::source::{DeckArgs, LookArgs};
-use crate::diagnostic::counted;
+use crate::diagnostic::{Diagnostic, Diagnostics, counted};
 use crate::impose::Order;
 use crate::job::{self, Print, Printed};
+use crate::output::cut::Outlines;
 use crate::output::record::Record;
-use crate::output::save;
+use crate::output::save::{self, Staging};
 use crate::print::{self, Flip, Layout, Part, Sides};
 
 #[derive(clap::Args)]
@@ -33,12 +36,17 @@ pub(super) struct Args {
     /// Print only the cards that this earlier build lacks
     #[arg(long, value_name = "PDF")]
     changed_since: Option<PathBuf>,
+    /// Also write the cuts, for a cutting machine, as NAME.cut.svg and NAME.cut.dxf
+    #[arg(long)]
+    cut_files: bool,
     #[command(flatten)]
     look: LookArgs,
     #[command(flatten)]
     judging: JudgingArgs,
     #[command(flatten)]
     sheets: SheetArgs,
+    #[command(flatten)]
+    press: PressArgs,
 }
 
 pub(super) fn run(args: Args, console: &mut Console) -> Outcome {
@@ -50,13 +58,32 @@ pub(super) fn run(args: Args, console: &mut Console) -> Outcome {
         only: args.judging.only,
         sets: args.copies,
         numbers_sets: args.number_sets,
+        scaling: None,
         earlier: args
             .changed_since
             .as_deref()
             .map(Record::read)
             .transpose()?,
     };
-    let (pdf, printed) = with_bar(console, |progress| job::pdf(&deck, &print, progress))?;
+    if args.cut_files && print.choices.sides == Some(Sides::Back) {
+        let cause =
+            "`--cut-files` cannot go with `--sides back`, because a machine cuts from the fronts";
+        return Err(Diagnostic::usage(cause)
+            .hint("ask for the cut files with the fronts")
+            .into());
+    }
+    let (print, condition) = args.press.resolve(&deck, print)?;
+    let (mut pdf, printed) = with_bar(
+        console,
+        |progress| -> Result<(Box<dyn Read>, _), Diagnostics> {
+            if let Some(condition) = &condition {
+                let (file, printed) = job::press_pdf(&deck, &print, condition, progress)?;
+                return Ok((Box::new(file), printed));
+            }
+            let (bytes, printed) = job::pdf(&deck, &print, progress)?;
+            Ok((Box::new(Cursor::new(bytes)), printed))
+        },
+    )?;
     console.report(&printed.warnings);
     if let Some(earlier) = args.changed_since.as_ref().filter(|_| printed.pages == 0) {
         return console.say(format_args!(
@@ -72,11 +99,42 @@ pub(super) fn run(args: Args, console: &mut Console) -> Outcome {
     let path = args
         .output
         .unwrap_or_else(|| format!("{}{suffix}.pdf", deck.stem).into());
-    save::pdf(&path, &deck.files.touched(), |file| file.write_all(&pdf))?;
-    console.say(format_args!("{}: {}", path.display(), summary(&printed)))
+    let mut inputs = deck.files.touched();
+    inputs.extend(args.press.icc.and_then(|icc| icc.canonicalize().ok()));
+    let cuts = args
+        .cut_files
+        .then(|| stage_cuts(&path, &printed.outlines))
+        .transpose()?;
+    save::pdf(&path, &inputs, |file| io::copy(&mut pdf, file).map(drop))?;
+    let mut words = summary(&printed, condition.is_some());
+    if let Some((staging, names)) = cuts {
+        staging.commit(&inputs)?;
+        words += &format!(" Cut files: {}.", names.join(", "));
+    }
+    console.say(format_args!("{}: {words}", path.display()))
 }
 
-fn summary(printed: &Printed) -> String {
+/// Writes the cut files that belong beside a PDF, and gives their names.
+fn stage_cuts(pdf: &Path, outlines: &[Outlines]) -> Result<(Staging, Vec<String>), Diagnostic> {
+    let staging = Staging::new(pdf.parent().unwrap_or(Path::new("")))?;
+    let stem = pdf.file_stem().unwrap_or_default().to_string_lossy();
+    let mut names = Vec::new();
+    for cuts in outlines {
+        let size = if outlines.len() > 1 {
+            format!("-{}", cuts.name())
+        } else {
+            String::new()
+        };
+        for (extension, text) in [("svg", cuts.svg()), ("dxf", cuts.dxf())] {
+            let name = format!("{stem}.cut{size}.{extension}");
+            staging.write(&name, text.as_bytes())?;
+            names.push(name);
+        }
+    }
+    Ok((staging, names))
+}
+
+fn summary(printed: &Printed, is_for_press: bool) -> String {
     let options = &printed.options;
     let page = if options.is_card_sized() {
         "page".into()
@@ -89,6 +147,7 @@ fn summary(printed: &Printed) -> String {
         "short"
     };
     let handling = match options.order {
+        _ if is_for_press => " CMYK, PDF/X-1a:2003.".into(),
         _ if options.is_card_sized() => String::new(),
         _ if options.layout == Layout::Fold => {
             " Print at 100% on one side, then fold and glue.".into()

@@ -15,6 +15,10 @@ use crate::units::Length;
 const USUAL_DPI: f64 = 300.0;
 
 #[derive(clap::Args)]
+#[command(
+    after_help = "What must match the sheets comes from `deckpress build`: outlines for a cutting machine \
+    with --cut-files, and the PDF for DriveThruCards with --service drivethrucards."
+)]
 pub(super) struct Args {
     #[command(flatten)]
     deck: DeckArgs,

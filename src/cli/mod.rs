@@ -3,6 +3,7 @@
 //! Takes arguments. Gives calls to the stages above, and words for people. One file a command.
 
 mod build;
+mod calibrate;
 mod check;
 mod console;
 mod export;
@@ -10,6 +11,7 @@ mod judging;
 mod list;
 mod odds;
 mod playtest;
+mod press_args;
 mod progress;
 mod schema;
 mod sheet_args;
@@ -34,6 +36,8 @@ enum Command {
     Check(check::Args),
     /// Write the cards as images
     Export(export::Args),
+    /// Write a test sheet that finds your printer's flip edge, scaling and offset
+    Calibrate(calibrate::Args),
     /// Show the cards and their fields
     List(list::Args),
     /// Show the exact chances of drawing matching cards
@@ -87,6 +91,7 @@ impl Command {
             Self::Build(args) => build::run(*args, console),
             Self::Check(args) => check::run(args, console),
             Self::Export(args) => export::run(args, console),
+            Self::Calibrate(args) => calibrate::run(args, console),
             Self::List(args) => list::run(args, console),
             Self::Playtest(args) => playtest::run(args, console),
             Self::Odds(args) => odds::run(args, console),

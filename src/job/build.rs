@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use super::Progress;
 use super::survey::{Policy, Sighting, Survey};
+use super::{Progress, Scaling};
 use crate::deck::{Card, Deck};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::impose::{self, Choices, Item, Options, Sheet};
 use crate::limits;
+use crate::output::cut::{self, Outlines};
 use crate::output::pdf::Pdf;
 use crate::output::record::Record;
 use crate::page::{self, Page};
@@ -28,6 +29,7 @@ pub(crate) struct Print {
     pub numbers_sets: bool,
     /// Cards that are on the table already.
     pub earlier: Option<Record>,
+    pub scaling: Option<Scaling>,
     pub policy: Policy,
 }
 
@@ -38,6 +40,7 @@ pub(crate) struct Printed {
     pub pages: usize,
     pub is_two_sided: bool,
     pub record: Record,
+    pub outlines: Vec<Outlines>,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -64,13 +67,16 @@ pub(crate) fn compose(
 ) -> Result<Printed, Diagnostics> {
     let options = print.choices.resolve(&deck.print, deck.bleed)?;
     let chosen = deck.select(print.only.as_deref())?;
-    let (faces, faults) = Faces::new(deck, options.bleed);
+    let scaled_bleed = print
+        .scaling
+        .map(|to| to.face_bleed(&chosen, options.bleed));
+    let (faces, faults) = Faces::new(deck, scaled_bleed.unwrap_or(options.bleed));
     let mut survey = Survey::new(&faces, faults, print.policy);
     let copies = copies(&chosen, print, &mut survey, progress)?;
     let items: Vec<Item> = copies
         .iter()
         .map(|(card, _)| Item {
-            size: card.size,
+            size: print.scaling.map_or(card.size, |to| to.cut(card.size)),
             has_back: card.back.is_some(),
         })
         .collect();
@@ -79,7 +85,7 @@ pub(crate) fn compose(
     } else {
         impose::impose(&items, &options)
     };
-    let sheets = match sheets {
+    let mut sheets = match sheets {
         Err(wrong_call) if wrong_call.code() == "usage" => return Err(wrong_call.into()),
         Err(fault) => {
             survey.add([fault.at(deck.size_place.clone())]);
@@ -88,6 +94,12 @@ pub(crate) fn compose(
         Ok(sheets) => sheets,
     };
     survey.add(impose::advise(&items, &options));
+    let outlines = cut::outlines(&sheets, &options);
+    if print.scaling.is_some() {
+        for placement in sheets.iter_mut().flat_map(|sheet| &mut sheet.placements) {
+            Scaling::centre(copies[placement.item].0.size, placement);
+        }
+    }
     let is_two_sided = items.iter().any(|item| item.has_back) && options.layout != Layout::Fold;
     let compositor = Compositor {
         faces: &faces,
@@ -127,6 +139,7 @@ pub(crate) fn compose(
         pages,
         is_two_sided,
         record,
+        outlines,
         warnings,
     })
 }

@@ -2,9 +2,11 @@
 //!
 //! Takes faces and pages. Gives PDF, PNG, SVG and the rest, each painted from the same layers.
 
+pub(crate) mod cut;
 pub(crate) mod names;
 pub(crate) mod pdf;
 pub(crate) mod png;
+pub(crate) mod press;
 pub(crate) mod raster;
 pub(crate) mod record;
 pub(crate) mod save;

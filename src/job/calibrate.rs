@@ -1,0 +1,19 @@
+//! The printer test sheet, which needs no deck.
+
+use crate::diagnostic::Diagnostic;
+use crate::files::{Files, Fonts};
+use crate::impose::{Offset, calibration};
+use crate::output::pdf::Pdf;
+use crate::page::Page;
+use crate::typeset::Typesetter;
+use crate::units::Size;
+
+pub(crate) fn calibration_pdf(paper: Size, offset: Offset) -> Result<Vec<u8>, Diagnostic> {
+    let (fonts, _) = Fonts::load(&Files::embedded());
+    let typesetter = Typesetter::new(fonts);
+    let mut pdf = Pdf::new("deckpress printer test", "en");
+    for sheet in calibration::sheets(paper, offset)? {
+        pdf.add(&Page::of_sheet(&sheet, &typesetter, |_| None));
+    }
+    pdf.finish(None)
+}

@@ -1,0 +1,123 @@
+//! A face as one opaque CMYK image, which is how PDF/X-1a takes transparency and RGB art.
+
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use flate2::Compression;
+use flate2::write::ZlibEncoder;
+use lopdf::{Stream, dictionary};
+
+use super::black_text;
+use super::separation::Separation;
+use crate::cache::Key;
+use crate::diagnostic::Diagnostic;
+use crate::output::raster::{Raster, View};
+use crate::page::Placed;
+use crate::template::Face;
+use crate::units::{Length, Rect};
+
+const DPI: f64 = 600.0;
+/// Starts each row, and says that it holds only its differences from the row above.
+const UP_FILTER: u8 = 2;
+const COMPRESSION: Compression = Compression::new(2);
+
+pub(super) struct Flat {
+    face: Arc<Face>,
+    /// The part of the face that the image shows.
+    pub area: Rect,
+    view: View,
+}
+
+impl Flat {
+    /// Covers `bleed`, or all that shows of the face if that is more.
+    pub fn of(placed: &Placed, bleed: Length) -> Result<Self, Diagnostic> {
+        let scale = f64::from(placed.transform.get_scale().0);
+        let mut area = Rect::at_origin(placed.face.size).grown(bleed);
+        let shown = shown(placed).unwrap_or(area);
+        if !area.grown(Length::mm(0.01)).contains(shown) {
+            area = area.union(shown);
+        }
+        let too_large = |error: Diagnostic| {
+            error.hint(format!(
+                "`--press` draws at {DPI} dpi; without it, art of any size stays vector"
+            ))
+        };
+        View::new(area, DPI * scale).map_err(too_large)?;
+        let pixels = |side: Length| (side.to_inches() * DPI * scale - 0.01).ceil().max(1.0) as u32;
+        let view = View::filling(area, pixels(area.width()), pixels(area.height()));
+        Ok(Self {
+            face: placed.face.clone(),
+            area,
+            view,
+        })
+    }
+
+    /// Equal for images that come out the same.
+    pub fn key(&self) -> Key {
+        let View {
+            width,
+            height,
+            transform,
+        } = self.view;
+        let corner = [transform.tx, transform.ty].map(f32::round);
+        self.face
+            .fingerprint
+            .and_numbers(&[width as f32, height as f32, corner[0], corner[1]])
+    }
+
+    pub fn image(&self, raster: &Raster, separation: &Separation) -> io::Result<Stream> {
+        let (canvas, cover) = black_text::paint(raster, &self.face.layers, self.view);
+        let width = canvas.width as usize;
+        let mut covers = cover.iter().flat_map(|cover| cover.chunks_exact(width));
+        let mut packed = ZlibEncoder::new(Vec::new(), COMPRESSION);
+        let (mut inks, mut inks_above) = (Vec::new(), vec![[0; 4]; width]);
+        let mut line = vec![UP_FILTER; 1 + width * 4];
+        let mut above = None;
+        for row in canvas.pixels.chunks_exact(width) {
+            let cover = covers.next().unwrap_or_default();
+            if above.replace((row, cover)) == Some((row, cover)) {
+                line[1..].fill(0);
+            } else {
+                separation.row(row, &mut inks)?;
+                black_text::print_over(&mut inks, cover);
+                let pairs = inks.as_flattened().iter().zip(inks_above.as_flattened());
+                for (change, (ink, above)) in line[1..].iter_mut().zip(pairs) {
+                    *change = ink.wrapping_sub(*above);
+                }
+                std::mem::swap(&mut inks, &mut inks_above);
+            }
+            packed.write_all(&line)?;
+        }
+        let dictionary = dictionary! {
+            "Type" => "XObject",
+            "Subtype" => "Image",
+            "Width" => canvas.width,
+            "Height" => canvas.height,
+            "ColorSpace" => "DeviceCMYK",
+            "BitsPerComponent" => 8,
+            "Filter" => "FlateDecode",
+            "DecodeParms" => dictionary! { "Predictor" => 12, "Colors" => 4, "Columns" => canvas.width },
+        };
+        Ok(Stream::new(dictionary, packed.finish()?))
+    }
+}
+
+/// The clip, in the face's own coordinates.
+fn shown(placed: &Placed) -> Option<Rect> {
+    let Rect {
+        left,
+        top,
+        right,
+        bottom,
+    } = placed.clip;
+    let clip = usvg::Rect::from_ltrb(left.to_f32(), top.to_f32(), right.to_f32(), bottom.to_f32())?;
+    let clip = clip.transform(placed.transform.invert()?)?;
+    let [left, top, right, bottom] =
+        [clip.left(), clip.top(), clip.right(), clip.bottom()].map(|edge| Length::pt(edge.into()));
+    Some(Rect {
+        left,
+        top,
+        right,
+        bottom,
+    })
+}
