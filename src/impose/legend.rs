@@ -11,6 +11,8 @@ const TEXT: Length = Length::pt(6.5);
 const BASELINE: Length = Length::mm(2.1);
 /// Crop marks shorten to this, and no further, to make room for a strip.
 const LEAST_REACH: Length = Length::mm(2.0);
+/// Between the marks and a strip, where there is room.
+const BREATH: Length = Length::mm(1.5);
 /// A ruler and its caption need this much, and a shorter label would say too little.
 const LEAST_LENGTH: Length = Length::mm(64.0);
 const RULER: Pen = Pen::solid(Length::pt(0.4), 0.3);
@@ -26,7 +28,7 @@ pub(super) struct Legend {
     along: Axis,
     /// Where the strips start and end in that direction.
     span: [Length; 2],
-    /// Where the block and its marks start and end in the other direction.
+    /// The inner edges of the two strips.
     between: [Length; 2],
     reach: Length,
 }
@@ -42,11 +44,13 @@ impl Legend {
             // In line with the block where that leaves a label long enough for a deck's name.
             let flush = along.span(block.bounds())[0].min(page / 2.0 - Length::mm(85.0));
             let start = flush.max(first + Length::mm(0.5)).max(inset);
+            let spare = block.room(along.other()) - STRIP - reach;
+            let away = reach + spare.min(BREATH);
             let [near, far] = along.other().span(block.bounds());
             (LEAST_REACH.fits(reach) && LEAST_LENGTH.fits(page - start * 2.0)).then_some(Self {
                 along,
                 span: [start, page - start],
-                between: [near - reach, far + reach],
+                between: [near - away, far + away],
                 reach,
             })
         })

@@ -22,8 +22,8 @@ const FULL: Size = Size::mm(210.0, 279.0);
 const SMALLEST: Size = Size::mm(148.0, 210.0);
 /// Where the X and Y scales and the flip box lie for a long-edge flip, in millimetres from the
 /// centre. Those for a short-edge flip lie opposite.
-const X_SCALE: [f64; 2] = [-52.0, 0.0];
-const Y_SCALE: [f64; 2] = [0.0, -48.0];
+const X_SCALE: [f64; 2] = [-48.0, 0.0];
+const Y_SCALE: [f64; 2] = [0.0, -50.0];
 const FLIP_BOX: [f64; 2] = [60.0, -52.0];
 const RULER: Length = Length::mm(100.0);
 const BANK_CARD: Length = Length::mm(85.6);
@@ -111,18 +111,25 @@ impl Drawing {
         for (way, turn_name) in [(1.0, "A"), (-1.0, "B")] {
             let place = |at: [f64; 2]| self.at(at.map(|mm| mm * way));
             let scales = [
-                ("X", place(X_SCALE), Axis::X, half_mm, 0.5),
-                ("Y", place(Y_SCALE), Axis::Y, -half_mm, 0.5),
-                (turn_name, self.lever_end(-way), Axis::X, turn_tick, DEGREES),
+                ("X", place(X_SCALE), Axis::X, half_mm, 0.5, -way),
+                ("Y", place(Y_SCALE), Axis::Y, -half_mm, 0.5, way),
+                (
+                    turn_name,
+                    self.lever_end(-way),
+                    Axis::X,
+                    turn_tick,
+                    DEGREES,
+                    way,
+                ),
             ];
-            for (name, zero, along, tick, step) in scales {
+            for (name, zero, along, tick, step, side) in scales {
                 let scale = Scale {
                     name,
                     zero,
                     along,
                     tick: tick * way,
                     step,
-                    side: way,
+                    side,
                 };
                 let (mark, captions) = scale.draw(self.zoom);
                 self.marks.push(mark);
@@ -176,7 +183,7 @@ impl Drawing {
         let starts = [
             (Point::new(across.x - RULER / 2.0, across.y), Turn::Upright),
             (
-                Point::new(self.at([-95.0, 0.0]).x, self.lever_end(1.0).y),
+                Point::new(self.at([-93.0, 0.0]).x, self.lever_end(1.0).y),
                 Turn::Left,
             ),
         ];
@@ -219,26 +226,26 @@ impl Drawing {
         };
         let steps = [
             (
-                [-90.0, -76.0],
+                [-90.0, -80.0],
                 "1  Print",
                 "Print both sides at 100%, or “actual size”, with the tray and settings that you will use for cards.",
             ),
             (
-                [-90.0, -55.0],
+                [-90.0, -61.0],
                 "2  Measure the two rulers",
                 "Each should be 100 mm. If one is 96 mm, the printer scales to 96%: turn off “fit to page” and print again.",
             ),
             (
-                [-90.0, -34.0],
+                [-90.0, -42.0],
                 "3  Hold this side against the light",
                 "A black square shows through one of the two boxes. The words below that box are your flip edge.",
             ),
             (
-                [14.0, 22.0],
+                [14.0, 27.0],
                 "4  Read four scales",
                 "A line shows through A, B, one X and one Y. Read where it crosses the tips of the ticks, between ticks if need be. Mind the minus signs.",
             ),
-            ([14.0, 48.0], "5  Write down the offset", &last_step),
+            ([14.0, 50.0], "5  Write down the offset", &last_step),
         ];
         let mut write = |at, words: &str, points: f64, bold| {
             let caption = Caption::new(
@@ -254,7 +261,7 @@ impl Drawing {
                 ..caption
             });
         };
-        write([-90.0, -87.0], "deckpress printer test", 18.0, true);
+        write([-90.0, -91.0], "deckpress printer test", 18.0, true);
         for ([x, y], heading, words) in steps {
             write([x, y], heading, 10.5, true);
             write([x, y + 5.0], words, 9.0, false);
