@@ -12,6 +12,7 @@ mod odds;
 mod output;
 mod page;
 mod parallel;
+mod parts;
 mod playtest;
 mod print;
 mod rules;

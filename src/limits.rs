@@ -68,3 +68,7 @@ pub(crate) const SVG_ELEMENTS: usize = 200_000;
 pub(crate) const TEXT_CHARACTERS: usize = 100_000;
 /// Cards in one PDF, with `--copies`.
 pub(crate) const PRINTED_CARDS: usize = 1_000_000;
+/// A rulebook's Markdown.
+pub(crate) const RULEBOOK_BYTES: u64 = MIB;
+/// Lists, call-outs and paragraphs inside one another in a rulebook.
+pub(crate) const RULEBOOK_DEPTH: usize = 16;

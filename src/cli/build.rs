@@ -160,7 +160,7 @@ fn summary(printed: &Printed, is_for_press: bool) -> String {
     };
     format!(
         "{} on {}.{handling}",
-        counted(printed.cards, "card"),
+        printed.parts.describe(printed.cards),
         counted(printed.pages, &page)
     )
 }

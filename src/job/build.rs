@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::parts::{Binder, Tally, Wanted};
 use super::survey::{Policy, Sighting, Survey};
 use super::{Progress, Scaling};
 use crate::deck::{Card, Deck};
@@ -37,6 +38,7 @@ pub(crate) struct Print {
 pub(crate) struct Printed {
     pub options: Options,
     pub cards: usize,
+    pub parts: Tally,
     pub pages: usize,
     pub is_two_sided: bool,
     pub record: Record,
@@ -66,13 +68,15 @@ pub(crate) fn compose(
     take: &mut dyn FnMut(Page),
 ) -> Result<Printed, Diagnostics> {
     let options = print.choices.resolve(&deck.print, deck.bleed)?;
+    let wanted = Wanted::new(deck, print)?;
     let chosen = deck.select(print.only.as_deref())?;
     let scaled_bleed = print
         .scaling
         .map(|to| to.face_bleed(&chosen, options.bleed));
     let (faces, faults) = Faces::new(deck, scaled_bleed.unwrap_or(options.bleed));
     let mut survey = Survey::new(&faces, faults, print.policy);
-    let copies = copies(&chosen, print, &mut survey, progress)?;
+    let mut copies = copies(&chosen, print, &mut survey, progress)?;
+    copies.retain(|_| wanted.cards);
     let items: Vec<Item> = copies
         .iter()
         .map(|(card, _)| Item {
@@ -101,6 +105,8 @@ pub(crate) fn compose(
         }
     }
     let is_two_sided = items.iter().any(|item| item.has_back) && options.layout != Layout::Fold;
+    let has_backs = (!items.is_empty()).then_some(is_two_sided);
+    let mut binder = Binder::new(&faces, wanted, &options, has_backs, &mut survey);
     let compositor = Compositor {
         faces: &faces,
         copies: &copies,
@@ -113,10 +119,10 @@ pub(crate) fn compose(
         &sheets,
         PAGES_PER_BATCH,
         |sheet| compositor.page(sheet),
-        |_, (page, sightings)| {
+        |sheet, (page, sightings)| {
             let flow = survey.see(sightings);
             if !survey.has_failed() {
-                take(page);
+                binder.before(sheet).chain([page]).for_each(&mut *take);
             }
             pages += 1;
             progress(pages, sheets.len());
@@ -124,6 +130,7 @@ pub(crate) fn compose(
         },
     );
     let warnings = survey.finish(&chosen).into_warnings()?;
+    binder.rest().for_each(take);
     let mut record = Record::default();
     copies
         .iter()
@@ -136,8 +143,9 @@ pub(crate) fn compose(
     Ok(Printed {
         options,
         cards: copies.len(),
-        pages,
-        is_two_sided,
+        parts: binder.tally,
+        pages: pages + binder.tally.pages,
+        is_two_sided: binder.tally.is_two_sided,
         record,
         outlines,
         warnings,

@@ -7,6 +7,7 @@ mod build;
 mod calibrate;
 pub(crate) mod drive_thru;
 mod export;
+mod parts;
 mod press;
 mod scaling;
 mod survey;

@@ -48,6 +48,7 @@ impl Report {
 pub(crate) fn check(deck: &Deck, policy: Policy, progress: Progress) -> Report {
     let (faces, faults) = Faces::new(deck, deck.bleed);
     let mut survey = Survey::new(&faces, faults, policy);
+    survey.add(super::parts::check(&faces));
     let cards: Vec<&Card> = deck.cards.iter().collect();
     survey.draw(&cards, progress);
     survey.finish(&cards)

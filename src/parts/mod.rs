@@ -1,0 +1,56 @@
+//! Makes the parts of a game that are not cards.
+//!
+//! Takes a deck's faces and the paper. Gives the [`Page`]s of its rulebook and of its tuck box, in
+//! reading order, and what is wrong with them.
+
+mod colour;
+mod lettering;
+pub(crate) mod rulebook;
+pub(crate) mod tuck_box;
+
+use std::sync::Arc;
+
+use usvg::Transform;
+
+use crate::diagnostic::Diagnostic;
+use crate::impose::Turn;
+use crate::page::{Page, Placed};
+use crate::template::{Face, Layer, from_svg};
+use crate::units::{Rect, Size};
+
+/// One part. If there is an error among the diagnostics, the pages are not fit to print.
+#[derive(Default)]
+pub(crate) struct Made {
+    pub pages: Vec<Page>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl From<Diagnostic> for Made {
+    fn from(fault: Diagnostic) -> Self {
+        Self {
+            pages: Vec::new(),
+            diagnostics: vec![fault],
+        }
+    }
+}
+
+/// SVG elements, measured in points, as a layer that is cut off at `size`.
+fn shapes(elements: &str, size: Size) -> Option<Layer> {
+    if elements.is_empty() {
+        return None;
+    }
+    let (width, height) = (size.width.to_f32(), size.height.to_f32());
+    let drawing = from_svg(&format!(
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}">{elements}</svg>"#
+    ))?;
+    Some(Layer::Art {
+        drawing,
+        transform: Transform::identity(),
+    })
+}
+
+/// Layers that are measured from the page's corner, and show only inside `clip`.
+fn overlay(layers: impl IntoIterator<Item = Layer>, paper: Size, clip: Rect) -> Placed {
+    let face = Face::new(paper, layers.into_iter().collect());
+    Placed::new(Arc::new(face), Rect::at_origin(paper), clip, Turn::Upright)
+}

@@ -1,0 +1,280 @@
+//! Reads Markdown into blocks. What paper cannot do is written out, or else reported.
+
+use std::ops::Range;
+
+use pulldown_cmark::{Alignment, Event, LinkType, OffsetIter, Options, Parser, Tag, TagEnd};
+
+use super::document::{Block, Picture, Piece, Stress, Table, Words};
+use crate::diagnostic::{Diagnostic, Place, Source};
+use crate::limits;
+use crate::typeset::Align;
+
+pub(super) fn read(source: &Source) -> Result<(Vec<Block>, Vec<Diagnostic>), Diagnostic> {
+    if source.text.len() as u64 > limits::RULEBOOK_BYTES {
+        let most = limits::RULEBOOK_BYTES >> 20;
+        let cause = format!("this rulebook is over the limit of {most} MiB");
+        return Err(Diagnostic::error("limit", cause)
+            .hint("keep pictures in files of their own")
+            .at(Place::file(source.name.clone())));
+    }
+    let options = Options::ENABLE_TABLES | Options::ENABLE_SMART_PUNCTUATION;
+    let mut reader = Reader {
+        source,
+        events: Parser::new_ext(&source.text, options).into_offset_iter(),
+        found: Vec::new(),
+        depth: 0,
+    };
+    let blocks = reader.blocks()?;
+    Ok((blocks, reader.found))
+}
+
+struct Reader<'a> {
+    source: &'a Source,
+    events: OffsetIter<'a>,
+    found: Vec<Diagnostic>,
+    depth: usize,
+}
+
+/// The words and pictures of a paragraph, as they come.
+#[derive(Default)]
+struct Line {
+    pieces: Vec<Piece>,
+    span: Option<Range<usize>>,
+    bold: usize,
+    italic: usize,
+    /// For each open link, what to print after its words.
+    links: Vec<String>,
+}
+
+impl Line {
+    fn push(&mut self, text: &str, is_code: bool) {
+        let stress = Stress {
+            is_bold: self.bold > 0,
+            is_italic: self.italic > 0,
+            is_code,
+        };
+        (self.pieces).push(Piece::Text(text.replace('\t', "    "), stress));
+    }
+}
+
+impl Reader<'_> {
+    fn deeper(&mut self, span: &Range<usize>) -> Result<(), Diagnostic> {
+        self.depth += 1;
+        if self.depth <= limits::RULEBOOK_DEPTH {
+            return Ok(());
+        }
+        let most = limits::RULEBOOK_DEPTH;
+        let cause = format!("this is nested past the limit of {most} levels");
+        Err(Diagnostic::error("limit", cause)
+            .hint("put fewer lists and call-outs inside one another")
+            .at(self.source.at(span.clone())))
+    }
+
+    /// Reads to the end of the element that is open.
+    fn blocks(&mut self) -> Result<Vec<Block>, Diagnostic> {
+        let (mut blocks, mut line) = (Vec::new(), Line::default());
+        while let Some((event, span)) = self.events.next() {
+            let Some(event) = self.inline(event, &span, &mut line)? else {
+                continue;
+            };
+            blocks.extend(self.paragraphs(std::mem::take(&mut line)));
+            match event {
+                Event::Start(tag) => {
+                    self.deeper(&span)?;
+                    blocks.extend(self.block(tag, span)?);
+                    self.depth -= 1;
+                }
+                Event::Rule => blocks.push(Block::Rule),
+                _ => break,
+            }
+        }
+        Ok(blocks)
+    }
+
+    fn block(&mut self, tag: Tag, span: Range<usize>) -> Result<Vec<Block>, Diagnostic> {
+        Ok(match tag {
+            Tag::Heading { level, .. } => {
+                let promoted = |block| match block {
+                    Block::Paragraph(words) => Block::Heading(level as usize, words),
+                    other => other,
+                };
+                self.blocks()?.into_iter().map(promoted).collect()
+            }
+            Tag::BlockQuote(_) => vec![Block::CallOut(self.blocks()?)],
+            Tag::List(first) => {
+                let mut items = Vec::new();
+                while let Some((Event::Start(_), _)) = self.events.next() {
+                    items.push(self.blocks()?);
+                }
+                vec![Block::List(first, items)]
+            }
+            Tag::Table(aligns) => vec![Block::Table(self.table(&aligns)?)],
+            Tag::CodeBlock(_) => {
+                let text = self.verbatim().trim_end().replace('\t', "    ");
+                let words = Words::plain(text, self.source.at(span));
+                vec![Block::CallOut(vec![Block::Paragraph(words)])]
+            }
+            Tag::HtmlBlock => {
+                let (html, mut line) = (self.verbatim(), Line::default());
+                self.html(html.trim(), &span, &mut line);
+                line.span = Some(span);
+                self.paragraphs(line)
+            }
+            _ => self.blocks()?,
+        })
+    }
+
+    fn verbatim(&mut self) -> String {
+        let mut all = String::new();
+        while let Some((Event::Text(text) | Event::Html(text), _)) = self.events.next() {
+            all += &text;
+        }
+        all
+    }
+
+    fn table(&mut self, aligns: &[Alignment]) -> Result<Table, Diagnostic> {
+        let mut rows = Vec::new();
+        while let Some((Event::Start(_), row)) = self.events.next() {
+            let (mut cells, mut end) = (Vec::new(), row.start);
+            while let Some((Event::Start(_), cell)) = self.events.next() {
+                cells.push(self.blocks()?);
+                end = end.max(cell.end);
+            }
+            // The parser drops cells past the last column without a word.
+            let rest = self.source.text.get(end..row.end).unwrap_or_default();
+            if rest.contains(|c: char| c != '|' && !c.is_whitespace()) {
+                let cause = "this row has more cells than the table has columns";
+                self.found.push(
+                    Diagnostic::error("markdown-table", cause)
+                        .hint("add a column to the table's head, or write `\\|` for a bar")
+                        .at(self.source.at(end..row.end)),
+                );
+            }
+            rows.push(cells);
+        }
+        let align = |alignment: &Alignment| match alignment {
+            Alignment::None => Align::Start,
+            Alignment::Left => Align::Left,
+            Alignment::Center => Align::Centre,
+            Alignment::Right => Align::Right,
+        };
+        let aligns = aligns.iter().map(align).collect();
+        Ok(Table { aligns, rows })
+    }
+
+    /// Adds an event to the line, or gives it back if it is no part of one.
+    fn inline<'e>(
+        &mut self,
+        event: Event<'e>,
+        span: &Range<usize>,
+        line: &mut Line,
+    ) -> Result<Option<Event<'e>>, Diagnostic> {
+        match event {
+            Event::Text(text) => line.push(&text, false),
+            Event::Code(text) => line.push(&text, true),
+            Event::SoftBreak => line.push(" ", false),
+            Event::HardBreak => line.push("\n", false),
+            Event::InlineHtml(html) => self.html(&html, span, line),
+            Event::Start(Tag::Strong) => line.bold += 1,
+            Event::End(TagEnd::Strong) => line.bold -= 1,
+            Event::Start(Tag::Emphasis) => line.italic += 1,
+            Event::End(TagEnd::Emphasis) => line.italic -= 1,
+            Event::Start(Tag::Link {
+                link_type,
+                dest_url,
+                title,
+                ..
+            }) => {
+                let is_shown = matches!(link_type, LinkType::Autolink | LinkType::Email)
+                    || dest_url.starts_with('#');
+                let mut unseen = vec![&*title, if is_shown { "" } else { &dest_url }];
+                unseen.retain(|text| !text.is_empty());
+                line.links.push(unseen.join(", "));
+            }
+            Event::End(TagEnd::Link) => {
+                if let Some(unseen) = line.links.pop().filter(|text| !text.is_empty()) {
+                    line.push(&format!(" ({unseen})"), false);
+                }
+            }
+            Event::Start(Tag::Image {
+                dest_url, title, ..
+            }) => {
+                self.deeper(span)?;
+                let mut caption = Line::default();
+                while let Some((event, span)) = self.events.next() {
+                    if self.inline(event, &span, &mut caption)?.is_some() {
+                        break;
+                    }
+                }
+                self.depth -= 1;
+                line.pieces.push(Piece::Icon(Picture {
+                    target: dest_url.to_string(),
+                    width: title.trim().to_owned(),
+                    caption: Words {
+                        pieces: caption.pieces,
+                        place: self.source.at(span.clone()),
+                    },
+                }));
+            }
+            other => return Ok(Some(other)),
+        }
+        let start = line.span.as_ref().map_or(span.start, |so_far| so_far.start);
+        line.span = Some(start..span.end);
+        Ok(None)
+    }
+
+    /// Comments are left out and `<br>` ends a line. Any other HTML prints as it was typed.
+    fn html(&mut self, mut html: &str, span: &Range<usize>, line: &mut Line) {
+        while let Some((_, rest)) = html
+            .strip_prefix("<!--")
+            .and_then(|it| it.split_once("-->"))
+        {
+            html = rest.trim_start();
+        }
+        match html.replace([' ', '/'], "").to_lowercase().as_str() {
+            "" => {}
+            "<br>" => line.push("\n", false),
+            _ => {
+                line.push(html, false);
+                self.found.push(
+                    Diagnostic::warning("markdown-html", "HTML prints as it is typed")
+                        .hint("write this in Markdown, or put `\\` before a `<` that is meant")
+                        .at(self.source.at(span.clone())),
+                );
+            }
+        }
+    }
+
+    /// Parts a line into paragraphs and rows of pictures. Among words, a file with no caption and
+    /// no width stays where it is, as an icon.
+    fn paragraphs(&self, line: Line) -> Vec<Block> {
+        let place = self.source.at(line.span.unwrap_or_default());
+        let is_word = |piece: &Piece| matches!(piece, Piece::Text(..)) && !piece.is_blank();
+        let has_words = line.pieces.iter().any(is_word);
+        let is_icon = |picture: &Picture| {
+            has_words
+                && picture.width.is_empty()
+                && picture.caption.is_blank()
+                && picture.card().is_none()
+        };
+        let mut blocks = Vec::new();
+        for piece in line.pieces {
+            match (piece, blocks.last_mut()) {
+                (Piece::Icon(picture), last) if !is_icon(&picture) => match last {
+                    Some(Block::Pictures(row)) => row.push(picture),
+                    _ => blocks.push(Block::Pictures(vec![picture])),
+                },
+                (piece, Some(Block::Paragraph(words))) => words.pieces.push(piece),
+                (piece, _) if piece.is_blank() => {}
+                (mut piece, _) => {
+                    if let Piece::Text(text, _) = &mut piece {
+                        *text = text.trim_ascii_start().to_owned();
+                    }
+                    let (pieces, place) = (vec![piece], place.clone());
+                    blocks.push(Block::Paragraph(Words { pieces, place }));
+                }
+            }
+        }
+        blocks
+    }
+}

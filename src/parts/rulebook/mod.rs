@@ -1,0 +1,213 @@
+//! A rulebook: `markdown` is read into a `document`, set as a `galley` of strips, parted into
+//! `columns`, and then `paint`ed. Plain numbers here are points, as the typesetter takes them.
+
+mod columns;
+mod document;
+mod galley;
+mod markdown;
+mod paint;
+mod pictures;
+mod strip;
+mod table;
+#[cfg(test)]
+mod tests;
+mod text;
+
+use std::ops::Range;
+
+use super::Made;
+use super::lettering::{Lettering, body_family};
+use crate::deck::Rulebook;
+use crate::diagnostic::{Diagnostic, Place};
+use crate::impose::Options;
+use crate::page::Page;
+use crate::template::Faces;
+use crate::typeset::{Align, Frame};
+use crate::units::{Length, Rect, Size};
+use document::Block;
+use galley::{Galley, Measure, Voice};
+use strip::{Item, Strip};
+
+const GUTTER: f32 = Length::mm(8.0).to_f32();
+/// About 45 characters. A page takes as many columns of this width as it can.
+const LEAST_COLUMN: f32 = Length::mm(68.0).to_f32();
+const LEAST_TEXT_AREA: Size = Size::mm(35.0, 50.0);
+/// The text is made smaller by one of these, in points, if that saves a page.
+const REDUCTIONS: [f32; 2] = [0.5, 1.0];
+/// The share of the first page that the title and its opening words may take.
+const MOST_OPENING: f32 = 0.45;
+
+/// Where text goes on the paper.
+struct Grid {
+    paper: Size,
+    printable: Rect,
+    left: f32,
+    top: f32,
+    width: f32,
+    /// Down to the footer.
+    height: f32,
+    columns: usize,
+    column: f32,
+    text_size: f32,
+}
+
+impl Grid {
+    fn new(options: &Options) -> Option<Self> {
+        let (paper, whole) = (options.paper, Rect::at_origin(options.paper));
+        // Clear of the margin, as letters and hairlines overhang a little.
+        let edge = (paper.width * 0.075).max(options.margin + Length::mm(1.5));
+        let text = whole.grown(-edge);
+        let width = text.width().to_f32();
+        let columns = (((width + GUTTER) / (LEAST_COLUMN + GUTTER)) as usize).max(1);
+        let column = (width + GUTTER) / columns as f32 - GUTTER;
+        let text_size = ((column / 11.0).round() / 2.0).clamp(8.0, 10.5);
+        LEAST_TEXT_AREA.fits(text.size()).then(|| Self {
+            paper,
+            printable: whole.grown(-options.margin),
+            left: text.left.to_f32(),
+            top: text.top.to_f32(),
+            width,
+            height: text.height().to_f32() - 2.2 * text_size,
+            columns,
+            column,
+            text_size,
+        })
+    }
+}
+
+/// The rulebook set at one size.
+struct Setting<'a> {
+    galley: Galley<'a>,
+    opening: Strip,
+    strips: Vec<Strip>,
+    pages: Vec<Vec<Range<usize>>>,
+}
+
+pub(crate) fn pages(faces: &Faces, book: &Rulebook, options: &Options) -> Made {
+    make(faces, book, options).unwrap_or_else(Made::from)
+}
+
+fn make(faces: &Faces, book: &Rulebook, options: &Options) -> Result<Made, Diagnostic> {
+    let file = Place::file(faces.deck.files.name(&book.text));
+    let (blocks, mut diagnostics) = markdown::read(&faces.deck.files.source(&book.text)?)?;
+    if blocks.is_empty() {
+        return Err(
+            Diagnostic::error("rulebook-empty", "the rulebook has no text")
+                .hint("write the rules here, or take [rulebook] out of the deck file")
+                .at(file),
+        );
+    }
+    let too_small = |what: &str| {
+        let (paper, margin) = (options.paper, options.margin);
+        let cause = format!("paper of {paper} with a margin of {margin} is too small for {what}");
+        Diagnostic::error("rulebook-no-room", cause).at(file.clone())
+    };
+    let grid = Grid::new(options).ok_or_else(|| {
+        too_small("a rulebook").hint("give a larger `--paper` or a smaller `--margin`")
+    })?;
+    let mut best = Setting::new(faces, book, &blocks, &grid, grid.text_size).ok_or_else(|| {
+        too_small("a caption or a table's head in this rulebook")
+            .hint("shorten it, or give a larger `--paper`")
+    })?;
+    // In a long book, a page saved is not worth smaller type.
+    for reduction in REDUCTIONS {
+        if (2..=5).contains(&best.pages.len()) && grid.text_size - reduction >= 9.0 {
+            let smaller = Setting::new(faces, book, &blocks, &grid, grid.text_size - reduction);
+            best = (smaller.filter(|it| it.pages.len() < best.pages.len())).unwrap_or(best);
+        }
+    }
+    let pages = (0..best.pages.len()).map(|index| best.page(index, &grid));
+    let pages = pages.collect();
+    diagnostics.append(&mut best.galley.found);
+    Ok(Made { pages, diagnostics })
+}
+
+impl<'a> Setting<'a> {
+    fn new(
+        faces: &'a Faces<'a>,
+        book: &'a Rulebook,
+        blocks: &[Block],
+        grid: &Grid,
+        size: f32,
+    ) -> Option<Self> {
+        let mut galley = Galley::new(faces, book, grid.height * 0.6);
+        let (mut opening, mut body) = (Strip::default(), blocks);
+        if let [Block::Heading(1, title), rest @ ..] = blocks {
+            let is_opening = |it: &&Block| matches!(it, Block::Paragraph(_) | Block::Pictures(_));
+            let count = rest.iter().take_while(is_opening).count();
+            // Words that lead into a list or a table stay with it.
+            let is_whole = matches!(rest.get(count), Some(Block::Heading(..) | Block::Rule));
+            for count in [if is_whole { count } else { 0 }, 0] {
+                let tried = galley.opening(title, &rest[..count], size, grid.width);
+                if tried.height <= grid.height * MOST_OPENING {
+                    (opening, body) = (tried, &rest[count..]);
+                    opening.height += size * 1.8;
+                    break;
+                }
+            }
+        }
+        let measure = Measure {
+            left: 0.0,
+            width: grid.column,
+        };
+        let strips = galley.blocks(body, Voice::body(size), measure);
+        let first_room = grid.height - opening.height;
+        Some(Self {
+            pages: columns::pages(&strips, grid.columns, first_room, grid.height)?,
+            galley,
+            opening,
+            strips,
+        })
+    }
+
+    fn page(&self, index: usize, grid: &Grid) -> Page {
+        let (mut items, mut top) = (Vec::new(), 0.0);
+        if index == 0 {
+            (items, top) = (self.opening.items.clone(), self.opening.height);
+        }
+        let columns = &self.pages[index];
+        let heights = columns
+            .iter()
+            .map(|it| strip::height(&self.strips[it.clone()]));
+        let foot = if index + 1 < self.pages.len() {
+            grid.height - top
+        } else {
+            heights.fold(0.0, f32::max)
+        };
+        for (number, range) in columns.iter().enumerate() {
+            let left = number as f32 * (grid.column + GUTTER);
+            let column = paint::column(&self.galley, &self.strips[range.clone()], Some(foot));
+            items.extend(column.into_iter().map(|item| item.moved(left, top)));
+        }
+        items.extend(self.footer(index, grid));
+        let items = items.into_iter().map(|it| it.moved(grid.left, grid.top));
+        paint::page(items.collect(), grid.paper, grid.printable)
+    }
+
+    /// The deck's name and the page's number.
+    fn footer(&self, index: usize, grid: &Grid) -> Vec<Item> {
+        let faces = self.galley.faces;
+        let lettering = Lettering {
+            typesetter: &faces.typesetter,
+            family: body_family(faces.deck),
+            is_bold: false,
+            size: grid.text_size * 0.8,
+            colour: self.galley.accent,
+        };
+        let frame = |width: f32, align: Align| Frame {
+            width: Some(width),
+            most_lines: Some(1),
+            align,
+            ..Frame::default()
+        };
+        let number = format!("{} / {}", index + 1, self.pages.len());
+        let number = lettering.set(&number, &frame(grid.width, Align::Right));
+        let room = grid.width - number.width - GUTTER;
+        let name = lettering.set(&faces.deck.name, &frame(room, Align::Left));
+        // A name that needs a font which the rules do not use is left off.
+        let name = name.remarks.is_empty().then_some(name);
+        let top = grid.height + 1.2 * grid.text_size;
+        let words = name.into_iter().chain([number]);
+        words.map(|it| Item::Text(it.at(0.0, top))).collect()
+    }
+}

@@ -1,0 +1,181 @@
+//! Rows of cards and other pictures, each with its caption beneath.
+
+use std::sync::Arc;
+
+use percent_encoding::percent_decode_str;
+
+use super::document::Picture;
+use super::galley::{Galley, Measure, Voice};
+use super::strip::{Item, Strip, area};
+use crate::diagnostic::Diagnostic;
+use crate::print::Side;
+use crate::template::{Drawn, Face};
+use crate::typeset::Align;
+use crate::units::Length;
+
+/// The shorter side of a card that is given no width.
+const CARD: Length = Length::mm(26.0);
+const LEAST_WIDTH: Length = Length::mm(1.0);
+/// A row shrinks to this share of its size before it takes a second line.
+const LEAST_SCALE: f32 = 0.6;
+/// Between pictures, in ems.
+const GAP: f32 = 0.7;
+
+struct Figure<'a> {
+    picture: &'a Picture,
+    face: Arc<Face>,
+    width: f32,
+}
+
+impl Figure<'_> {
+    fn height(&self) -> f32 {
+        self.width * (self.face.size.height / self.face.size.width) as f32
+    }
+}
+
+impl Galley<'_> {
+    /// What a picture shows, at its own size.
+    pub fn face(&mut self, picture: &Picture) -> Option<Arc<Face>> {
+        if let Some(face) = self.pictures.get(&picture.target) {
+            return Some(face.clone());
+        }
+        let place = &picture.caption.place;
+        let drawn = match picture.card() {
+            Some((side, id)) => self.card(id, side),
+            None => (self.faces.deck.files)
+                .resolve(&self.book.text, &picture.target)
+                .map(|path| self.faces.picture(&path, place)),
+        };
+        let drawn = drawn.map_err(|fault| self.report(fault, place)).ok()?;
+        // Advice on a card comes with the card, and advice on a file depends on its printed size.
+        for fault in drawn.diagnostics.into_iter().filter(Diagnostic::is_error) {
+            self.report(fault, place);
+        }
+        let face = drawn.face?;
+        self.pictures.insert(picture.target.clone(), face.clone());
+        Some(face)
+    }
+
+    fn card(&self, id: &str, side: Side) -> Result<Drawn, Diagnostic> {
+        let cards = &self.faces.deck.cards;
+        let named = |id: &str| cards.iter().find(|card| &*card.id == id);
+        let card = named(id).or_else(|| named(&percent_decode_str(id).decode_utf8_lossy()));
+        let card = card.ok_or_else(|| {
+            Diagnostic::error("card-unknown", format!("no card has the id `{id}`"))
+                .suggest(id, cards.iter().map(|card| &*card.id))
+        })?;
+        self.faces.card(card, side).ok_or_else(|| {
+            Diagnostic::error("card-unknown", format!("the card `{id}` has no back"))
+                .hint(format!("show its front with `card:{id}`"))
+        })
+    }
+
+    fn figure<'p>(&mut self, picture: &'p Picture) -> Option<Figure<'p>> {
+        let asked = (!picture.width.is_empty()).then(|| match picture.width.parse::<Length>() {
+            Ok(width) if LEAST_WIDTH.fits(width) => Ok(width),
+            _ => Err(Diagnostic::error(
+                "wrong-value",
+                format!("`{}` is not a width for a picture", picture.width),
+            )
+            .hint("a picture's title is its width, such as \"30mm\"; its caption goes in `![…]`")),
+        });
+        let asked = (asked.transpose()).map_err(|fault| self.report(fault, &picture.caption.place));
+        let face = self.face(picture)?;
+        let size = face.size;
+        let usual = match picture.card() {
+            Some(_) => CARD * (size.width / size.height).max(1.0),
+            None => size.width,
+        };
+        let mut figure = Figure {
+            picture,
+            face,
+            width: asked.ok()?.unwrap_or(usual).to_f32(),
+        };
+        figure.width *= (self.tallest_picture / figure.height()).min(1.0);
+        Some(figure)
+    }
+
+    /// The width of the widest picture, and of them all in one row.
+    pub fn row_widths(&mut self, row: &[Picture], voice: Voice) -> [f32; 2] {
+        let widths = row.iter().filter_map(|it| Some(self.figure(it)?.width));
+        let [widest, total] = widths.fold([0.0f32; 2], |[widest, total], width| {
+            [widest.max(width), total + width + voice.size * GAP]
+        });
+        let widest = (widest * LEAST_SCALE).min(CARD.to_f32());
+        [widest, (total - voice.size * GAP).max(widest)]
+    }
+
+    pub fn pictures(&mut self, row: &[Picture], voice: Voice, measure: Measure) -> Vec<Strip> {
+        let mut figures: Vec<Figure> = row.iter().filter_map(|it| self.figure(it)).collect();
+        for figure in &mut figures {
+            figure.width = figure.width.min(measure.width);
+        }
+        let gap = voice.size * GAP;
+        let scale_of = |line: &[Figure]| {
+            let room = measure.width - gap * (line.len() - 1) as f32;
+            (room / line.iter().map(|figure| figure.width).sum::<f32>()).min(1.0)
+        };
+        // The fewest lines that will do, filled evenly and all at one scale.
+        let shape = (1..=figures.len()).find_map(|lines| {
+            let length = figures.len().div_ceil(lines);
+            let mut scales = figures.chunks(length).map(scale_of);
+            let scale = scales.try_fold(1.0, |least: f32, scale| {
+                (scale >= LEAST_SCALE).then_some(least.min(scale))
+            });
+            Some((length, scale?))
+        });
+        let Some((length, scale)) = shape else {
+            return Vec::new();
+        };
+        figures.iter_mut().for_each(|figure| figure.width *= scale);
+        let lines = figures.chunks(length);
+        lines.map(|line| self.row(line, voice, measure)).collect()
+    }
+
+    /// Pictures stand on one line, centred in the measure.
+    fn row(&mut self, figures: &[Figure], voice: Voice, measure: Measure) -> Strip {
+        let gap = voice.size * GAP;
+        let total = figures.iter().map(|it| it.width + gap).sum::<f32>() - gap;
+        let foot = figures.iter().map(Figure::height).fold(0.0, f32::max);
+        let caption = Voice {
+            size: (voice.size * 0.84).max(6.5),
+            leading: 1.2,
+            align: Align::Centre,
+            is_italic: true,
+            ..voice
+        };
+        let mut strip = Strip {
+            gap,
+            height: foot,
+            ..Strip::default()
+        };
+        let mut left = measure.left + (measure.width - total) / 2.0;
+        for figure in figures {
+            let (width, height) = (figure.width, figure.height());
+            let rect = area(left, foot - height, width, height);
+            strip.items.push(Item::Picture(figure.face.clone(), rect));
+            let (picture, place) = (figure.picture, &figure.picture.caption.place);
+            if picture.card().is_some() {
+                strip.items.push(Item::Edge(rect));
+            } else if let Ok(path) =
+                (self.faces.deck.files).resolve(&self.book.text, &picture.target)
+            {
+                let at_size =
+                    (self.faces).panel(&path, "picture", rect.size(), Length::ZERO, place);
+                for advice in at_size.diagnostics {
+                    self.report(advice, place);
+                }
+            }
+            if !picture.caption.is_blank() {
+                let room = match figures {
+                    [_] => measure,
+                    _ => Measure { left, width },
+                };
+                let lines = self.lines(&picture.caption, caption, room);
+                strip.lay(foot + voice.size * 0.3, Strip::joined(lines));
+            }
+            left += width + gap;
+        }
+        strip
+    }
+}

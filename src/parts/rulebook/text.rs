@@ -1,0 +1,200 @@
+//! Sets words as strips, a line to each.
+
+use std::sync::Arc;
+
+use usvg::Transform;
+use usvg::tiny_skia_path::LineJoin;
+
+use super::document::{Piece, Stress, Words};
+use super::galley::{Galley, Measure, Voice};
+use super::strip::{Break, Item, Strip, area};
+use crate::diagnostic::Diagnostic;
+use crate::files::FontRequest;
+use crate::parts::colour::BLACK;
+use crate::parts::lettering::{body_family, heading_family};
+use crate::template::{Face, Ink, Layer, TextLayer, TextOutline, font_remarks};
+use crate::typeset::{Block, Frame, Run, Story, Style};
+
+const ZERO_WIDTH_SPACE: char = '\u{200b}';
+/// When a word is wider than its column, words of these lengths in turn may break anywhere.
+const BREAKABLE_LENGTHS: [usize; 4] = [usize::MAX, 24, 10, 2];
+
+/// A story, with what each of its styles and icons stands for.
+#[derive(Default)]
+struct Copy {
+    story: Story,
+    stresses: Vec<Stress>,
+    icons: Vec<Arc<Face>>,
+}
+
+impl Galley<'_> {
+    pub fn lines(&mut self, words: &Words, voice: Voice, measure: Measure) -> Vec<Strip> {
+        let frame = Frame {
+            left: measure.left,
+            width: Some(measure.width),
+            align: voice.align,
+            ..Frame::default()
+        };
+        let (mut copy, mut block) = (Copy::default(), Block::default());
+        for breakable in BREAKABLE_LENGTHS {
+            copy = self.copy(words, voice, breakable);
+            block = self.faces.typesetter.set(&copy.story, &frame, 1.0);
+            if block.overflow.is_none() {
+                break;
+            }
+        }
+        if block.overflow.is_some() {
+            let fault = Diagnostic::error("text-overflow", "this text is wider than its column")
+                .hint("use fewer columns or levels here, or a larger `--paper`");
+            self.report(fault, &words.place);
+        }
+        for remark in font_remarks(&copy.story, &block) {
+            self.report_once(remark, &words.place);
+        }
+        let mut strips = self.cut(&copy, block, voice);
+        let count = strips.len();
+        for (index, strip) in strips.iter_mut().enumerate().skip(1) {
+            let leaves_one_line = index == 1 || index + 1 == count;
+            strip.start = if leaves_one_line {
+                Break::Never
+            } else {
+                Break::Fair
+            };
+        }
+        strips
+    }
+
+    /// The width of the longest word, and of the longest line if none is wrapped.
+    pub fn widths(&mut self, words: &Words, voice: Voice) -> [f32; 2] {
+        let story = self.copy(words, voice, usize::MAX).story;
+        [Some(0.0), None].map(|width| {
+            let frame = Frame {
+                width,
+                ..Frame::default()
+            };
+            self.faces.typesetter.set(&story, &frame, 1.0).width
+        })
+    }
+
+    fn copy(&mut self, words: &Words, voice: Voice, breakable: usize) -> Copy {
+        let mut copy = Copy::default();
+        let plain = self.style(&mut copy, voice, Stress::default());
+        for piece in &words.pieces {
+            match piece {
+                Piece::Text(text, stress) => {
+                    let style = self.style(&mut copy, voice, *stress);
+                    copy.story.push(&loosened(text, breakable), style);
+                }
+                Piece::Icon(picture) => {
+                    if let Some(face) = self.face(picture) {
+                        let aspect = face.size.width / face.size.height;
+                        copy.story.push_icon(aspect as f32, plain);
+                        copy.icons.push(face);
+                    }
+                }
+            }
+        }
+        copy
+    }
+
+    fn style(&self, copy: &mut Copy, voice: Voice, stress: Stress) -> usize {
+        if let Some(known) = copy.stresses.iter().position(|it| *it == stress) {
+            return known;
+        }
+        let family = if voice.is_heading {
+            heading_family(self.faces.deck)
+        } else {
+            body_family(self.faces.deck)
+        };
+        let font = (self.faces.typesetter.fonts).choose(family, &request(voice, stress));
+        copy.story.styles.push(Style {
+            line_height: voice.size * voice.leading,
+            ..Style::new(font, voice.size)
+        });
+        copy.stresses.push(stress);
+        copy.stresses.len() - 1
+    }
+
+    fn ink(&self, run: &Run, voice: Voice, stress: Stress) -> Ink {
+        let is_accented = stress.is_code && voice.colour == BLACK;
+        let mut ink = Ink::solid(if is_accented {
+            self.accent
+        } else {
+            voice.colour
+        });
+        let request = request(voice, stress);
+        ink.is_slanted = request.needs_slanting(&run.font);
+        // A display font is heavy already, whatever weight it claims.
+        if !voice.is_heading && request.needs_thickening(&run.font) {
+            ink.outline = ink.fill.map(|colour| TextOutline {
+                colour,
+                width: run.size / 30.0,
+                join: LineJoin::Round,
+                is_behind: false,
+            });
+        }
+        ink
+    }
+
+    fn cut(&self, copy: &Copy, block: Block, voice: Voice) -> Vec<Strip> {
+        let ends = &block.line_ends;
+        let line_at = |y: f32| ends.partition_point(|end| *end < y).min(ends.len() - 1);
+        let top_of = |line: usize| line.checked_sub(1).map_or(0.0, |above| ends[above]);
+        let mut runs = vec![Vec::new(); ends.len()];
+        for run in block.runs {
+            let ink = self.ink(&run, voice, copy.stresses[run.style]);
+            runs[line_at(run.y)].push((run, ink));
+        }
+        let strip = |(line, runs)| Strip {
+            height: ends[line] - top_of(line),
+            items: Vec::from_iter(line_of(&copy.story.text, runs, top_of(line))),
+            ..Strip::default()
+        };
+        let mut strips: Vec<Strip> = runs.into_iter().enumerate().map(strip).collect();
+        for (at, face) in block.icons.iter().zip(&copy.icons) {
+            let line = line_at(at.top() + at.height() / 2.0);
+            let rect = area(at.left(), at.top() - top_of(line), at.width(), at.height());
+            strips[line].items.push(Item::Picture(face.clone(), rect));
+        }
+        strips
+    }
+}
+
+fn request(voice: Voice, stress: Stress) -> FontRequest {
+    let is_bold = voice.is_bold || stress.is_bold;
+    FontRequest {
+        weight: if is_bold { 700 } else { 400 },
+        is_italic: voice.is_italic != stress.is_italic,
+        ..FontRequest::default()
+    }
+}
+
+/// One line's runs, with only their own part of the text.
+fn line_of(text: &str, mut runs: Vec<(Run, Ink)>, top: f32) -> Option<Item> {
+    let glyphs = || runs.iter().flat_map(|(run, _)| &run.glyphs);
+    let start = glyphs().map(|glyph| glyph.text.start).min()?;
+    let end = glyphs().map(|glyph| glyph.text.end).max()?;
+    for glyph in runs.iter_mut().flat_map(|(run, _)| &mut run.glyphs) {
+        glyph.text = glyph.text.start - start..glyph.text.end - start;
+    }
+    Some(Item::Text(Layer::Text(TextLayer {
+        transform: Transform::from_translate(0.0, -top),
+        text: text[start as usize..end as usize].to_owned(),
+        runs,
+    })))
+}
+
+/// Lets words of at least this many characters break before any letter or digit.
+fn loosened(text: &str, least: usize) -> String {
+    let mut loose = String::with_capacity(text.len());
+    for word in text.split_inclusive([' ', '\n']) {
+        let is_long = word.chars().count() >= least;
+        for (index, character) in word.char_indices() {
+            if is_long && index > 0 && character.is_alphanumeric() {
+                loose.push(ZERO_WIDTH_SPACE);
+            }
+            loose.push(character);
+        }
+    }
+    loose
+}

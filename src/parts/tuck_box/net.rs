@@ -1,0 +1,359 @@
+//! The flat shape that folds up into a box: pure geometry.
+//!
+//! A net is made of facets. Where two facets share an edge there is a fold, and every other edge
+//! is cut, so the lines cannot disagree with the shapes.
+//!
+//! ```text
+//!              tuck
+//!      dust    top    dust
+//!      left   front   right   back   glue
+//!      dust   bottom  dust
+//!              tuck
+//! ```
+
+use crate::impose::Segment;
+use crate::units::{Length, Point, Rect, Size};
+
+/// Added to each of the deck's three measures. It also takes up the box's own thickness.
+const CLEARANCE: Length = Length::mm(2.0);
+/// A narrower side cannot be folded and glued by hand.
+const LEAST_DEPTH: Length = Length::mm(6.0);
+const GLUE_TAB: Length = Length::mm(12.0);
+const TUCK: Length = Length::mm(15.0);
+/// How far a flap stands in from the walls that it slides between.
+const EASE: Length = Length::mm(0.6);
+/// How far along its tangents a Bézier curve's handles lie, to draw a quarter of a circle.
+const KAPPA: f64 = 0.5523;
+
+/// The inside of a box.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Room {
+    pub width: Length,
+    pub height: Length,
+    pub depth: Length,
+}
+
+impl Room {
+    pub fn for_cards(card: Size, count: usize, stock: Length) -> Self {
+        Self {
+            width: card.width + CLEARANCE,
+            height: card.height + CLEARANCE,
+            depth: (stock * count as f64 + CLEARANCE).max(LEAST_DEPTH),
+        }
+    }
+
+    fn tuck(self) -> Length {
+        TUCK.min(self.height / 3.0)
+    }
+}
+
+/// A wall of the box. Left and right are as seen from the front.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Panel {
+    Left,
+    Right,
+    Back,
+    Front,
+    Top,
+    Bottom,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Role {
+    Panel(Panel),
+    Dust,
+    /// The lid's flap.
+    Tuck,
+    /// The bottom's flap, which is glued so that the cards cannot push it open.
+    GluedTuck,
+    GlueTab,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Edge {
+    pub from: Point,
+    /// The handles of a curve.
+    pub bend: Option<[Point; 2]>,
+    pub to: Point,
+}
+
+/// A flat part of the box. Its edges run clockwise.
+#[derive(Clone, Debug)]
+pub(super) struct Facet {
+    pub role: Role,
+    pub edges: Vec<Edge>,
+}
+
+/// What is cut from one sheet. The origin is the top left corner of its bounds.
+#[derive(Clone, Debug)]
+pub(super) struct Net {
+    pub facets: Vec<Facet>,
+}
+
+/// The box in one piece.
+pub(super) fn whole(room: Room) -> Vec<Net> {
+    let walls = [Panel::Left, Panel::Front, Panel::Right, Panel::Back];
+    vec![Net::new(room, &walls)]
+}
+
+/// The box in two pieces, each glued to the other.
+pub(super) fn halves(room: Room) -> Vec<Net> {
+    let walls = [[Panel::Left, Panel::Front], [Panel::Right, Panel::Back]];
+    walls.iter().map(|walls| Net::new(room, walls)).collect()
+}
+
+impl Net {
+    fn new(room: Room, walls: &[Panel]) -> Self {
+        let (mut facets, mut left) = (Vec::new(), Length::ZERO);
+        let mut last = Rect::default();
+        for &wall in walls {
+            let is_side = matches!(wall, Panel::Left | Panel::Right);
+            let width = if is_side { room.depth } else { room.width };
+            last = Rect::new(
+                Point::new(left, Length::ZERO),
+                Size::new(width, room.height),
+            );
+            left = last.right;
+            let [top, _, bottom, _] = sides(last);
+            facets.push(panel(wall, last, room));
+            if is_side {
+                facets.extend([top, bottom].map(|hinge| dust_flap(hinge, room)));
+            } else if wall == Panel::Front {
+                facets.extend(ends(last, room));
+            }
+        }
+        facets.push(glue_tab(sides(last)[1], room));
+        let top = bounds(facets.iter().flat_map(|facet| &facet.edges)).top;
+        for edge in facets.iter_mut().flat_map(|facet| &mut facet.edges) {
+            *edge = edge.mapped(|point| Point::new(point.x, point.y - top));
+        }
+        Self { facets }
+    }
+
+    pub fn size(&self) -> Size {
+        bounds(self.edges()).size()
+    }
+
+    fn edges(&self) -> impl Iterator<Item = &Edge> {
+        self.facets.iter().flat_map(|facet| &facet.edges)
+    }
+
+    pub fn folds(&self) -> Vec<Edge> {
+        let edges: Vec<Edge> = self.edges().copied().collect();
+        let is_first_of_pair = |index: &usize| {
+            let later = &edges[index + 1..];
+            later.iter().any(|other| other.meets(&edges[*index]))
+        };
+        let firsts = (0..edges.len()).filter(is_first_of_pair);
+        firsts.map(|index| edges[index]).collect()
+    }
+
+    /// The one closed line to cut along.
+    pub fn outline(&self) -> Vec<Edge> {
+        let is_cut = |edge: &&Edge| !self.edges().any(|other| other.meets(edge));
+        let mut cuts: Vec<Edge> = self.edges().filter(is_cut).copied().collect();
+        for done in 1..cuts.len() {
+            let end = cuts[done - 1].to;
+            let next = (done..cuts.len()).find(|index| is_same(cuts[*index].from, end));
+            cuts.swap(done, next.unwrap_or(done));
+        }
+        cuts
+    }
+}
+
+impl Facet {
+    pub fn bounds(&self) -> Rect {
+        bounds(&self.edges)
+    }
+
+    pub fn is_glued(&self) -> bool {
+        matches!(self.role, Role::GlueTab | Role::GluedTuck)
+    }
+}
+
+impl Edge {
+    fn line(from: Point, to: Point) -> Self {
+        let bend = None;
+        Self { from, bend, to }
+    }
+
+    /// Whether these are the two sides of one fold.
+    pub fn meets(&self, other: &Self) -> bool {
+        is_same(self.from, other.to) && is_same(self.to, other.from)
+    }
+
+    pub fn mapped(&self, map: impl Fn(Point) -> Point) -> Self {
+        Self {
+            from: map(self.from),
+            bend: self.bend.map(|handles| handles.map(&map)),
+            to: map(self.to),
+        }
+    }
+
+    /// How far apart its ends are. Only for an edge that runs straight across or down.
+    fn length(&self) -> Length {
+        (self.to.x - self.from.x).abs() + (self.to.y - self.from.y).abs()
+    }
+}
+
+/// A closed path along edges that follow one another.
+pub(super) fn path(edges: impl IntoIterator<Item = Edge>) -> Vec<Segment> {
+    let mut path = Vec::new();
+    for edge in edges {
+        if path.is_empty() {
+            path.push(Segment::Move(edge.from));
+        }
+        path.push(match edge.bend {
+            Some([first, second]) => Segment::Curve(first, second, edge.to),
+            None => Segment::Line(edge.to),
+        });
+    }
+    path.push(Segment::Close);
+    path
+}
+
+fn is_same(a: Point, b: Point) -> bool {
+    a.x.is_close(b.x) && a.y.is_close(b.y)
+}
+
+fn bounds<'a>(edges: impl IntoIterator<Item = &'a Edge>) -> Rect {
+    let corners = (edges.into_iter()).map(|edge| Rect::new(edge.from, Size::default()));
+    corners.reduce(Rect::union).unwrap_or_default()
+}
+
+/// Top, right, bottom and left.
+fn sides(area: Rect) -> [Edge; 4] {
+    let corners = [
+        area.corner(),
+        Point::new(area.right, area.top),
+        Point::new(area.right, area.bottom),
+        Point::new(area.left, area.bottom),
+    ];
+    [0, 1, 2, 3].map(|index| Edge::line(corners[index], corners[(index + 1) % 4]))
+}
+
+/// Draws from one end of an edge to the other, measuring along it and outwards from it.
+struct Profile {
+    base: Edge,
+    edges: Vec<Edge>,
+}
+
+impl Profile {
+    fn on(base: Edge) -> Self {
+        let edges = Vec::new();
+        Self { base, edges }
+    }
+
+    fn point(&self, along: Length, out: Length) -> Point {
+        let Edge { from, to, .. } = self.base;
+        let length = self.base.length();
+        let (across, down) = ((to.x - from.x) / length, (to.y - from.y) / length);
+        Point::new(
+            from.x + along * across + out * down,
+            from.y + along * down - out * across,
+        )
+    }
+
+    fn pen(&self) -> Point {
+        self.edges.last().map_or(self.base.from, |edge| edge.to)
+    }
+
+    fn line(mut self, along: Length, out: Length) -> Self {
+        (self.edges).push(Edge::line(self.pen(), self.point(along, out)));
+        self
+    }
+
+    /// A quarter of an ellipse that rounds off `corner`.
+    fn round(mut self, corner: (Length, Length), end: (Length, Length)) -> Self {
+        let (from, to) = (self.pen(), self.point(end.0, end.1));
+        let corner = self.point(corner.0, corner.1);
+        let handle = |end: Point| {
+            Point::new(
+                end.x + (corner.x - end.x) * KAPPA,
+                end.y + (corner.y - end.y) * KAPPA,
+            )
+        };
+        let bend = Some([handle(from), handle(to)]);
+        self.edges.push(Edge { from, bend, to });
+        self
+    }
+
+    fn finish(mut self) -> Vec<Edge> {
+        self.edges.push(Edge::line(self.pen(), self.base.to));
+        self.edges
+    }
+
+    fn flap(self, role: Role) -> Facet {
+        let hinge = Edge::line(self.base.to, self.base.from);
+        let mut edges = self.finish();
+        edges.push(hinge);
+        Facet { role, edges }
+    }
+}
+
+/// The back has the thumb notch, which leaves the front's art whole.
+fn panel(panel: Panel, area: Rect, room: Room) -> Facet {
+    let mut edges = sides(area).to_vec();
+    if panel == Panel::Back {
+        let middle = room.width / 2.0;
+        let half = Length::mm(8.0).min(room.width / 5.0);
+        let deep = -Length::mm(5.0).min(room.tuck() / 2.0);
+        let notched = Profile::on(edges[0])
+            .line(middle - half, Length::ZERO)
+            .round((middle - half * 0.8, deep), (middle, deep))
+            .round((middle + half * 0.8, deep), (middle + half, Length::ZERO));
+        edges.splice(..1, notched.finish());
+    }
+    let role = Role::Panel(panel);
+    Facet { role, edges }
+}
+
+/// The lid and the bottom hinge on the front, and tuck in at the back.
+fn ends(front: Rect, room: Room) -> [Facet; 4] {
+    let size = Size::new(room.width, room.depth);
+    let top = Rect::new(Point::new(front.left, front.top - room.depth), size);
+    let bottom = Rect::new(Point::new(front.left, front.bottom), size);
+    [
+        panel(Panel::Top, top, room),
+        tuck_flap(sides(top)[0], room).flap(Role::Tuck),
+        panel(Panel::Bottom, bottom, room),
+        tuck_flap(sides(bottom)[2], room).flap(Role::GluedTuck),
+    ]
+}
+
+fn tuck_flap(hinge: Edge, room: Room) -> Profile {
+    let (reach, ease) = (room.tuck(), EASE.min(room.tuck() / 8.0));
+    let ease = ease.min(room.width / 8.0);
+    let (near, far) = (ease, room.width - ease);
+    let radius = (reach * 0.65).min(room.width / 4.0);
+    Profile::on(hinge)
+        .line(near, ease)
+        .line(near, reach - radius)
+        .round((near, reach), (near + radius, reach))
+        .line(far - radius, reach)
+        .round((far, reach), (far, reach - radius))
+        .line(far, ease)
+}
+
+/// Short enough that the two at one end do not overlap.
+fn dust_flap(hinge: Edge, room: Room) -> Facet {
+    let reach = (room.depth * 0.75)
+        .max(Length::mm(8.0))
+        .min(Length::mm(20.0))
+        .min(room.width * 0.4);
+    let taper = (reach / 5.0).min(room.depth / 5.0);
+    Profile::on(hinge)
+        .line(taper, reach)
+        .line(room.depth - taper, reach)
+        .flap(Role::Dust)
+}
+
+/// Narrower than the side that it is glued inside.
+fn glue_tab(hinge: Edge, room: Room) -> Facet {
+    let reach = GLUE_TAB.min(room.depth - EASE * 2.0);
+    let taper = (reach / 3.0).min(room.height / 4.0);
+    Profile::on(hinge)
+        .line(taper, reach)
+        .line(room.height - taper, reach)
+        .flap(Role::GlueTab)
+}

@@ -1,0 +1,90 @@
+//! The panel of a box that has no template for it: the deck's name, and how many cards there are.
+
+use std::sync::Arc;
+
+use super::words::Words;
+use crate::parts::colour::{self, Rgb};
+use crate::parts::lettering::{Lettering, body_family, heading_family};
+use crate::parts::shapes;
+use crate::template::{Drawn, Face, Faces};
+use crate::typeset::{Align, Frame, Top};
+use crate::units::Size;
+
+fn centred(width: f32, height: f32) -> Frame {
+    Frame {
+        left: -width / 2.0,
+        width: Some(width),
+        top: Top::Box {
+            top: 0.0,
+            height,
+            sink: 0.0,
+        },
+        align: Align::Centre,
+        ..Frame::default()
+    }
+}
+
+fn title<'a>(faces: &'a Faces, size: f32, colour: Rgb) -> Lettering<'a> {
+    Lettering {
+        typesetter: &faces.typesetter,
+        family: heading_family(faces.deck),
+        is_bold: true,
+        size: size.max(6.0),
+        colour,
+    }
+}
+
+/// A side or an end.
+pub(super) fn narrow(faces: &Faces, size: Size, ink: Rgb) -> Drawn {
+    let (width, height) = (size.width.to_f32(), size.height.to_f32());
+    let mut name = title(faces, (height * 0.4).min(width * 0.08), ink)
+        .set(&faces.deck.name, &centred(width * 0.84, height * 0.75));
+    let diagnostics = std::mem::take(&mut name.remarks);
+    let top = (height - name.height) / 2.0;
+    let face = Face::new(size, vec![name.at(width / 2.0, top)]);
+    Drawn {
+        face: Some(Arc::new(face)),
+        diagnostics,
+    }
+}
+
+/// The front or the back. The frame keeps clear of the thumb notch, and of a fold that strays.
+pub(super) fn broad(faces: &Faces, size: Size, ink: Rgb) -> Drawn {
+    let (width, height) = (size.width.to_f32(), size.height.to_f32());
+    let unit = width.min(height) / 100.0;
+    let inset = (12.0 * unit).min(19.0);
+    let measure = width - 2.0 * inset - 10.0 * unit;
+    let name = title(faces, 14.0 * unit, ink);
+    let count = Lettering {
+        family: body_family(faces.deck),
+        is_bold: false,
+        ..title(faces, 6.0 * unit, ink)
+    };
+    let mut name = name.set(&faces.deck.name, &centred(measure, height * 0.45));
+    let cards = Words::of(&faces.deck.lang).cards(faces.deck.copies());
+    let mut count = count.set(&cards, &centred(measure, height * 0.15));
+    let mut diagnostics = std::mem::take(&mut name.remarks);
+    diagnostics.append(&mut count.remarks);
+
+    let gap = 6.0 * unit;
+    let top = (height - name.height - 2.0 * gap - count.height) * 0.48;
+    let (middle, rule) = (width / 2.0, top + name.height + gap);
+    let (across, down) = (width - 2.0 * inset, height - 2.0 * inset);
+    let (ink, pip, arm) = (colour::hex(ink), 1.6 * unit, 12.0 * unit);
+    let ornament = format!(
+        r#"<g fill="none" stroke="{ink}" stroke-width="0.7">
+        <rect x="{inset}" y="{inset}" width="{across}" height="{down}" rx="{}"/>
+        <path d="M{} {rule}h-{arm}M{} {rule}h{arm}"/></g>
+        <path fill="{ink}" d="M{} {rule}l{pip} -{pip}l{pip} {pip}l-{pip} {pip}z"/>"#,
+        3.0 * unit,
+        middle - 2.5 * pip,
+        middle + 2.5 * pip,
+        middle - pip,
+    );
+    let words = [name.at(middle, top), count.at(middle, rule + gap)];
+    let layers = shapes(&ornament, size).into_iter().chain(words);
+    Drawn {
+        face: Some(Arc::new(Face::new(size, layers.collect()))),
+        diagnostics,
+    }
+}
