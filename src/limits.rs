@@ -18,11 +18,17 @@ pub(crate) const FIELD_BYTES: u64 = 160 * MIB;
 /// The different field names in a deck, and so a spreadsheet's columns.
 pub(crate) const FIELDS: usize = 1_000;
 /// A deck file. Its tree takes many times the room of its text.
-pub(crate) const DECK_FILE_BYTES: u64 = 4 * MIB;
+pub(crate) const DECK_FILE_BYTES: u64 = 2 * MIB;
+/// The `[[rules]]` of a deck.
+pub(crate) const RULES: usize = 1_000;
+/// The faults that one step of loading reports. More would tell nobody anything.
+pub(crate) const FAULTS_REPORTED: usize = 500;
 /// The filled cells of all of a deck's spreadsheets.
 pub(crate) const CELLS: usize = 3_000_000;
 /// The XML tags in a workbook, opening and closing.
 pub(crate) const WORKBOOK_TAGS: usize = 12_000_000;
+/// A workbook's styles, if each of their tags were as long as the longest.
+pub(crate) const WORKBOOK_STYLE_BYTES: u64 = 200 * MIB;
 /// The XML tags in a workbook's styles.
 pub(crate) const WORKBOOK_STYLE_TAGS: usize = 500_000;
 /// All of a deck's spreadsheets, unpacked.

@@ -10,6 +10,9 @@ use crate::deck::file::{self, Choices, Entries, Rule, Several, ShortOr};
 use crate::deck::{Card, Identity, Scope, Value, Work, copies};
 use crate::diagnostic::{Diagnostic, counted};
 
+/// A check stops at this many failed groups.
+pub(super) const MOST_FAILURES: usize = 200;
+
 pub(super) struct Groups<'d> {
     pub all: Vec<Group<'d>>,
     /// The fields of `per`.
@@ -61,6 +64,7 @@ impl<'d> Groups<'d> {
             .map_err(|fault| fault.at(per.place.clone())),
         };
         let (fields, groups) = split?;
+        context.work.charge(groups.len() as u64 * 16 * Work::STEP)?;
         let group = |(values, cards)| Group {
             cards,
             fields: fields.clone(),
@@ -108,8 +112,13 @@ impl<'d> Groups<'d> {
                     let details = notes.iter().take(5).map(|note| format!("  {note}"));
                     std::iter::once(format!("{label}: {cause}")).chain(details)
                 });
+                let floor = if failed == MOST_FAILURES {
+                    "at least "
+                } else {
+                    ""
+                };
                 let cause = format!(
-                    "this fails for {failed} of {}",
+                    "this fails for {floor}{failed} of {}",
                     counted(self.all.len(), "group")
                 );
                 (cause, lines.collect())
@@ -154,7 +163,7 @@ pub(super) fn values_of(
     let weight: u64 = values.iter().map(|value| value.weight() + Work::STEP).sum();
     context
         .work
-        .charge(weight + 4 * Work::STEP)
+        .charge(weight + 6 * Work::STEP)
         .map(|()| values)
 }
 

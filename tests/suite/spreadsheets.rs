@@ -233,6 +233,19 @@ fn totals_and_failed_formulas_get_a_warning() {
 }
 
 #[test]
+fn a_fault_on_every_row_does_not_hide_the_next_table() {
+    let folder = with_csv(
+        "back = \"none.svg\"\n[[cards]]\ncount = -1",
+        format!("n\n{}", "1\n".repeat(600)),
+    );
+    folder.fails(
+        &["list", "."],
+        1,
+        &["cannot find `none.svg`\n", "the number -1"],
+    );
+}
+
+#[test]
 fn a_file_past_a_limit_is_refused() {
     with_csv("", format!("n\n{}", "1\n".repeat(202_000))).fails(
         &["list", "."],

@@ -302,6 +302,11 @@ fn a_small_file_that_unpacks_past_a_limit_is_refused() {
         ),
         (
             "a.xlsx",
+            xlsx(&[&[&*"0".repeat(1 << 20)][..], &["0"; 200]].concat(), ""),
+            "usual length",
+        ),
+        (
+            "a.xlsx",
             zip(&[("xl/sharedStrings.xml", &" ".repeat(129 << 20))]),
             "128 MiB",
         ),

@@ -17,9 +17,6 @@ use crate::files::FilePath;
 use crate::units::Size;
 use crate::{limits, print};
 
-/// Past this many, more faults tell nobody anything, and finding them takes long.
-const MOST_FAULTS: usize = 500;
-
 pub(super) struct Maker<'a, 'l> {
     pub cards: Vec<Card>,
     globals: &'a Globals,
@@ -119,13 +116,16 @@ impl<'a, 'l> Maker<'a, 'l> {
 
     fn report(&mut self, fault: Diagnostic, draft: &Draft) -> ControlFlow<()> {
         self.faults += 1;
-        let is_last = fault.code() == "limit" || self.faults == MOST_FAULTS;
+        let is_last = fault.code() == "limit" || self.faults == limits::FAULTS_REPORTED;
         if self.knows_all_fields || fault.code() != "field-unknown" {
-            let fault = match fault.code() {
-                "key-required" => fault,
-                _ => fault.on_card(draft.id.clone()),
-            };
+            let fault = fault.on_card(draft.id.clone());
             self.loader.faults.push(fault.at(draft.place()));
+        }
+        if self.faults == limits::FAULTS_REPORTED {
+            let cause = format!("the cards after `{}` were not checked", draft.id);
+            let warning =
+                Diagnostic::warning("limit", cause).hint("mend the faults so far, and run again");
+            self.loader.faults.push(warning);
         }
         if is_last {
             ControlFlow::Break(())
@@ -204,7 +204,12 @@ impl<'a, 'l> Maker<'a, 'l> {
             }),
             (front, back, size) => {
                 for fault in [front.err(), back.err(), size.err()].into_iter().flatten() {
-                    self.report(fault, &draft)?;
+                    // What the table lacks is the table's fault, however many cards it makes.
+                    if fault.code() == "key-required" {
+                        self.loader.faults.push(fault);
+                    } else {
+                        self.report(fault, &draft)?;
+                    }
                 }
             }
         }
@@ -227,15 +232,19 @@ impl<'a, 'l> Maker<'a, 'l> {
             (Some(cell), _) => {
                 (self.path(cell).map(Some)).map_err(|fault| draft.in_cell(side, fault))
             }
+            (
+                None,
+                Setting::Given(Formula {
+                    recipe: Recipe::Fixed(written),
+                    place,
+                }),
+            ) if !written.is_blank() && !means_none(written) => {
+                // A fixed path is wrong once, and not on each card.
+                let found = self.path(written);
+                Ok(self.loader.accept(place, found))
+            }
             (None, Setting::Given(formula)) => {
-                let computed;
-                let written = match formula.recipe {
-                    Recipe::Fixed(written) => written,
-                    _ => {
-                        computed = self.evaluate(*formula, draft)?;
-                        &computed
-                    }
-                };
+                let written = &self.evaluate(*formula, draft)?;
                 match (is_back, written.is_blank()) {
                     (true, blank) if blank || means_none(written) => Ok(None),
                     (false, true) => Err(lacks_front()),

@@ -23,11 +23,12 @@ pub(super) fn make(file: &DeckFile, globals: &mut Globals, loader: &mut Loader) 
     let mut total = Total::default();
     for table in file.cards.get().into_iter().flatten() {
         let plan = Plan::new(table, shared, !file.card.is_faulty(), globals, loader);
-        if loader.allowance.is_spent() {
+        let is_spent = loader.allowance.is_spent() || loader.work.charge(0).is_err();
+        if plan.is_none() && (is_spent || total.unread == limits::FAULTS_REPORTED) {
             return Vec::new();
         }
         let Some(plan) = plan else {
-            total.is_known = false;
+            total.unread += 1;
             continue;
         };
         globals.fields.extend(plan.names.iter().cloned());
@@ -37,7 +38,7 @@ pub(super) fn make(file: &DeckFile, globals: &mut Globals, loader: &mut Loader) 
         }
         plans.push(plan);
     }
-    let mut maker = Maker::new(globals, loader, total.cards, total.is_known);
+    let mut maker = Maker::new(globals, loader, total.cards, total.unread == 0);
     for plan in &plans {
         if maker.make(plan).is_break() {
             return Vec::new();
@@ -58,21 +59,12 @@ pub(super) fn make(file: &DeckFile, globals: &mut Globals, loader: &mut Loader) 
 }
 
 /// What the tables will make, known before it is made.
+#[derive(Default)]
 struct Total {
     cards: usize,
     fields: u64,
-    /// Whether every table could be read.
-    is_known: bool,
-}
-
-impl Default for Total {
-    fn default() -> Self {
-        Self {
-            cards: 0,
-            fields: 0,
-            is_known: true,
-        }
-    }
+    /// The tables that could not be read.
+    unread: usize,
 }
 
 impl Total {

@@ -234,13 +234,16 @@ pub(super) fn read(source: &Source, faults: &mut Diagnostics) -> Option<DeckFile
         faults.push(fault.at(whole()));
         return None;
     }
-    let (table, errors) = DeTable::parse_recoverable(&source.text);
-    if !errors.is_empty() {
-        faults.extend(syntax_faults(source, &errors));
-        return None;
-    }
+    let table = DeTable::parse(&source.text);
+    let table = table
+        .map_err(|first| faults.extend(syntax_faults(source, first)))
+        .ok()?;
     let node = Node::new(table.span(), DeValue::Table(table.into_inner()));
-    let mut reader = Reader { source, faults };
+    let mut reader = Reader {
+        source,
+        faults,
+        reported: 0,
+    };
     // A newer format's keys are not slips, so they are not read at all.
     if let Some(format) = node.get_ref().get("format") {
         let number = u32::read(format, &mut reader)?;
@@ -251,6 +254,15 @@ pub(super) fn read(source: &Source, faults: &mut Diagnostics) -> Option<DeckFile
         let fault = Diagnostic::error("format", "this deck file does not give its `format`");
         let hint = format!("write `format = {FORMAT}` on its first line");
         faults.push(fault.hint(hint).at(source.at(0..0)));
+    }
+    if let Some(extra) = file.rules.get().and_then(|rules| rules.get(limits::RULES)) {
+        let cause = format!(
+            "the deck has more than the limit of {} rules",
+            limits::RULES
+        );
+        let fault =
+            Diagnostic::error("limit", cause).hint("let one rule check many groups with `per`");
+        faults.push(fault.at(extra.place.clone()));
     }
     Some(file)
 }
@@ -265,10 +277,16 @@ fn check_format(format: u32) -> Result<(), Diagnostic> {
 }
 
 /// The first fault on each line. The others on it follow from that one.
-fn syntax_faults(source: &Source, errors: &[toml::de::Error]) -> Vec<Diagnostic> {
+fn syntax_faults(source: &Source, first: toml::de::Error) -> Vec<Diagnostic> {
     const MOST: usize = 50;
+    /// A longer file could have millions of faults, and the parser would keep them all.
+    const LONGEST_SEARCHED: usize = 256 << 10;
+    let errors = match source.text.len() {
+        ..=LONGEST_SEARCHED => DeTable::parse_recoverable(&source.text).1,
+        _ => Vec::new(),
+    };
     let mut by_line = std::collections::BTreeMap::new();
-    for error in errors.iter().take(MOST) {
+    for error in [&first].into_iter().chain(&errors).take(MOST) {
         let place = source.at(error.span().unwrap_or(0..0));
         let number = place.line().unwrap_or(1);
         let line = source.text.lines().nth(number - 1).unwrap_or_default();

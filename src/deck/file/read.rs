@@ -10,6 +10,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Source, nearest};
+use crate::limits;
 
 pub(super) type Node<'i> = Spanned<DeValue<'i>>;
 pub(super) type Schema = serde_json::Value;
@@ -23,6 +24,7 @@ pub(super) trait FromToml: Sized {
 pub(super) struct Reader<'a> {
     pub source: &'a Source,
     pub faults: &'a mut Diagnostics,
+    pub reported: usize,
 }
 
 impl Reader<'_> {
@@ -32,8 +34,14 @@ impl Reader<'_> {
 
     /// The value, or else its fault reported at `node`.
     pub fn accept<T>(&mut self, node: &Node, result: Result<T, Diagnostic>) -> Option<T> {
-        let report = |fault: Diagnostic| self.faults.push(fault.at(self.source.at(node.span())));
-        result.map_err(report).ok()
+        result.map_err(|fault| self.report(fault, node.span())).ok()
+    }
+
+    fn report(&mut self, fault: Diagnostic, span: Range<usize>) {
+        self.reported += 1;
+        if self.reported <= limits::FAULTS_REPORTED {
+            self.faults.push(fault.at(self.place(span)));
+        }
     }
 
     /// Reports that `node` is not what was `wanted`.
@@ -66,9 +74,12 @@ impl Reader<'_> {
         span: Range<usize>,
         known: &[&'static str],
     ) -> Option<&'static str> {
+        if self.reported > limits::FAULTS_REPORTED {
+            return None;
+        }
         let fault = Diagnostic::error("key-unknown", format!("unknown key `{key}`"));
         let fault = fault.suggest(key, known.iter().copied());
-        self.faults.push(fault.at(self.place(span)));
+        self.report(fault, span);
         nearest(key, known.iter().copied())
     }
 }

@@ -105,7 +105,7 @@ fn fit(text: &str, separator: char) -> Option<(isize, Reverse<usize>, usize)> {
     let mut row = Shape::default();
     for cell in Cells::new(sample, separator) {
         let text = cell::trimmed(&cell.text);
-        row.width += 1;
+        row.width = cell.column as usize + 1;
         row.filled += usize::from(!text.is_empty());
         row.numbers += usize::from(text.starts_with(|c: char| c.is_ascii_digit()));
         row.spaced += usize::from(cell.text.starts_with(' '));
@@ -209,7 +209,19 @@ impl<'t> Iterator for Cells<'t> {
     type Item = Cell<'t>;
 
     fn next(&mut self) -> Option<Cell<'t>> {
-        let rest = self.rest?;
+        // Spreadsheets pad with millions of empty cells. Only a row's last one says anything.
+        let padded = self.rest?;
+        let rest = if self.column == 0 {
+            padded.trim_start_matches('\n')
+        } else {
+            padded
+        };
+        self.row += padded.len() - rest.len();
+        let (padded, rest) = (
+            rest,
+            rest.trim_start_matches(|c| c == self.separator && c != '\n'),
+        );
+        self.column += ((padded.len() - rest.len()) / self.separator.len_utf8()) as u32;
         let ends = [self.separator, '\n'];
         let quoted = self.unpadded(rest).strip_prefix('"').map(closed);
         let quoted = quoted.map(|cell| cell.map(|(inside, after)| (inside, self.unpadded(after))));

@@ -83,16 +83,27 @@ fn check_parts(
         let is_styles = String::from_utf8_lossy(part.name_raw())
             .to_lowercase()
             .contains("styles");
-        let before = tags;
+        let (before, mut since_tag, mut longest) = (tags, 0, 0);
         while let length @ 1.. = part.read(&mut buffer).map_err(damaged)? {
             allowance.read(length as u64)?;
             tags += memchr::memchr_iter(b'<', &buffer[..length]).count();
             if tags > limits::WORKBOOK_TAGS {
                 return Err(too_large(format!("{} tags", limits::WORKBOOK_TAGS)));
             }
-            if is_styles && tags - before > limits::WORKBOOK_STYLE_TAGS {
+            if !is_styles {
+                continue;
+            }
+            // calamine copies a font's name and a number format into each style that has them.
+            for byte in &buffer[..length] {
+                since_tag = if *byte == b'<' { 0 } else { since_tag + 1 };
+                longest = since_tag.max(longest);
+            }
+            let styles = tags - before;
+            if styles > limits::WORKBOOK_STYLE_TAGS
+                || styles as u64 * longest > limits::WORKBOOK_STYLE_BYTES
+            {
                 return Err(too_large(format!(
-                    "{} tags of styles",
+                    "{} tags of styles, of the usual length",
                     limits::WORKBOOK_STYLE_TAGS
                 )));
             }

@@ -10,9 +10,10 @@ use super::{
     damaged, doubted, grid_of, is_named, looks_like_notes, no_such_sheet, shown_value,
     without_value,
 };
-use crate::deck::Placed;
 use crate::deck::table::grid::{Grid, Merge};
+use crate::deck::{Placed, cards};
 use crate::diagnostic::Diagnostic;
+use crate::limits;
 
 type Workbook<'b> = Xlsx<Cursor<&'b [u8]>>;
 
@@ -35,7 +36,7 @@ pub(super) fn read(
         .clone();
     let mut formats = Formats::new(workbook.has_1904_epoch());
     let mut grid = grid_of(file, wanted);
-    let mut has_empty_cells = false;
+    let (mut has_empty_cells, mut shared_bytes) = (false, 0);
 
     let mut cells = workbook.worksheet_cells_reader(&sheet).map_err(damaged)?;
     while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(damaged)? {
@@ -46,7 +47,14 @@ pub(super) fn read(
             DataRef::Float(number) => format.number(*number),
             DataRef::DateTime(date) => format.number(date.as_f64()),
             DataRef::Bool(flag) => shown_value(if *flag { "TRUE" } else { "FALSE" }, None),
-            DataRef::SharedString(text) => format.text(text),
+            DataRef::SharedString(text) => {
+                // One long text may stand in every cell.
+                shared_bytes += text.len() as u64;
+                if shared_bytes > limits::FIELD_BYTES {
+                    return Err(cards::too_much_in_fields());
+                }
+                format.text(text)
+            }
             DataRef::String(text) | DataRef::DurationIso(text) => format.text(text),
             DataRef::DateTimeIso(date) => format.text(date.trim_end_matches("T00:00:00")),
             DataRef::Error(error) => {

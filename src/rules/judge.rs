@@ -1,0 +1,152 @@
+//! Runs each rule's checks on each of its groups, and words the outcome.
+
+use super::groups::{self, Group, Groups};
+use super::{Checked, Context, Finding, Verdict, check_shape, wording};
+use crate::deck::file::{Key, Rule, RuleSeverity};
+use crate::deck::{Deck, Placed, Work};
+use crate::diagnostic::{Diagnostic, Diagnostics, Place, Severity};
+
+/// Runs the checks of one rule.
+pub(super) struct Judge<'a, 'd> {
+    rule: &'d Rule,
+    groups: Groups<'d>,
+    context: &'a mut Context<'d>,
+    faults: &'a mut Diagnostics,
+    shown: Vec<String>,
+    has_failed: bool,
+}
+
+pub(super) fn judge<'d>(
+    deck: &'d Deck,
+    rules: &[&'d Placed<Rule>],
+    checks: impl Fn(&Rule, &mut Judge),
+) -> Verdict {
+    let mut context = Context {
+        deck,
+        work: Work::for_deck(),
+    };
+    let mut faults = Diagnostics::default();
+    let mut proved = Vec::new();
+    for Placed { value: rule, place } in rules {
+        let groups = check_shape(rule).and_then(|()| Groups::new(rule, &mut context));
+        match groups {
+            Err(fault) => faults.push(fault.at(place.clone())),
+            Ok(groups) => {
+                let mut judge = Judge {
+                    rule,
+                    groups,
+                    context: &mut context,
+                    faults: &mut faults,
+                    shown: Vec::new(),
+                    has_failed: false,
+                };
+                checks(rule, &mut judge);
+                proved.extend(judge.summary());
+            }
+        }
+        if let Err(fault) = context.work.charge(0) {
+            if !faults.has_errors() {
+                faults.push(fault.at(place.clone()));
+            }
+            break;
+        }
+    }
+    Verdict {
+        diagnostics: faults.into_vec(),
+        proved,
+    }
+}
+
+impl Judge<'_, '_> {
+    /// Runs one check, if the rule has its key, on every group.
+    pub fn run<T>(
+        &mut self,
+        code: &'static str,
+        key: &Key<T>,
+        check: impl Fn(&T, &Group, &mut Context) -> Checked,
+    ) {
+        const MOST_GROUPS_SHOWN: usize = 20;
+        let Some(Placed { value, place }) = key.placed() else {
+            return;
+        };
+        let mut shown = indexmap::IndexSet::new();
+        let mut failures = Vec::new();
+        let mut failed = 0;
+        // Only a count that names 0 asks for no cards. Any other check would pass on nothing.
+        let allows_none =
+            code == "rule-count" && self.rule.count.get().is_some_and(|it| it.low == Some(0.0));
+        if self.groups.all.is_empty() {
+            let cause = format!("{}, so this rule proves nothing", self.groups.why_empty());
+            return self.fail(
+                Diagnostic::error("rule-empty", cause).hint("mend the rule, or add the cards"),
+                place,
+            );
+        }
+        for group in &self.groups.all {
+            let finding = match check(value, group, self.context) {
+                Ok(Finding::Holds(_)) if group.cards.is_empty() && !allows_none => Finding::Fails {
+                    cause: "there are no cards to check, so this rule proves nothing".into(),
+                    notes: Vec::new(),
+                },
+                Ok(finding) => finding,
+                Err(fault) => {
+                    self.has_failed = true;
+                    return self.faults.push(fault.at(place.clone()));
+                }
+            };
+            match finding {
+                Finding::Holds(words) => _ = shown.insert(words),
+                Finding::Unknown => self.has_failed = true,
+                Finding::Fails { cause, notes } => {
+                    failed += 1;
+                    if failed <= MOST_GROUPS_SHOWN {
+                        failures.push((group.label(), cause, notes));
+                    }
+                    if failed == groups::MOST_FAILURES {
+                        break;
+                    }
+                }
+            }
+        }
+        if let Some(fault) = self.groups.failure(code, failures, failed) {
+            return self.fail(fault, place);
+        }
+        let shown: Vec<String> = shown.into_iter().collect();
+        self.shown.push(wording::listed(&shown, 3, " or "));
+    }
+
+    fn fail(&mut self, mut fault: Diagnostic, place: &Place) {
+        if let Some(filter) = self.rule.r#where.get() {
+            fault = fault.note(format!("among the cards where {}", filter.text()));
+        }
+        if let Some(name) = self.rule.name.get() {
+            fault = fault.note(format!("the rule is \"{name}\""));
+        }
+        if self
+            .rule
+            .severity
+            .get()
+            .is_some_and(|it| it.0 == RuleSeverity::Warning)
+        {
+            fault = fault.with_severity(Severity::Warning);
+        }
+        self.has_failed = true;
+        self.faults.push(fault.at(place.clone()));
+    }
+
+    /// What the rule proved, if it holds.
+    fn summary(self) -> Option<String> {
+        if self.has_failed || self.shown.is_empty() {
+            return None;
+        }
+        let name = self.rule.name.get().map(|name| format!("{name}: "));
+        let filter = (self.rule.r#where.get()).map(|filter| format!(", where {}", filter.text()));
+        Some(crate::diagnostic::printable(&format!(
+            "{}{}{}{}",
+            name.unwrap_or_default(),
+            self.shown.join("; "),
+            self.groups.scope(),
+            filter.unwrap_or_default()
+        )))
+    }
+}
