@@ -127,6 +127,7 @@ fn xlsx_numbers_print_as_their_formats_show_them() {
         ("5", r#"0" gold""#, "5 gold", json!(5)),
         ("4.5", "[$€-407] #,##0.00", "€ 4.50", json!(4.5)),
         ("45293", "m/d", "1/2", json!("1/2")),
+        ("0.5", "s.000000000000", "0.000000000", json!("0.000000000")),
         ("0.75", "h:mm", "18:00", json!("18:00")),
     ];
     let formats: Vec<&str> = cases.iter().map(|case| case.1).collect();

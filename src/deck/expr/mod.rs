@@ -261,10 +261,6 @@ impl Loop {
         &self.items.reads.names
     }
 
-    pub fn variables(&self) -> &[String] {
-        &self.variables
-    }
-
     /// One scope for each turn.
     pub fn turns<'a>(&self, scope: &Scope<'a>) -> Result<Vec<Scope<'a>>, Diagnostic> {
         let items: Arc<[Value]> = match self.items.value(scope, &mut Work::for_one_expression())? {

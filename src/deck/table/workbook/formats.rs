@@ -78,6 +78,9 @@ impl Code {
         let (mut was_general, last) = (false, parts.len() - 1);
         // Every other part is inside quotes.
         for (at, part) in parts.iter_mut().enumerate().step_by(2) {
+            if part.contains(['/', 's', 'S']) {
+                *part = with_short_digit_runs(part);
+            }
             was_general |= part.contains("General");
             *part = (part
                 .replace("General", "0.#########")
@@ -93,6 +96,20 @@ impl Code {
             was_general,
         })
     }
+}
+
+/// ssfmt overflows on a denominator, or a fraction of a second, of ten digits.
+fn with_short_digit_runs(code: &str) -> String {
+    let mut run = 0;
+    let is_kept = |c: &char| {
+        run = if matches!(c, '0' | '#' | '?') {
+            run + 1
+        } else {
+            0
+        };
+        run < 10
+    };
+    code.chars().filter(is_kept).collect()
 }
 
 impl Format<'_> {
