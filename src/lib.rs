@@ -14,6 +14,7 @@ mod page;
 mod parallel;
 mod parts;
 mod playtest;
+mod preview;
 mod print;
 mod rules;
 mod template;

@@ -10,7 +10,9 @@ mod export;
 mod judging;
 mod list;
 mod odds;
+mod new;
 mod playtest;
+mod preview;
 mod press_args;
 mod progress;
 mod schema;
@@ -42,6 +44,10 @@ enum Command {
     List(list::Args),
     /// Show the exact chances of drawing matching cards
     Odds(odds::Args),
+    /// Start a deck to edit: a small starter, or a copy of a built-in deck
+    New(new::Args),
+    /// Show a deck in the browser, and redraw it whenever a file is saved
+    Preview(Box<preview::Args>),
     /// Referee a table, count every first table, or simulate whole games
     Playtest(playtest::Args),
     /// Print a JSON Schema of the deck file, for your editor
@@ -93,6 +99,8 @@ impl Command {
             Self::Export(args) => export::run(args, console),
             Self::Calibrate(args) => calibrate::run(args, console),
             Self::List(args) => list::run(args, console),
+            Self::New(args) => new::run(args, console),
+            Self::Preview(args) => preview::run(*args, console),
             Self::Playtest(args) => playtest::run(args, console),
             Self::Odds(args) => odds::run(args, console),
             Self::Schema => schema::run(console),

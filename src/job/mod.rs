@@ -10,6 +10,7 @@ mod export;
 mod parts;
 mod press;
 mod scaling;
+mod scaffold;
 mod survey;
 mod table_top;
 
@@ -18,6 +19,7 @@ pub(crate) use calibrate::calibration_pdf;
 pub(crate) use export::{Export, Format, export};
 pub(crate) use press::press_pdf;
 use scaling::Scaling;
+pub(crate) use scaffold::scaffold;
 pub(crate) use survey::{Policy, Report, check};
 
 /// Told how many steps of a long job are done, and how many there are.

@@ -1,0 +1,98 @@
+//! Shows a deck in a browser while it is being edited.
+//!
+//! Takes a deck's path, and requests from the page in `page/`. Gives JSON, pictures and the PDF.
+//! Each save makes a new `Edition`, whose faces are drawn only when the page asks for them. A
+//! picture's address is its fingerprint, so the browser fetches only what has changed.
+
+mod edition;
+mod http;
+mod live;
+mod routes;
+mod sheet;
+mod watch;
+
+use std::io;
+use std::net::{Ipv4Addr, SocketAddr, TcpListener};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::thread;
+
+use tiny_http::Server;
+
+use crate::deck::LoadOptions;
+use crate::diagnostic::Diagnostic;
+use crate::impose::Choices;
+use live::Live;
+
+/// The same from run to run, so that an open page finds the preview again.
+const USUAL_PORT: u16 = 5275;
+/// As much as the other commands have on the main thread.
+const STACK_BYTES: usize = 8 << 20;
+
+/// What to show.
+pub(crate) struct Subject {
+    pub deck: PathBuf,
+    pub options: LoadOptions,
+    pub choices: Choices,
+}
+
+pub(crate) struct Preview {
+    server: Server,
+    address: SocketAddr,
+    live: Arc<Live>,
+}
+
+impl Preview {
+    /// Reads the deck and starts to listen. The deck must exist, but it may have faults.
+    pub fn start(subject: Subject, port: Option<u16>) -> Result<Self, Diagnostic> {
+        let live = Live::start(subject)?;
+        let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
+        let listener = match port {
+            Some(port) => bind(port),
+            None => bind(USUAL_PORT).or_else(|_| bind(0)),
+        };
+        let started = listener.and_then(|listener| {
+            let address = listener.local_addr()?;
+            let server = Server::from_listener(listener, None).map_err(io::Error::other)?;
+            Ok(Self {
+                server,
+                address,
+                live,
+            })
+        });
+        started.map_err(|error| {
+            let cause = format!("cannot listen on port {}: {error}", port.unwrap_or(0));
+            Diagnostic::error("preview", cause)
+                .hint("give `--port` another number, or 0 for any free port")
+        })
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// Answers requests for as long as it can. Gives the reason why it stopped.
+    pub fn serve(self) -> Diagnostic {
+        loop {
+            let live = Arc::clone(&self.live);
+            let answered = self.server.recv().map_err(stopped).and_then(|request| {
+                spawn(move || {
+                    http::answer(request, |path, query| routes::reply(&live, path, query))
+                })
+            });
+            if let Err(fault) = answered {
+                return fault;
+            }
+        }
+    }
+}
+
+fn spawn(work: impl FnOnce() + Send + 'static) -> Result<(), Diagnostic> {
+    let started = thread::Builder::new().stack_size(STACK_BYTES).spawn(work);
+    started.map(drop).map_err(stopped)
+}
+
+fn stopped(error: io::Error) -> Diagnostic {
+    Diagnostic::error("preview", format!("the preview cannot go on: {error}"))
+        .hint("close some programs, and start it again")
+}

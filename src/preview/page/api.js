@@ -1,0 +1,93 @@
+// What the preview's server gives. Lengths are in millimetres.
+
+/**
+ * @typedef {{ severity: "error" | "warning", message: string, text: string, cards: string[] }} Diagnostic
+ * @typedef {{ errors: number, warnings: number, first: Diagnostic[] }} Findings
+ * @typedef {{ edition: number, name: string, file: string, copies: number, different: number,
+ *   size: string, bleed: number, safe: number }} Deck
+ * @typedef {{ edition: number, findings: Findings, proved: string[] }} Check
+ * @typedef {{ revision: number, deck: Deck | null, faults: Findings, check: Check | null,
+ *   papers: string[] }} State
+ * @typedef {{ id: string, count: number, width: number, height: number, hasBack: boolean }} Card
+ * @typedef {{ fingerprint: string | null, isStale: boolean, findings: Findings }} Face
+ * @typedef {{ card: Card, fields: [string, string][], place: string, front: string,
+ *   back: string | null }} Details
+ * @typedef {{ fingerprint: string, width: number, height: number }} Page
+ * @typedef {{ paper: string, layout: string, parts: string }} Wishes
+ */
+
+/** The server's reason for not giving something. */
+export class Refusal extends Error {}
+
+/** Pictures come in few sizes, so that the browser can use them again. */
+const PIXEL_STEP = 64;
+
+/**
+ * @param {string} path
+ * @param {Record<string, string> | string[][]} query
+ * @param {AbortSignal} [signal]
+ */
+async function get(path, query, signal) {
+  const response = await fetch(`${path}?${new URLSearchParams(query)}`, { signal });
+  if (!response.ok) throw new Refusal(await response.text());
+  return response;
+}
+
+/**
+ * Waits until the state is no longer at `revision`.
+ * @param {number} revision
+ * @param {AbortSignal} signal
+ * @returns {Promise<State>}
+ */
+export async function state(revision, signal) {
+  return (await get("/state", { after: `${revision}` }, signal)).json();
+}
+
+/**
+ * @param {string} filter
+ * @param {number} most
+ * @returns {Promise<{ total: number, first: Card[] }>}
+ */
+export async function cards(filter, most) {
+  return (await get("/cards", { filter, most: `${most}` })).json();
+}
+
+/**
+ * The front and the back of each card.
+ * @param {string[]} ids
+ * @returns {Promise<(Face | null)[][]>}
+ */
+export async function faces(ids) {
+  return (await get("/faces", ids.map((id) => ["card", id]))).json();
+}
+
+/**
+ * @param {string} id
+ * @returns {Promise<Details>}
+ */
+export async function details(id) {
+  return (await get("/fields", { card: id })).json();
+}
+
+/**
+ * @param {Wishes} wishes
+ * @returns {Promise<{ paper: string | null, total: number, first: Page[] }>}
+ */
+export async function sheets(wishes) {
+  return (await get("/sheets", wishes)).json();
+}
+
+/** @param {Wishes} wishes */
+export async function pdf(wishes) {
+  return (await get("/pdf", wishes)).blob();
+}
+
+/**
+ * @param {string} fingerprint
+ * @param {number} longSide in CSS pixels
+ * @param {boolean} [showsBleed]
+ */
+export function picture(fingerprint, longSide, showsBleed = false) {
+  const pixels = Math.ceil((longSide * devicePixelRatio) / PIXEL_STEP) * PIXEL_STEP;
+  return `/picture?of=${fingerprint}&pixels=${pixels}&bleed=${showsBleed}`;
+}

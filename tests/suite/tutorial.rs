@@ -1,0 +1,114 @@
+//! Follows docs/tutorial.md word for word: its `console` blocks are run, and its `diff` blocks are
+//! made in the file that the text before them names first.
+
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
+
+use crate::served::Served;
+use crate::support::{Folder, repository};
+
+struct Reader {
+    folder: Folder,
+    preview: Option<Served>,
+}
+
+impl Reader {
+    fn run(&mut self, block: &str) {
+        for step in block.split("$ deckpress ").skip(1) {
+            let (command, shown) = step.split_once('\n').unwrap();
+            let (command, file) = command.split_once(" > ").unwrap_or((command, ""));
+            let arguments: Vec<&str> = command.split(' ').collect();
+            if arguments[0] == "preview" {
+                self.preview = Some(Served::start(self.folder.command(&arguments)));
+                continue;
+            }
+            let run = self.folder.run(&arguments);
+            assert_eq!(
+                run.status,
+                i32::from(shown.contains("not ready")),
+                "{command}: {run:?}"
+            );
+            assert!(run.stdout.ends_with(shown), "{command}: {run:?}");
+            assert!(
+                run.status != 0 || run.stderr.is_empty(),
+                "{command}: {run:?}"
+            );
+            if !file.is_empty() {
+                self.folder.write(file, run.stdout);
+            }
+        }
+    }
+
+    /// New lines take the place of the last line that goes, or else go at the end.
+    fn edit(&self, file: &str, block: &str) {
+        let marked = |mark| {
+            block
+                .lines()
+                .filter_map(move |line| line.strip_prefix(mark))
+        };
+        let text = self.folder.text(file);
+        let mut lines: Vec<&str> = text.lines().collect();
+        let mut place = lines.len();
+        for old in marked('-') {
+            let found = lines.iter().position(|line| line.trim_start() == old);
+            place = found.unwrap_or_else(|| panic!("{file} has no line `{old}`"));
+            lines.remove(place);
+        }
+        lines.splice(place..place, marked('+'));
+        self.folder.write(file, lines.join("\n") + "\n");
+    }
+}
+
+#[test]
+fn the_tutorial_works_word_for_word() {
+    let tutorial = std::fs::read_to_string(repository("docs/tutorial.md")).unwrap();
+    let mut reader = Reader {
+        folder: Folder::empty(),
+        preview: None,
+    };
+    let (mut events, mut file) = (Parser::new(&tutorial), None);
+    while let Some(event) = events.next() {
+        match event {
+            Event::Start(Tag::Paragraph) => file = None,
+            Event::Code(name) if reader.folder.path(&name).is_file() => {
+                _ = file.get_or_insert(name)
+            }
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(kind))) => {
+                let Some(Event::Text(block)) = events.next() else {
+                    panic!("an empty block")
+                };
+                match &*kind {
+                    "console" => reader.run(&block),
+                    "diff" => reader.edit(&file.take().expect("an edit names its file"), &block),
+                    _ => panic!("nothing tests a `{kind}` block"),
+                }
+            }
+            _ => {}
+        }
+    }
+
+    let Reader { folder, preview } = reader;
+    let preview = preview.expect("the tutorial starts a preview");
+    preview.until("/state", |state| state["deck"]["name"] == "Far Country");
+    folder.ok(&["export", "my-game", "--format", "svg", "-o", "out"]);
+    assert!(
+        folder
+            .text("out/mirage.front.svg")
+            .contains("aria-label=\"OASIS\"")
+    );
+    assert!(folder.text("out/sapling.front.svg").contains("#0f8a80"));
+    assert!(folder.text("out/comet.back.svg").contains("Far Country"));
+    folder.ok(&[
+        "export",
+        "my-rpsls",
+        "--only",
+        "id == 'joker'",
+        "--format",
+        "svg",
+        "-o",
+        "out",
+    ]);
+    assert!(folder.text("out/joker.back.svg").contains("#4a1747"));
+    for pdf in ["my-game.pdf", "my-rpsls.pdf"] {
+        assert!(folder.read(pdf).starts_with(b"%PDF"));
+    }
+}
