@@ -470,16 +470,15 @@ fn drivethrucards_gets_what_it_asks_for() {
 
 /// The mean colour of each square millimetre, so that how edges are smoothed does not count.
 fn blocks(scan: &Scan) -> Vec<[u8; 3]> {
+    let side = scan.per_mm as u32;
     let block = |x: u32, y: u32| {
-        let at = |mm: u32, step: u32| f64::from(mm) + (f64::from(step) + 0.5) / 12.0;
-        let samples = (0..144).map(|index| scan.at([at(x, index % 12), at(y, index / 12)]));
-        [0, 1, 2].map(|i| {
-            (samples
-                .clone()
-                .map(|colour| u32::from(colour[i]))
-                .sum::<u32>()
-                / 144) as u8
-        })
+        let at = |mm: u32, step: u32| f64::from(mm) + (f64::from(step) + 0.5) / scan.per_mm;
+        let mut sum = [0; 3];
+        for index in 0..side * side {
+            let colour = scan.at([at(x, index % side), at(y, index / side)]);
+            (0..3).for_each(|i| sum[i] += u32::from(colour[i]));
+        }
+        sum.map(|sum| (sum / (side * side)) as u8)
     };
     (0..scan.size[1] as u32)
         .flat_map(|y| (0..scan.size[0] as u32).map(move |x| block(x, y)))
