@@ -91,6 +91,10 @@ pub(super) fn run(args: Args, console: &mut Console) -> Outcome {
             earlier.display()
         ));
     }
+    if args.cut_files && printed.cards == 0 {
+        let fault = Diagnostic::usage("`--cut-files` is about the cards, and none is printed");
+        return Err(fault.hint("add `cards` to `--parts`").into());
+    }
     let suffix = if args.changed_since.is_some() {
         "-reprint"
     } else {

@@ -7,6 +7,7 @@ mod cut_files;
 mod deck_file;
 mod fixtures;
 mod new;
+mod parts;
 mod playtest;
 mod playtest_changed;
 mod press;

@@ -33,7 +33,7 @@ const GUTTER: f32 = Length::mm(8.0).to_f32();
 const LEAST_COLUMN: f32 = Length::mm(68.0).to_f32();
 const LEAST_TEXT_AREA: Size = Size::mm(35.0, 50.0);
 /// The text is made smaller by one of these, in points, if that saves a page.
-const REDUCTIONS: [f32; 2] = [0.5, 1.0];
+const REDUCTIONS: [f32; 3] = [0.5, 1.0, 1.5];
 /// The share of the first page that the title and its opening words may take.
 const MOST_OPENING: f32 = 0.45;
 

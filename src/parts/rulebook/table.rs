@@ -151,5 +151,10 @@ fn abreast(cells: Vec<Vec<Strip>>, padding: f32) -> Vec<Strip> {
     }
     open.height += padding + HAIRLINE;
     strips.push(open);
+    // A long row may break as a paragraph does, leaving a few lines on either side.
+    let middle = 3..strips.len().saturating_sub(2);
+    for strip in strips.get_mut(middle).unwrap_or_default() {
+        strip.start = Break::Poor;
+    }
     strips
 }

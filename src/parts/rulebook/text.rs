@@ -13,7 +13,7 @@ use crate::files::FontRequest;
 use crate::parts::colour::BLACK;
 use crate::parts::lettering::{body_family, heading_family};
 use crate::template::{Face, Ink, Layer, TextLayer, TextOutline, font_remarks};
-use crate::typeset::{Block, Frame, Run, Story, Style};
+use crate::typeset::{Align, Block, Frame, Run, Story, Style};
 
 const ZERO_WIDTH_SPACE: char = '\u{200b}';
 /// When a word is wider than its column, words of these lengths in turn may break anywhere.
@@ -21,7 +21,7 @@ const BREAKABLE_LENGTHS: [usize; 4] = [usize::MAX, 24, 10, 2];
 
 /// A story, with what each of its styles and icons stands for.
 #[derive(Default)]
-struct Copy {
+struct Styled {
     story: Story,
     stresses: Vec<Stress>,
     icons: Vec<Arc<Face>>,
@@ -35,10 +35,10 @@ impl Galley<'_> {
             align: voice.align,
             ..Frame::default()
         };
-        let (mut copy, mut block) = (Copy::default(), Block::default());
+        let (mut styled, mut block) = (Styled::default(), Block::default());
         for breakable in BREAKABLE_LENGTHS {
-            copy = self.copy(words, voice, breakable);
-            block = self.faces.typesetter.set(&copy.story, &frame, 1.0);
+            styled = self.styled(words, voice, breakable);
+            block = self.faces.typesetter.set(&styled.story, &frame, 1.0);
             if block.overflow.is_none() {
                 break;
             }
@@ -48,10 +48,11 @@ impl Galley<'_> {
                 .hint("use fewer columns or levels here, or a larger `--paper`");
             self.report(fault, &words.place);
         }
-        for remark in font_remarks(&copy.story, &block) {
+        let block = self.evened(&styled.story, frame, block);
+        for remark in font_remarks(&styled.story, &block) {
             self.report_once(remark, &words.place);
         }
-        let mut strips = self.cut(&copy, block, voice);
+        let mut strips = self.cut(&styled, block, voice);
         let count = strips.len();
         for (index, strip) in strips.iter_mut().enumerate().skip(1) {
             let leaves_one_line = index == 1 || index + 1 == count;
@@ -64,9 +65,40 @@ impl Galley<'_> {
         strips
     }
 
+    /// Narrows a paragraph a little, if that fills out a short last line and adds no other.
+    fn evened(&self, story: &Story, frame: Frame, block: Block) -> Block {
+        let (width, lines) = (frame.width.unwrap_or_default(), block.line_ends.len());
+        let (least, slide) = match frame.align {
+            Align::Centre => (0.6, 0.5),
+            Align::Right => (0.15, 1.0),
+            _ => (0.15, 0.0),
+        };
+        let is_even = |block: &Block| {
+            let above = block.line_ends[lines - 2];
+            let last = block.runs.iter().filter(|run| run.y > above);
+            last.map(Run::width).sum::<f32>() >= block.width * least
+        };
+        if lines < 2 || is_even(&block) {
+            return block;
+        }
+        let narrower = (1..=6u8).map(|step| {
+            let less = width * 0.03 * f32::from(step);
+            let frame = Frame {
+                left: frame.left + less * slide,
+                width: Some(width - less),
+                ..frame.clone()
+            };
+            self.faces.typesetter.set(story, &frame, 1.0)
+        });
+        narrower
+            .take_while(|tried| tried.overflow.is_none() && tried.line_ends.len() == lines)
+            .find(is_even)
+            .unwrap_or(block)
+    }
+
     /// The width of the longest word, and of the longest line if none is wrapped.
     pub fn widths(&mut self, words: &Words, voice: Voice) -> [f32; 2] {
-        let story = self.copy(words, voice, usize::MAX).story;
+        let story = self.styled(words, voice, usize::MAX).story;
         [Some(0.0), None].map(|width| {
             let frame = Frame {
                 width,
@@ -76,29 +108,29 @@ impl Galley<'_> {
         })
     }
 
-    fn copy(&mut self, words: &Words, voice: Voice, breakable: usize) -> Copy {
-        let mut copy = Copy::default();
-        let plain = self.style(&mut copy, voice, Stress::default());
+    fn styled(&mut self, words: &Words, voice: Voice, breakable: usize) -> Styled {
+        let mut styled = Styled::default();
+        let plain = self.style(&mut styled, voice, Stress::default());
         for piece in &words.pieces {
             match piece {
                 Piece::Text(text, stress) => {
-                    let style = self.style(&mut copy, voice, *stress);
-                    copy.story.push(&loosened(text, breakable), style);
+                    let style = self.style(&mut styled, voice, *stress);
+                    styled.story.push(&loosened(text, breakable), style);
                 }
                 Piece::Icon(picture) => {
                     if let Some(face) = self.face(picture) {
                         let aspect = face.size.width / face.size.height;
-                        copy.story.push_icon(aspect as f32, plain);
-                        copy.icons.push(face);
+                        styled.story.push_icon(aspect as f32, plain);
+                        styled.icons.push(face);
                     }
                 }
             }
         }
-        copy
+        styled
     }
 
-    fn style(&self, copy: &mut Copy, voice: Voice, stress: Stress) -> usize {
-        if let Some(known) = copy.stresses.iter().position(|it| *it == stress) {
+    fn style(&self, styled: &mut Styled, voice: Voice, stress: Stress) -> usize {
+        if let Some(known) = styled.stresses.iter().position(|it| *it == stress) {
             return known;
         }
         let family = if voice.is_heading {
@@ -107,12 +139,12 @@ impl Galley<'_> {
             body_family(self.faces.deck)
         };
         let font = (self.faces.typesetter.fonts).choose(family, &request(voice, stress));
-        copy.story.styles.push(Style {
+        styled.story.styles.push(Style {
             line_height: voice.size * voice.leading,
             ..Style::new(font, voice.size)
         });
-        copy.stresses.push(stress);
-        copy.stresses.len() - 1
+        styled.stresses.push(stress);
+        styled.stresses.len() - 1
     }
 
     fn ink(&self, run: &Run, voice: Voice, stress: Stress) -> Ink {
@@ -136,22 +168,22 @@ impl Galley<'_> {
         ink
     }
 
-    fn cut(&self, copy: &Copy, block: Block, voice: Voice) -> Vec<Strip> {
+    fn cut(&self, styled: &Styled, block: Block, voice: Voice) -> Vec<Strip> {
         let ends = &block.line_ends;
         let line_at = |y: f32| ends.partition_point(|end| *end < y).min(ends.len() - 1);
         let top_of = |line: usize| line.checked_sub(1).map_or(0.0, |above| ends[above]);
         let mut runs = vec![Vec::new(); ends.len()];
         for run in block.runs {
-            let ink = self.ink(&run, voice, copy.stresses[run.style]);
+            let ink = self.ink(&run, voice, styled.stresses[run.style]);
             runs[line_at(run.y)].push((run, ink));
         }
         let strip = |(line, runs)| Strip {
             height: ends[line] - top_of(line),
-            items: Vec::from_iter(line_of(&copy.story.text, runs, top_of(line))),
+            items: Vec::from_iter(line_of(&styled.story.text, runs, top_of(line))),
             ..Strip::default()
         };
         let mut strips: Vec<Strip> = runs.into_iter().enumerate().map(strip).collect();
-        for (at, face) in block.icons.iter().zip(&copy.icons) {
+        for (at, face) in block.icons.iter().zip(&styled.icons) {
             let line = line_at(at.top() + at.height() / 2.0);
             let rect = area(at.left(), at.top() - top_of(line), at.width(), at.height());
             strips[line].items.push(Item::Picture(face.clone(), rect));

@@ -12,7 +12,7 @@ use crate::units::{Length, Point, Rect, Size};
 pub(super) const CUT: Pen = Pen::solid(Length::pt(0.5), 0.0);
 /// Under the cut line, so that it shows on dark art.
 pub(super) const CUT_HALO: Pen = Pen::solid(HALO, 1.0);
-pub(super) const HALO: Length = Length::pt(1.2);
+pub(super) const HALO: Length = Length::pt(1.05);
 pub(super) const FOLD: Pen = Pen::Stroke {
     width: Length::pt(0.35),
     grey: 0.55,

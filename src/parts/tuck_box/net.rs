@@ -11,7 +11,7 @@
 //!              tuck
 //! ```
 
-use crate::impose::Segment;
+use super::outline::{Edge, Profile, bounds, is_same, sides};
 use crate::units::{Length, Point, Rect, Size};
 
 /// Added to each of the deck's three measures. It also takes up the box's own thickness.
@@ -20,10 +20,9 @@ const CLEARANCE: Length = Length::mm(2.0);
 const LEAST_DEPTH: Length = Length::mm(6.0);
 const GLUE_TAB: Length = Length::mm(12.0);
 const TUCK: Length = Length::mm(15.0);
+const NOTCH: Size = Size::mm(16.0, 4.0);
 /// How far a flap stands in from the walls that it slides between.
 const EASE: Length = Length::mm(0.6);
-/// How far along its tangents a Bézier curve's handles lie, to draw a quarter of a circle.
-const KAPPA: f64 = 0.5523;
 
 /// The inside of a box.
 #[derive(Clone, Copy, Debug)]
@@ -40,6 +39,18 @@ impl Room {
             height: card.height + CLEARANCE,
             depth: (stock * count as f64 + CLEARANCE).max(LEAST_DEPTH),
         }
+    }
+
+    /// The bounds of the thumb notch, on the back. The lid's flap reaches past it.
+    pub fn notch(self) -> Rect {
+        let size = Size::new(
+            NOTCH.width.min(self.width * 0.4),
+            NOTCH.height.min(self.tuck() / 2.0),
+        );
+        Rect::new(
+            Point::new((self.width - size.width) / 2.0, Length::ZERO),
+            size,
+        )
     }
 
     fn tuck(self) -> Length {
@@ -67,14 +78,6 @@ pub(super) enum Role {
     /// The bottom's flap, which is glued so that the cards cannot push it open.
     GluedTuck,
     GlueTab,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Edge {
-    pub from: Point,
-    /// The handles of a curve.
-    pub bend: Option<[Point; 2]>,
-    pub to: Point,
 }
 
 /// A flat part of the box. Its edges run clockwise.
@@ -171,122 +174,9 @@ impl Facet {
     }
 }
 
-impl Edge {
-    fn line(from: Point, to: Point) -> Self {
-        let bend = None;
-        Self { from, bend, to }
-    }
-
-    /// Whether these are the two sides of one fold.
-    pub fn meets(&self, other: &Self) -> bool {
-        is_same(self.from, other.to) && is_same(self.to, other.from)
-    }
-
-    pub fn mapped(&self, map: impl Fn(Point) -> Point) -> Self {
-        Self {
-            from: map(self.from),
-            bend: self.bend.map(|handles| handles.map(&map)),
-            to: map(self.to),
-        }
-    }
-
-    /// How far apart its ends are. Only for an edge that runs straight across or down.
-    fn length(&self) -> Length {
-        (self.to.x - self.from.x).abs() + (self.to.y - self.from.y).abs()
-    }
-}
-
-/// A closed path along edges that follow one another.
-pub(super) fn path(edges: impl IntoIterator<Item = Edge>) -> Vec<Segment> {
-    let mut path = Vec::new();
-    for edge in edges {
-        if path.is_empty() {
-            path.push(Segment::Move(edge.from));
-        }
-        path.push(match edge.bend {
-            Some([first, second]) => Segment::Curve(first, second, edge.to),
-            None => Segment::Line(edge.to),
-        });
-    }
-    path.push(Segment::Close);
-    path
-}
-
-fn is_same(a: Point, b: Point) -> bool {
-    a.x.is_close(b.x) && a.y.is_close(b.y)
-}
-
-fn bounds<'a>(edges: impl IntoIterator<Item = &'a Edge>) -> Rect {
-    let corners = (edges.into_iter()).map(|edge| Rect::new(edge.from, Size::default()));
-    corners.reduce(Rect::union).unwrap_or_default()
-}
-
-/// Top, right, bottom and left.
-fn sides(area: Rect) -> [Edge; 4] {
-    let corners = [
-        area.corner(),
-        Point::new(area.right, area.top),
-        Point::new(area.right, area.bottom),
-        Point::new(area.left, area.bottom),
-    ];
-    [0, 1, 2, 3].map(|index| Edge::line(corners[index], corners[(index + 1) % 4]))
-}
-
-/// Draws from one end of an edge to the other, measuring along it and outwards from it.
-struct Profile {
-    base: Edge,
-    edges: Vec<Edge>,
-}
-
 impl Profile {
-    fn on(base: Edge) -> Self {
-        let edges = Vec::new();
-        Self { base, edges }
-    }
-
-    fn point(&self, along: Length, out: Length) -> Point {
-        let Edge { from, to, .. } = self.base;
-        let length = self.base.length();
-        let (across, down) = ((to.x - from.x) / length, (to.y - from.y) / length);
-        Point::new(
-            from.x + along * across + out * down,
-            from.y + along * down - out * across,
-        )
-    }
-
-    fn pen(&self) -> Point {
-        self.edges.last().map_or(self.base.from, |edge| edge.to)
-    }
-
-    fn line(mut self, along: Length, out: Length) -> Self {
-        (self.edges).push(Edge::line(self.pen(), self.point(along, out)));
-        self
-    }
-
-    /// A quarter of an ellipse that rounds off `corner`.
-    fn round(mut self, corner: (Length, Length), end: (Length, Length)) -> Self {
-        let (from, to) = (self.pen(), self.point(end.0, end.1));
-        let corner = self.point(corner.0, corner.1);
-        let handle = |end: Point| {
-            Point::new(
-                end.x + (corner.x - end.x) * KAPPA,
-                end.y + (corner.y - end.y) * KAPPA,
-            )
-        };
-        let bend = Some([handle(from), handle(to)]);
-        self.edges.push(Edge { from, bend, to });
-        self
-    }
-
-    fn finish(mut self) -> Vec<Edge> {
-        self.edges.push(Edge::line(self.pen(), self.base.to));
-        self.edges
-    }
-
     fn flap(self, role: Role) -> Facet {
-        let hinge = Edge::line(self.base.to, self.base.from);
-        let mut edges = self.finish();
-        edges.push(hinge);
+        let edges = self.closed();
         Facet { role, edges }
     }
 }
@@ -295,9 +185,8 @@ impl Profile {
 fn panel(panel: Panel, area: Rect, room: Room) -> Facet {
     let mut edges = sides(area).to_vec();
     if panel == Panel::Back {
-        let middle = room.width / 2.0;
-        let half = Length::mm(8.0).min(room.width / 5.0);
-        let deep = -Length::mm(5.0).min(room.tuck() / 2.0);
+        let notch = room.notch();
+        let (middle, half, deep) = (notch.centre().x, notch.width() / 2.0, -notch.height());
         let notched = Profile::on(edges[0])
             .line(middle - half, Length::ZERO)
             .round((middle - half * 0.8, deep), (middle, deep))

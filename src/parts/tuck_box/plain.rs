@@ -37,7 +37,10 @@ fn title<'a>(faces: &'a Faces, size: f32, colour: Rgb) -> Lettering<'a> {
 /// A side or an end.
 pub(super) fn narrow(faces: &Faces, size: Size, ink: Rgb) -> Drawn {
     let (width, height) = (size.width.to_f32(), size.height.to_f32());
-    let mut name = title(faces, (height * 0.4).min(width * 0.08), ink)
+    // A long name is set smaller before it takes a second line.
+    let largest = (height * 0.4).min(width * 0.08);
+    let one_line = width * 1.45 / faces.deck.name.chars().count() as f32;
+    let mut name = title(faces, one_line.clamp(largest * 0.6, largest), ink)
         .set(&faces.deck.name, &centred(width * 0.84, height * 0.75));
     let diagnostics = std::mem::take(&mut name.remarks);
     let top = (height - name.height) / 2.0;

@@ -1,0 +1,136 @@
+//! Edges, and a way to draw shapes on them.
+
+use crate::impose::Segment;
+use crate::units::{Length, Point, Rect, Size};
+
+/// How far along its tangents a Bézier curve's handles lie, to draw a quarter of a circle.
+const KAPPA: f64 = 0.5523;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Edge {
+    pub from: Point,
+    /// The handles of a curve.
+    pub bend: Option<[Point; 2]>,
+    pub to: Point,
+}
+
+impl Edge {
+    fn line(from: Point, to: Point) -> Self {
+        let bend = None;
+        Self { from, bend, to }
+    }
+
+    /// Whether these are the two sides of one fold.
+    pub fn meets(&self, other: &Self) -> bool {
+        is_same(self.from, other.to) && is_same(self.to, other.from)
+    }
+
+    pub fn mapped(&self, map: impl Fn(Point) -> Point) -> Self {
+        Self {
+            from: map(self.from),
+            bend: self.bend.map(|handles| handles.map(&map)),
+            to: map(self.to),
+        }
+    }
+
+    /// How far apart its ends are. Only for an edge that runs straight across or down.
+    fn length(&self) -> Length {
+        (self.to.x - self.from.x).abs() + (self.to.y - self.from.y).abs()
+    }
+}
+
+/// A closed path along edges that follow one another.
+pub(super) fn path(edges: impl IntoIterator<Item = Edge>) -> Vec<Segment> {
+    let mut path = Vec::new();
+    for edge in edges {
+        if path.is_empty() {
+            path.push(Segment::Move(edge.from));
+        }
+        path.push(match edge.bend {
+            Some([first, second]) => Segment::Curve(first, second, edge.to),
+            None => Segment::Line(edge.to),
+        });
+    }
+    path.push(Segment::Close);
+    path
+}
+
+pub(super) fn is_same(a: Point, b: Point) -> bool {
+    a.x.is_close(b.x) && a.y.is_close(b.y)
+}
+
+pub(super) fn bounds<'a>(edges: impl IntoIterator<Item = &'a Edge>) -> Rect {
+    let corners = (edges.into_iter()).map(|edge| Rect::new(edge.from, Size::default()));
+    corners.reduce(Rect::union).unwrap_or_default()
+}
+
+/// Top, right, bottom and left.
+pub(super) fn sides(area: Rect) -> [Edge; 4] {
+    let corners = [
+        area.corner(),
+        Point::new(area.right, area.top),
+        Point::new(area.right, area.bottom),
+        Point::new(area.left, area.bottom),
+    ];
+    [0, 1, 2, 3].map(|index| Edge::line(corners[index], corners[(index + 1) % 4]))
+}
+
+/// Draws from one end of an edge to the other, measuring along it and outwards from it.
+pub(super) struct Profile {
+    base: Edge,
+    edges: Vec<Edge>,
+}
+
+impl Profile {
+    pub fn on(base: Edge) -> Self {
+        let edges = Vec::new();
+        Self { base, edges }
+    }
+
+    fn point(&self, along: Length, out: Length) -> Point {
+        let Edge { from, to, .. } = self.base;
+        let length = self.base.length();
+        let (across, down) = ((to.x - from.x) / length, (to.y - from.y) / length);
+        Point::new(
+            from.x + along * across + out * down,
+            from.y + along * down - out * across,
+        )
+    }
+
+    fn pen(&self) -> Point {
+        self.edges.last().map_or(self.base.from, |edge| edge.to)
+    }
+
+    pub fn line(mut self, along: Length, out: Length) -> Self {
+        (self.edges).push(Edge::line(self.pen(), self.point(along, out)));
+        self
+    }
+
+    /// A quarter of an ellipse that rounds off `corner`.
+    pub fn round(mut self, corner: (Length, Length), end: (Length, Length)) -> Self {
+        let (from, to) = (self.pen(), self.point(end.0, end.1));
+        let corner = self.point(corner.0, corner.1);
+        let handle = |end: Point| {
+            Point::new(
+                end.x + (corner.x - end.x) * KAPPA,
+                end.y + (corner.y - end.y) * KAPPA,
+            )
+        };
+        let bend = Some([handle(from), handle(to)]);
+        self.edges.push(Edge { from, bend, to });
+        self
+    }
+
+    pub fn finish(mut self) -> Vec<Edge> {
+        self.edges.push(Edge::line(self.pen(), self.base.to));
+        self.edges
+    }
+
+    /// The profile, and then back along its base.
+    pub fn closed(self) -> Vec<Edge> {
+        let hinge = Edge::line(self.base.to, self.base.from);
+        let mut edges = self.finish();
+        edges.push(hinge);
+        edges
+    }
+}
