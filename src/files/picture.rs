@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use imagesize::ImageType;
 use usvg::ImageKind;
+use zune_jpeg::zune_core::colorspace::ColorSpace;
+use zune_jpeg::zune_core::options::DecoderOptions;
 
 use crate::cache::Key;
 use crate::diagnostic::Diagnostic;
@@ -83,6 +85,39 @@ impl Picture {
         }
     }
 
+    /// Red, green, blue and opacity for each pixel, as stored. A GIF is never large enough to need it.
+    pub fn decode(&self) -> Option<Vec<u8>> {
+        let source = Cursor::new(&self.bytes[..]);
+        let (samples, per_pixel) = match self.kind() {
+            ImageKind::JPEG(_) => {
+                let options = DecoderOptions::default().jpeg_set_out_colorspace(ColorSpace::RGBA);
+                let mut decoder = zune_jpeg::JpegDecoder::new_with_options(source, options);
+                (
+                    decoder.decode().ok()?,
+                    decoder.output_colorspace()?.num_components(),
+                )
+            }
+            ImageKind::PNG(_) => {
+                let mut reader = png_reader(&self.bytes).ok()?;
+                let mut samples = vec![0; reader.output_buffer_size()?];
+                let per_pixel = reader.next_frame(&mut samples).ok()?.color_type.samples();
+                (samples, per_pixel)
+            }
+            ImageKind::WEBP(_) => webp_samples(&self.bytes).ok()?,
+            _ => return None,
+        };
+        let widened = |pixel: &[u8]| match *pixel {
+            [red, green, blue] => [red, green, blue, 255],
+            [grey, alpha] => [grey, grey, grey, alpha],
+            _ => [pixel[0], pixel[0], pixel[0], 255],
+        };
+        Some(if per_pixel == 4 {
+            samples
+        } else {
+            samples.chunks_exact(per_pixel).flat_map(widened).collect()
+        })
+    }
+
     pub fn kind(&self) -> ImageKind {
         (self.format)(self.bytes.clone())
     }
@@ -103,13 +138,17 @@ fn orientation(bytes: &[u8]) -> Option<u32> {
         .filter(|turn| (1..=8).contains(turn))
 }
 
+fn png_reader(bytes: &[u8]) -> Result<png::Reader<Cursor<&[u8]>>, png::DecodingError> {
+    let mut decoder = png::Decoder::new(Cursor::new(bytes));
+    decoder.set_transformations(png::Transformations::normalize_to_color8());
+    decoder.read_info()
+}
+
 // The drawing libraries skip a picture that they cannot decode, so each is checked here first.
 // Each check tells whether the picture is opaque.
 
 fn check_png(bytes: &[u8]) -> Result<bool, String> {
-    let mut decoder = png::Decoder::new(Cursor::new(bytes));
-    decoder.set_transformations(png::Transformations::normalize_to_color8());
-    let mut reader = decoder.read_info().map_err(|error| error.to_string())?;
+    let mut reader = png_reader(bytes).map_err(|error| error.to_string())?;
     let samples = reader.output_color_type().0.samples();
     let mut is_opaque = true;
     while let Some(row) = reader.next_row().map_err(|error| error.to_string())? {
@@ -140,6 +179,11 @@ fn check_jpeg(bytes: &[u8]) -> Result<bool, String> {
 }
 
 fn check_webp(bytes: &[u8]) -> Result<bool, String> {
+    Ok(webp_samples(bytes)?.1 == 3)
+}
+
+/// The samples, and how many make a pixel.
+fn webp_samples(bytes: &[u8]) -> Result<(Vec<u8>, usize), String> {
     let mut decoder =
         image_webp::WebPDecoder::new(Cursor::new(bytes)).map_err(|error| error.to_string())?;
     let size = decoder
@@ -149,7 +193,7 @@ fn check_webp(bytes: &[u8]) -> Result<bool, String> {
     decoder
         .read_image(&mut pixels)
         .map_err(|error| error.to_string())?;
-    Ok(!decoder.has_alpha())
+    Ok((pixels, if decoder.has_alpha() { 4 } else { 3 }))
 }
 
 fn check_gif(bytes: &[u8]) -> Result<bool, String> {

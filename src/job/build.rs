@@ -7,14 +7,14 @@ use super::survey::{Policy, Sighting, Survey};
 use super::{Progress, Scaling};
 use crate::deck::{Card, Deck};
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::impose::{self, Choices, Item, Options, Sheet};
+use crate::impose::{self, Choices, Item, Options, Order, Sheet};
 use crate::limits;
 use crate::output::cut::{self, Outlines};
 use crate::output::pdf::Pdf;
 use crate::output::record::Record;
 use crate::page::{self, Page};
 use crate::parallel::in_order;
-use crate::print::{Flip, Layout, Part, Side};
+use crate::print::{Flip, Layout, Part, Side, Sides};
 use crate::template::{Face, Faces};
 
 const PAGES_PER_BATCH: usize = 16;
@@ -46,6 +46,16 @@ pub(crate) struct Printed {
     pub warnings: Vec<Diagnostic>,
 }
 
+impl Printed {
+    /// The edge on which the printer should turn the paper, if that is the printer's job.
+    fn duplex(&self) -> Option<Flip> {
+        let options = &self.options;
+        let is_duplex =
+            self.is_two_sided && options.sides == Sides::Both && options.order == Order::Duplex;
+        (is_duplex && !options.is_card_sized()).then_some(options.flip)
+    }
+}
+
 /// One physical card, and the set that it belongs to.
 type Piece<'a> = (&'a Card, u32);
 
@@ -57,7 +67,10 @@ pub(crate) fn pdf(
 ) -> Result<(Vec<u8>, Printed), Diagnostics> {
     let mut pdf = Pdf::new(&deck.name, &deck.lang);
     let printed = compose(deck, print, progress, &mut |page| pdf.add(&page))?;
-    Ok((pdf.finish(Some(&printed.record))?, printed))
+    Ok((
+        pdf.finish(Some(&printed.record), printed.duplex())?,
+        printed,
+    ))
 }
 
 /// Checks the deck, and hands over its pages in order. If it fails, they must be thrown away.

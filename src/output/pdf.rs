@@ -19,11 +19,13 @@ use rustc_hash::FxHashMap;
 use usvg::tiny_skia_path;
 
 use super::record::{self, Record};
-use crate::cache::Key;
+use super::repack::repack;
+use crate::cache::{Key, KeyBuilder};
 use crate::diagnostic::Diagnostic;
 use crate::files::Font;
 use crate::impose::{Mark, Pen, Segment};
-use crate::page::Page;
+use crate::page::{Page, Placed};
+use crate::print::Flip;
 use crate::template::{Colour, Drawing, Ink, Layer, TextLayer, TextOutline, numbers};
 use crate::typeset::{Glyph, Run};
 use crate::units::{Length, Rect};
@@ -39,6 +41,7 @@ pub(crate) struct Pdf {
 #[derive(Default)]
 struct Stored {
     drawings: FxHashMap<Key, Graphic>,
+    pages: FxHashMap<Key, Option<Graphic>>,
     marks: Vec<(Arc<[Mark]>, Graphic)>,
     fonts: FxHashMap<Key, Option<krilla::text::Font>>,
 }
@@ -73,25 +76,19 @@ impl Pdf {
         let mut pdf_page = self.document.start_page_with(settings);
         let surface = &mut pdf_page.surface();
         surface.push_transform(&transform(page.offset));
-        for placed in &page.placed {
-            let mut clip = PathBuilder::new();
-            rect(placed.clip)
-                .into_iter()
-                .for_each(|area| clip.push_rect(area));
-            let Some(clip) = clip.finish() else { continue };
-            surface.push_clip_path(&clip, &FillRule::NonZero);
-            surface.push_transform(&transform(placed.transform));
-            self.stored.layers(surface, &placed.face.layers);
-            surface.pop();
-            surface.pop();
-        }
+        self.stored.cards(surface, &page.placed);
         self.stored.marks(surface, &page.marks);
         self.stored.layers(surface, &page.words);
         surface.pop();
     }
 
-    /// `record` says which cards have been printed, for a later reprint.
-    pub fn finish(mut self, record: Option<&Record>) -> Result<Vec<u8>, Diagnostic> {
+    /// `record` says which cards have been printed, for a later reprint. `duplex` is the edge on which the
+    /// printer should turn the paper, if it should.
+    pub fn finish(
+        mut self,
+        record: Option<&Record>,
+        duplex: Option<Flip>,
+    ) -> Result<Vec<u8>, Diagnostic> {
         if let Some(record) = record {
             self.document.embed_file(EmbeddedFile {
                 path: record::FILE_NAME.into(),
@@ -105,7 +102,7 @@ impl Pdf {
             });
         }
         drop(self.stored);
-        self.document.finish().map_err(|error| {
+        let pdf = self.document.finish().map_err(|error| {
             let cause = match error {
                 krilla::error::KrillaError::Font(_, why) => {
                     format!("one of the fonts cannot go into a PDF: {why}")
@@ -117,11 +114,59 @@ impl Pdf {
             };
             Diagnostic::error("file-damaged", cause)
                 .hint("save that file again; `--only` helps to find the card")
-        })
+        })?;
+        let duplex = match duplex {
+            None => "",
+            Some(Flip::Long) => "/Duplex/DuplexFlipLongEdge",
+            Some(Flip::Short) => "/Duplex/DuplexFlipShortEdge",
+        };
+        Ok(repack(pdf, &format!("/PrintScaling/None{duplex}"))
+            .expect("krilla ends a file with one cross-reference table"))
     }
 }
 
 impl Stored {
+    /// A page of backs is the same on every sheet, so from its second showing it is stored whole.
+    fn cards(&mut self, surface: &mut Surface, cards: &[Placed]) {
+        let mut key = KeyBuilder::new();
+        for Placed {
+            face,
+            transform,
+            clip,
+        } in cards
+        {
+            key.key(face.fingerprint);
+            key.numbers(&numbers(*transform));
+            key.numbers(&[clip.left, clip.top, clip.right, clip.bottom].map(Length::to_f32));
+        }
+        let key = key.build();
+        let graphic = match self.pages.remove(&key) {
+            Some(Some(graphic)) => Some(graphic),
+            Some(None) if cards.len() > 1 => Some(stored(surface, |inner| {
+                cards.iter().for_each(|card| self.card(inner, card))
+            })),
+            _ => None,
+        };
+        match &graphic {
+            Some(graphic) => surface.draw_graphic(graphic.clone()),
+            None => cards.iter().for_each(|card| self.card(surface, card)),
+        }
+        self.pages.insert(key, graphic);
+    }
+
+    fn card(&mut self, surface: &mut Surface, placed: &Placed) {
+        let mut clip = PathBuilder::new();
+        rect(placed.clip)
+            .into_iter()
+            .for_each(|area| clip.push_rect(area));
+        let Some(clip) = clip.finish() else { return };
+        surface.push_clip_path(&clip, &FillRule::NonZero);
+        surface.push_transform(&transform(placed.transform));
+        self.layers(surface, &placed.face.layers);
+        surface.pop();
+        surface.pop();
+    }
+
     fn layers(&mut self, surface: &mut Surface, layers: &[Layer]) {
         for layer in layers {
             match layer {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use usvg::tiny_skia_path::LineJoin;
 use usvg::{Transform, Tree};
 
-use super::draw::Facts;
+use super::draw::{Facts, Source};
 use crate::cache::{Key, KeyBuilder};
 use crate::typeset::Run;
 use crate::units::Size;
@@ -38,6 +38,8 @@ pub(crate) struct Drawing {
     pub key: Key,
     pub tree: Tree,
     pub(super) facts: Facts,
+    /// Kept if it has pictures, for [`Self::with_pictures`].
+    pub(super) source: Option<Source>,
     /// Roughly the memory that it takes.
     pub bytes: usize,
 }

@@ -108,14 +108,14 @@ impl Preflight {
             .hint("widen it to 0.09 mm or more");
             self.found.push(advice.at((**place).clone()));
         }
-        for (name, pixel, place) in &facts.pictures {
+        for (picture, pixel, place) in &facts.pictures {
             let dpi = 72.0 / (pixel * scale);
             if dpi < LEAST_DPI * LENIENCE {
                 let advice = Diagnostic::warning(
                     "image-low-dpi",
                     "this picture prints at under 300 dpi, and may look blurred",
                 )
-                .note(format!("`{name}` prints at {dpi:.0} dpi"))
+                .note(format!("`{}` prints at {dpi:.0} dpi", picture.name))
                 .hint("use a picture with more pixels, or print it smaller");
                 // A folder of finished cards is one cause, though each card is a file.
                 self.found.push(if place.line().is_some() {

@@ -27,7 +27,7 @@ pub(super) const NO_INK: [f32; 4] = [
 pub(crate) type Features = Vec<([u8; 4], u32)>;
 
 pub(crate) struct Typesetter {
-    pub fonts: Fonts,
+    pub fonts: Arc<Fonts>,
     /// One for each thread, so that none waits for another.
     shapers: Vec<Mutex<Shaper>>,
 }
@@ -61,7 +61,10 @@ impl Typesetter {
         let shapers = (0..=rayon::current_num_threads())
             .map(|_| Mutex::default())
             .collect();
-        Self { fonts, shapers }
+        Self {
+            fonts: Arc::new(fonts),
+            shapers,
+        }
     }
 
     pub(super) fn shaper(&self) -> MutexGuard<'_, Shaper> {

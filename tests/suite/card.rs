@@ -14,7 +14,8 @@ pub const BLACK: [u8; 3] = [0; 3];
 pub const WHITE: [u8; 3] = [255; 3];
 
 /// A deck of 52 × 75 mm cards whose front is `front.svg`, up to its `[[cards]]`.
-pub const HEAD: &str = "format = 1\n[deck]\nname = 'Test'\n[card]\nsize = '52x75mm'\nfront = 'front.svg'\n";
+pub const HEAD: &str =
+    "format = 1\n[deck]\nname = 'Test'\n[card]\nsize = '52x75mm'\nfront = 'front.svg'\n";
 
 /// A template of the card with its bleed, in millimetres.
 pub fn template(body: &str) -> String {
@@ -44,7 +45,9 @@ impl Folder {
     /// A card's front with its bleed, so that pixels are at the template's own coordinates.
     #[track_caller]
     pub fn front(&self, id: &str) -> Image {
-        self.ok(&["export", ".", "--format", "png", "--dpi", "254", "--bleed", "3mm", "-o", "out"]);
+        self.ok(&[
+            "export", ".", "--format", "png", "--dpi", "254", "--bleed", "3mm", "-o", "out",
+        ]);
         Image::read(&self.read(&format!("out/{id}.front.png")))
     }
 }
@@ -63,8 +66,14 @@ impl Image {
         let mut reader = decoder.read_info().unwrap();
         let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
         let frame = reader.next_frame(&mut bytes).unwrap();
-        let pixels = bytes.chunks(frame.color_type.samples()).map(|pixel| [pixel[0], pixel[1], pixel[2]]);
-        Self { width: frame.width as usize, height: frame.height as usize, pixels: pixels.collect() }
+        let pixels = bytes
+            .chunks(frame.color_type.samples())
+            .map(|pixel| [pixel[0], pixel[1], pixel[2]]);
+        Self {
+            width: frame.width as usize,
+            height: frame.height as usize,
+            pixels: pixels.collect(),
+        }
     }
 
     pub fn pixel(&self, x: usize, y: usize) -> [u8; 3] {
@@ -77,7 +86,11 @@ impl Image {
     }
 
     fn points(&self, colour: [u8; 3]) -> impl Iterator<Item = (usize, usize)> {
-        let found = self.pixels.iter().enumerate().filter(move |(_, pixel)| pure(**pixel) == colour);
+        let found = self
+            .pixels
+            .iter()
+            .enumerate()
+            .filter(move |(_, pixel)| pure(**pixel) == colour);
         found.map(|(index, _)| (index % self.width, index / self.width))
     }
 
@@ -91,28 +104,47 @@ impl Image {
         let mut lines: Vec<[usize; 4]> = Vec::new();
         for (x, y) in self.points(colour) {
             match lines.last_mut() {
-                Some(line) if y <= line[3] => *line = [line[0].min(x), line[1], line[2].max(x + 1), y + 1],
+                Some(line) if y <= line[3] => {
+                    *line = [line[0].min(x), line[1], line[2].max(x + 1), y + 1]
+                }
                 _ => lines.push([x, y, x + 1, y + 1]),
             }
         }
-        lines.iter().map(|line| line.map(|edge| edge as f64 / PIXELS_PER_MM)).collect()
+        lines
+            .iter()
+            .map(|line| line.map(|edge| edge as f64 / PIXELS_PER_MM))
+            .collect()
     }
 
     /// Left, top, right and bottom of all that has this colour.
     #[track_caller]
     pub fn bounds(&self, colour: [u8; 3]) -> [f64; 4] {
         let join = |a: [f64; 4], b: [f64; 4]| [a[0].min(b[0]), a[1], a[2].max(b[2]), b[3]];
-        self.lines(colour).into_iter().reduce(join).expect("nothing has this colour")
+        self.lines(colour)
+            .into_iter()
+            .reduce(join)
+            .expect("nothing has this colour")
     }
 
     /// The share of 4 × 4 blocks whose colour clearly differs. Blocks even out anti-aliasing.
     pub fn difference(&self, other: &Self) -> f64 {
         assert!(self.width.abs_diff(other.width) <= 1 && self.height.abs_diff(other.height) <= 1);
-        let (columns, rows) = (self.width.min(other.width) / 4, self.height.min(other.height) / 4);
+        let (columns, rows) = (
+            self.width.min(other.width) / 4,
+            self.height.min(other.height) / 4,
+        );
         let differs = |block: &usize| {
             let mean = |image: &Self, channel: usize| {
-                let pixel = |index: usize| image.pixel(block % columns * 4 + index % 4, block / columns * 4 + index / 4);
-                (0..16).map(|index| u32::from(pixel(index)[channel])).sum::<u32>() / 16
+                let pixel = |index: usize| {
+                    image.pixel(
+                        block % columns * 4 + index % 4,
+                        block / columns * 4 + index / 4,
+                    )
+                };
+                (0..16)
+                    .map(|index| u32::from(pixel(index)[channel]))
+                    .sum::<u32>()
+                    / 16
             };
             (0..3).any(|channel| mean(self, channel).abs_diff(mean(other, channel)) > 64)
         };
@@ -121,7 +153,10 @@ impl Image {
 
     #[track_caller]
     pub fn assert_like(&self, other: &Self) {
-        assert!(self.pixels.iter().any(|pixel| *pixel != WHITE), "the card is blank");
+        assert!(
+            self.pixels.iter().any(|pixel| *pixel != WHITE),
+            "the card is blank"
+        );
         assert_eq!(self.difference(other), 0.0);
     }
 }
@@ -132,6 +167,9 @@ fn pure(pixel: [u8; 3]) -> [u8; 3] {
 
 #[track_caller]
 pub fn assert_near<const N: usize>(found: [f64; N], wanted: [f64; N], tolerance: f64) {
-    let is_near = found.iter().zip(wanted).all(|(found, wanted)| (found - wanted).abs() <= tolerance);
+    let is_near = found
+        .iter()
+        .zip(wanted)
+        .all(|(found, wanted)| (found - wanted).abs() <= tolerance);
     assert!(is_near, "{found:?} is not {wanted:?}");
 }

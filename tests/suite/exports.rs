@@ -20,10 +20,17 @@ fn png_is_the_cut_size_unless_bleed_is_asked_for_and_records_its_resolution() {
     let cut = Image::read(&folder.read("cut/a.front.png"));
     assert_eq!((cut.width, cut.height), (614, 886));
     assert!(cut.pixels.iter().all(|pixel| *pixel == BLUE));
-    folder.ok(&["export", ".", "--format", "png", "--dpi", "600", "--bleed", "3mm", "-o", "bled"]);
+    folder.ok(&[
+        "export", ".", "--format", "png", "--dpi", "600", "--bleed", "3mm", "-o", "bled",
+    ]);
     assert_eq!(size(&folder, "bled/a.front.png"), (1370, 1913));
-    let reader = png::Decoder::new(Cursor::new(folder.read("bled/a.front.png"))).read_info().unwrap();
-    assert_eq!(reader.info().pixel_dims.map(|dims| (dims.xppu, dims.unit)), Some((23622, png::Unit::Meter)));
+    let reader = png::Decoder::new(Cursor::new(folder.read("bled/a.front.png")))
+        .read_info()
+        .unwrap();
+    assert_eq!(
+        reader.info().pixel_dims.map(|dims| (dims.xppu, dims.unit)),
+        Some((23622, png::Unit::Meter))
+    );
 }
 
 #[test]
@@ -39,29 +46,59 @@ fn services_get_their_exact_pixel_sizes() {
         ("tgc", "jumbo", "88.9 139.7", (1125, 1725)),
     ] {
         let folder = one_card("", "");
-        folder.write("deck.toml", folder.text("deck.toml").replace("52x75mm", card));
+        folder.write(
+            "deck.toml",
+            folder.text("deck.toml").replace("52x75mm", card),
+        );
         folder.write("front.svg", format!("<svg viewBox='0 0 {page}'><rect x='-9' y='-9' width='200' height='200' fill='red'/></svg>"));
         folder.ok(&["export", ".", "--service", service, "-o", "out"]);
         let image = Image::read(&folder.read("out/a.front.png"));
-        assert_eq!(((image.width, image.height), image.area(WHITE)), (pixels, 0.0), "{service} {card}");
+        assert_eq!(
+            ((image.width, image.height), image.area(WHITE)),
+            (pixels, 0.0),
+            "{service} {card}"
+        );
     }
 }
 
 #[test]
 fn a_card_of_another_size_goes_to_a_service_only_when_told_which_size() {
     let folder = one_card(GROUND, "");
-    folder.fails(&["export", ".", "--service", "mpc", "-o", "out"], 1, &["52 × 75 mm", "--service-size"]);
-    folder.ok(&["export", ".", "--service", "mpc", "--service-size", "poker", "-o", "out"]);
+    folder.fails(
+        &["export", ".", "--service", "mpc", "-o", "out"],
+        1,
+        &["52 × 75 mm", "--service-size"],
+    );
+    folder.ok(&[
+        "export",
+        ".",
+        "--service",
+        "mpc",
+        "--service-size",
+        "poker",
+        "-o",
+        "out",
+    ]);
     // 1,050 px high and in proportion, inside 36 px of bleed.
-    assert_near(Image::read(&folder.read("out/a.front.png")).bounds(BLUE), [4.7, 3.6, 77.5, 108.6], 0.11);
+    assert_near(
+        Image::read(&folder.read("out/a.front.png")).bounds(BLUE),
+        [4.7, 3.6, 77.5, 108.6],
+        0.11,
+    );
 }
 
 #[test]
 fn awkward_ids_give_separate_files_inside_the_folder() {
-    let deck = format!("{HEAD}[[cards]]\nid = '{{{{ name }}}}'\neach = {{ name = ['a/b', 'a:b', 'A/B', '../up', '/top'] }}");
+    let deck = format!(
+        "{HEAD}[[cards]]\nid = '{{{{ name }}}}'\neach = {{ name = ['a/b', 'a:b', 'A/B', '../up', '/top'] }}"
+    );
     let folder = Folder::with(&[("deck.toml", &deck), ("front.svg", &template(GROUND))]);
     folder.ok(&["export", ".", "--format", "svg", "-o", "out"]);
-    let names: std::collections::BTreeSet<String> = folder.list("out").iter().map(|name| name.to_lowercase()).collect();
+    let names: std::collections::BTreeSet<String> = folder
+        .list("out")
+        .iter()
+        .map(|name| name.to_lowercase())
+        .collect();
     assert_eq!(names.len(), 5);
     assert_eq!(folder.list("."), ["deck.toml", "front.svg", "out"]);
 }
@@ -69,46 +106,99 @@ fn awkward_ids_give_separate_files_inside_the_folder() {
 #[test]
 fn exported_svg_looks_the_same_with_no_fonts_and_no_other_files() {
     let folder = Folder::empty();
-    for (deck, only) in [("rpsls", "id in ['lizard-6', 'joker']"), ("glombers", "id in ['eyes-10', 'minus-2']")] {
+    for (deck, only) in [
+        ("rpsls", "id in ['lizard-6', 'joker']"),
+        ("glombers", "id in ['eyes-10', 'minus-2']"),
+    ] {
         for format in ["svg", "png"] {
-            folder.ok(&["export", deck, "--format", format, "--only", only, "-o", format]);
+            folder.ok(&[
+                "export", deck, "--format", format, "--only", only, "-o", format,
+            ]);
         }
     }
     assert_eq!(folder.list("svg").len(), 8);
     for name in folder.list("svg") {
         let expected = Image::read(&folder.read(&format!("png/{}", name.replace(".svg", ".png"))));
-        let tree = usvg::Tree::from_str(&folder.text(&format!("svg/{name}")), &usvg::Options::default()).unwrap();
-        assert_near([tree.size().width(), tree.size().height()].map(|px| f64::from(px) * 25.4 / 96.0), [52.0, 75.0], 0.001);
+        let tree = usvg::Tree::from_str(
+            &folder.text(&format!("svg/{name}")),
+            &usvg::Options::default(),
+        )
+        .unwrap();
+        assert_near(
+            [tree.size().width(), tree.size().height()].map(|px| f64::from(px) * 25.4 / 96.0),
+            [52.0, 75.0],
+            0.001,
+        );
         let mut pixmap = resvg::tiny_skia::Pixmap::new(614, 886).unwrap();
-        resvg::render(&tree, usvg::Transform::from_scale(614.0 / tree.size().width(), 886.0 / tree.size().height()), &mut pixmap.as_mut());
+        resvg::render(
+            &tree,
+            usvg::Transform::from_scale(614.0 / tree.size().width(), 886.0 / tree.size().height()),
+            &mut pixmap.as_mut(),
+        );
         Image::read(&pixmap.encode_png().unwrap()).assert_like(&expected);
     }
 }
 
 #[test]
 fn tabletop_simulator_finds_each_card_in_its_cell_with_no_seams() {
-    let deck = format!("{HEAD}back = 'back.svg'\n[[cards]]\nid = 'c{{{{ n }}}}'\neach = {{ n = '1..25' }}\n[[cards]]\nid = 'c26'\ncount = 3\nback = 'front.svg'\nfields = {{ n = 26 }}");
+    let deck = format!(
+        "{HEAD}back = 'back.svg'\n[[cards]]\nid = 'c{{{{ n }}}}'\neach = {{ n = '1..25' }}\n[[cards]]\nid = 'c26'\ncount = 3\nback = 'front.svg'\nfields = {{ n = 26 }}"
+    );
     let front = template("<rect width='58' height='81' fill='rgb({{ n }},0,0)'/>");
-    let folder = Folder::with(&[("deck.toml", &deck), ("front.svg", &front), ("back.svg", &template(GROUND))]);
+    let folder = Folder::with(&[
+        ("deck.toml", &deck),
+        ("front.svg", &front),
+        ("back.svg", &template(GROUND)),
+    ]);
     folder.ok(&["export", ".", "--format", "tts", "-o", "out"]);
-    let name = folder.list("out").into_iter().find(|name| name.ends_with(".json")).unwrap();
-    let saved: serde_json::Value = serde_json::from_slice(&folder.read(&format!("out/{name}"))).unwrap();
+    let name = folder
+        .list("out")
+        .into_iter()
+        .find(|name| name.ends_with(".json"))
+        .unwrap();
+    let saved: serde_json::Value =
+        serde_json::from_slice(&folder.read(&format!("out/{name}"))).unwrap();
     let object = &saved["ObjectStates"][0];
     let cards = object["ContainedObjects"].as_array().unwrap();
     assert_eq!((&object["Name"], cards.len()), (&"DeckCustom".into(), 28));
-    assert_eq!(object["DeckIDs"], cards.iter().map(|card| card["CardID"].clone()).collect::<serde_json::Value>());
+    assert_eq!(
+        object["DeckIDs"],
+        cards
+            .iter()
+            .map(|card| card["CardID"].clone())
+            .collect::<serde_json::Value>()
+    );
     for (number, sheet) in object["CustomDeck"].as_object().unwrap() {
-        let image = |key: &str| Image::read(&folder.read(&format!("out/{}", sheet[key].as_str().unwrap().rsplit('/').next().unwrap())));
+        let image = |key: &str| {
+            Image::read(&folder.read(&format!(
+                "out/{}",
+                sheet[key].as_str().unwrap().rsplit('/').next().unwrap()
+            )))
+        };
         let (faces, backs) = (image("FaceURL"), image("BackURL"));
-        let [columns, rows] = ["NumWidth", "NumHeight"].map(|key| sheet[key].as_u64().unwrap() as usize);
-        assert!((2..=10).contains(&columns) && (2..=7).contains(&rows) && faces.width.max(faces.height) <= 4096);
+        let [columns, rows] =
+            ["NumWidth", "NumHeight"].map(|key| sheet[key].as_u64().unwrap() as usize);
+        assert!(
+            (2..=10).contains(&columns)
+                && (2..=7).contains(&rows)
+                && faces.width.max(faces.height) <= 4096
+        );
         assert_eq!((faces.width, faces.height), (columns * 614, rows * 886));
-        assert_eq!((&sheet["UniqueBack"], backs.width > 614), (&(number == "2").into(), number == "2"));
-        for card in cards.iter().filter(|card| (card["CardID"].as_u64().unwrap() / 100).to_string() == *number) {
+        assert_eq!(
+            (&sheet["UniqueBack"], backs.width > 614),
+            (&(number == "2").into(), number == "2")
+        );
+        for card in cards
+            .iter()
+            .filter(|card| (card["CardID"].as_u64().unwrap() / 100).to_string() == *number)
+        {
             let cell = card["CardID"].as_u64().unwrap() as usize % 100;
             let (x, y) = (cell % columns * 614, cell / columns * 886);
             let red: u8 = card["Nickname"].as_str().unwrap()[1..].parse().unwrap();
-            assert_eq!([faces.pixel(x, y), faces.pixel(x + 613, y + 885)], [[red, 0, 0]; 2]);
+            assert_eq!(
+                [faces.pixel(x, y), faces.pixel(x + 613, y + 885)],
+                [[red, 0, 0]; 2]
+            );
         }
     }
 }
@@ -123,9 +213,16 @@ fn options_that_cannot_go_together_say_why() {
         ("--service mpc --format svg", "take PNG"),
         ("--dpi 0", "from 1"),
     ] {
-        let arguments: Vec<&str> = ["export", ".", "-o", "out"].into_iter().chain(options.split(' ')).collect();
+        let arguments: Vec<&str> = ["export", ".", "-o", "out"]
+            .into_iter()
+            .chain(options.split(' '))
+            .collect();
         folder.fails(&arguments, 2, &[why]);
     }
-    folder.fails(&["export", ".", "-o", "out", "--dpi", "100000"], 1, &["limit"]);
+    folder.fails(
+        &["export", ".", "-o", "out", "--dpi", "100000"],
+        1,
+        &["limit"],
+    );
     assert_eq!(folder.list("."), ["deck.toml", "front.svg"]);
 }

@@ -24,12 +24,21 @@ fn each(ending: &str, status: i32, more: impl Fn(&Folder, &str)) {
             continue;
         }
         let template = fs::read_to_string(&path).unwrap();
-        let folder = Folder::with(&[("deck.toml", &format!("{HEAD}{CARDS}")), ("front.svg", &template)]);
+        let folder = Folder::with(&[
+            ("deck.toml", &format!("{HEAD}{CARDS}")),
+            ("front.svg", &template),
+        ]);
         folder.copy("tests/pictures/quarters.png", "quarters.png");
         let run = folder.run(&["check", "."]);
         assert_eq!(run.status, status, "{name}\n{}", run.stderr);
-        for words in template.lines().filter_map(|line| line.strip_prefix("<!-- says: ")?.strip_suffix(" -->")) {
-            let is_said = run.stderr.lines().any(|line| line.contains(words) && !line.contains("says:"));
+        for words in template
+            .lines()
+            .filter_map(|line| line.strip_prefix("<!-- says: ")?.strip_suffix(" -->"))
+        {
+            let is_said = run
+                .stderr
+                .lines()
+                .any(|line| line.contains(words) && !line.contains("says:"));
             assert!(is_said, "{name}: no `{words}` in:\n{}", run.stderr);
         }
         more(&folder, name);
@@ -42,10 +51,18 @@ fn each(ending: &str, status: i32, more: impl Fn(&Folder, &str)) {
 fn a_fault_is_named_and_stops_the_build() {
     each(".fails.svg", 1, |folder, name| {
         folder.write("out.pdf", "earlier");
-        assert_eq!(folder.run(&["build", ".", "-o", "out.pdf"]).status, 1, "{name}");
+        assert_eq!(
+            folder.run(&["build", ".", "-o", "out.pdf"]).status,
+            1,
+            "{name}"
+        );
         assert_eq!(folder.text("out.pdf"), "earlier", "{name}");
         let is_overflow = name.starts_with("too-");
-        assert_eq!(folder.run(&["build", ".", "--force"]).status == 0, is_overflow, "{name}");
+        assert_eq!(
+            folder.run(&["build", ".", "--force"]).status == 0,
+            is_overflow,
+            "{name}"
+        );
     });
 }
 
@@ -53,17 +70,32 @@ fn a_fault_is_named_and_stops_the_build() {
 fn advice_is_one_warning_that_strict_refuses_and_a_deck_can_switch_off() {
     each(".warns.svg", 0, |folder, name| {
         let report = folder.ok(&["check", ".", "--json"]).json();
-        let [only] = &report["diagnostics"].as_array().unwrap()[..] else { panic!("{name}: {report}") };
-        assert_eq!((&report["ok"], &only["severity"]), (&true.into(), &"warning".into()), "{name}");
+        let [only] = &report["diagnostics"].as_array().unwrap()[..] else {
+            panic!("{name}: {report}")
+        };
+        assert_eq!(
+            (&report["ok"], &only["severity"]),
+            (&true.into(), &"warning".into()),
+            "{name}"
+        );
         let strict = folder.run(&["check", ".", "--json", "--strict"]);
-        assert_eq!((strict.status, &strict.json()["ok"]), (1, &false.into()), "{name}");
+        assert_eq!(
+            (strict.status, &strict.json()["ok"]),
+            (1, &false.into()),
+            "{name}"
+        );
         assert_eq!(folder.run(&["build", ".", "--strict"]).status, 1, "{name}");
-        folder.write("deck.toml", format!("{HEAD}[check]\nallow = [{}]\n{CARDS}", only["code"]));
+        folder.write(
+            "deck.toml",
+            format!("{HEAD}[check]\nallow = [{}]\n{CARDS}", only["code"]),
+        );
         folder.ok(&["check", ".", "--strict"]);
     });
 }
 
 #[test]
 fn a_good_card_gets_no_advice() {
-    each(".passes.svg", 0, |folder, name| assert_eq!(folder.ok(&["check", ".", "--strict"]).stderr, "", "{name}"));
+    each(".passes.svg", 0, |folder, name| {
+        assert_eq!(folder.ok(&["check", ".", "--strict"]).stderr, "", "{name}")
+    });
 }

@@ -9,11 +9,17 @@ use crate::support::Folder;
 fn beside_secrets(body: &str) -> Folder {
     let folder = Folder::with(&[
         ("deck/deck.toml", &format!("{HEAD}[[cards]]\nid = 'a'")),
-        ("secret.svg", &template("<rect id='part' width='58' height='81' fill='red'/>")),
+        (
+            "secret.svg",
+            &template("<rect id='part' width='58' height='81' fill='red'/>"),
+        ),
         ("secret.css", "rect { fill: red }"),
         ("secret.txt", "<rect width='58' height='81' fill='red'/>"),
     ]);
-    folder.write("deck/front.svg", template(&body.replace("ROOT", folder.path("").to_str().unwrap())));
+    folder.write(
+        "deck/front.svg",
+        template(&body.replace("ROOT", folder.path("").to_str().unwrap())),
+    );
     folder
 }
 
@@ -43,31 +49,62 @@ fn only_the_root_option_or_a_marker_widens_the_root() {
 
 #[test]
 fn style_sheets_and_entities_read_no_files() {
-    let folder = beside_secrets("<style>@import url(../secret.css);</style><rect x='9' y='9' width='9' height='9'/>");
+    let folder = beside_secrets(
+        "<style>@import url(../secret.css);</style><rect x='9' y='9' width='9' height='9'/>",
+    );
     folder.ok(&["export", "deck", "--dpi", "254", "-o", "out"]);
-    assert_eq!(Image::read(&folder.read("out/a.front.png")).at(9.0, 9.0), BLACK);
-    folder.write("deck/front.svg", format!("<!DOCTYPE svg [<!ENTITY x SYSTEM '../secret.txt'>]>{}", template("&x;")));
-    folder.fails(&["check", "deck"], 1, &["entities from other files are not read"]);
+    assert_eq!(
+        Image::read(&folder.read("out/a.front.png")).at(9.0, 9.0),
+        BLACK
+    );
+    folder.write(
+        "deck/front.svg",
+        format!(
+            "<!DOCTYPE svg [<!ENTITY x SYSTEM '../secret.txt'>]>{}",
+            template("&x;")
+        ),
+    );
+    folder.fails(
+        &["check", "deck"],
+        1,
+        &["entities from other files are not read"],
+    );
 }
 
 #[test]
 fn a_file_past_a_limit_is_refused() {
     let mut bomb = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     bomb.write_all(&vec![b' '; 65 << 20]).unwrap();
-    let entity = format!("<!DOCTYPE svg [<!ENTITY x '{}'>]>{}", "a".repeat(100_000), template(&format!("<text>{}</text>", "&x;".repeat(100_000))));
+    let entity = format!(
+        "<!DOCTYPE svg [<!ENTITY x '{}'>]>{}",
+        "a".repeat(100_000),
+        template(&format!("<text>{}</text>", "&x;".repeat(100_000)))
+    );
     let folder = one_card("", "");
     for bytes in [
         bomb.finish().unwrap(),
         entity.into_bytes(),
-        template(&format!("{}{}", "<g>".repeat(100_000), "</g>".repeat(100_000))).into_bytes(),
+        template(&format!(
+            "{}{}",
+            "<g>".repeat(100_000),
+            "</g>".repeat(100_000)
+        ))
+        .into_bytes(),
         template(&format!("<text>{}</text>", "word ".repeat(30_000))).into_bytes(),
     ] {
         folder.write("front.svg", bytes);
         folder.fails(&["check", "."], 1, &["error[limit]", "front.svg"]);
     }
-    std::fs::File::create(folder.path("front.svg")).unwrap().set_len(200 << 20).unwrap();
+    std::fs::File::create(folder.path("front.svg"))
+        .unwrap()
+        .set_len(200 << 20)
+        .unwrap();
     folder.fails(&["check", "."], 1, &["error[limit]", "front.svg"]);
-    folder.fails(&["build", "rpsls", "--copies", "4000000000"], 1, &["error[limit]"]);
+    folder.fails(
+        &["build", "rpsls", "--copies", "4000000000"],
+        1,
+        &["error[limit]"],
+    );
 }
 
 #[test]
@@ -75,12 +112,22 @@ fn output_never_replaces_one_of_the_deck_s_files() {
     let folder = one_card("<image href='a.front.png' x='10' y='10' width='9'/>", "");
     folder.copy("tests/pictures/quarters.png", "a.front.png");
     folder.write("unused.csv", "a,b");
-    let contents = || folder.list(".").iter().map(|name| folder.read(name)).collect::<Vec<_>>();
+    let contents = || {
+        folder
+            .list(".")
+            .iter()
+            .map(|name| folder.read(name))
+            .collect::<Vec<_>>()
+    };
     let before = contents();
     for output in ["deck.toml", "./front.svg", "unused.csv"] {
         folder.fails(&["build", ".", "-o", output], 1, &["output-is-input"]);
     }
-    folder.fails(&["export", ".", "-o", "."], 1, &["output-is-input", "a.front.png"]);
+    folder.fails(
+        &["export", ".", "-o", "."],
+        1,
+        &["output-is-input", "a.front.png"],
+    );
     assert!(contents() == before);
 }
 
@@ -88,9 +135,22 @@ fn output_never_replaces_one_of_the_deck_s_files() {
 fn a_failed_export_leaves_the_earlier_one_whole() {
     let deck = format!("{HEAD}[[cards]]\neach = {{ n = '1..99' }}");
     let folder = Folder::with(&[("deck.toml", &deck), ("out/card-1.front.svg", "earlier")]);
-    folder.write("front.svg", template("<rect data-if='n == 99' fill='{{ n }}'/>"));
-    folder.fails(&["export", ".", "--format", "svg", "-o", "out"], 1, &["card-99"]);
-    assert_eq!((folder.list("out").len(), &*folder.text("out/card-1.front.svg")), (1, "earlier"));
+    folder.write(
+        "front.svg",
+        template("<rect data-if='n == 99' fill='{{ n }}'/>"),
+    );
+    folder.fails(
+        &["export", ".", "--format", "svg", "-o", "out"],
+        1,
+        &["card-99"],
+    );
+    assert_eq!(
+        (
+            folder.list("out").len(),
+            &*folder.text("out/card-1.front.svg")
+        ),
+        (1, "earlier")
+    );
 }
 
 #[cfg(unix)]
@@ -103,8 +163,14 @@ mod unix {
 
     #[test]
     fn no_symbolic_link_leaves_the_root() {
-        for (link, target) in [("art.svg", "secret.svg"), ("fonts", "outside"), ("icons/a.svg", "secret.svg")] {
-            let folder = beside_secrets("<image href='art.svg' data-if='true'/><text data-markup=''>:a:</text>");
+        for (link, target) in [
+            ("art.svg", "secret.svg"),
+            ("fonts", "outside"),
+            ("icons/a.svg", "secret.svg"),
+        ] {
+            let folder = beside_secrets(
+                "<image href='art.svg' data-if='true'/><text data-markup=''>:a:</text>",
+            );
             folder.write("outside/a.ttf", "");
             for own in ["deck/art.svg", "deck/icons/a.svg"] {
                 folder.write(own, template(""));
@@ -126,15 +192,30 @@ mod unix {
 
     #[test]
     fn a_disk_that_fills_leaves_earlier_output_whole() {
-        for arguments in ["build rpsls -o out/rock-1.front.png.pdf", "export rpsls -o out"] {
-            let folder = Folder::with(&[("out/rock-1.front.png.pdf", "earlier"), ("out/rock-1.front.png", "earlier")]);
+        for arguments in [
+            "build rpsls -o out/rock-1.front.png.pdf",
+            "export rpsls -o out",
+        ] {
+            let folder = Folder::with(&[
+                ("out/rock-1.front.png.pdf", "earlier"),
+                ("out/rock-1.front.png", "earlier"),
+            ]);
             // A limit on file size makes writes fail as a full disk does.
             let script = format!("trap '' XFSZ; ulimit -f 16; exec \"$0\" {arguments}");
             let mut shell = Command::new("sh");
-            shell.args(["-c", &script, env!("CARGO_BIN_EXE_deckpress")]).current_dir(folder.path(""));
+            shell
+                .args(["-c", &script, env!("CARGO_BIN_EXE_deckpress")])
+                .current_dir(folder.path(""));
             let run = finish(shell);
-            assert!(run.status == 1 && run.stderr.contains("cannot write"), "{run:?}");
-            let left: Vec<String> = folder.list("out").iter().map(|name| folder.text(&format!("out/{name}"))).collect();
+            assert!(
+                run.status == 1 && run.stderr.contains("cannot write"),
+                "{run:?}"
+            );
+            let left: Vec<String> = folder
+                .list("out")
+                .iter()
+                .map(|name| folder.text(&format!("out/{name}")))
+                .collect();
             assert_eq!(left, ["earlier"; 2]);
         }
     }
@@ -146,7 +227,15 @@ mod unix {
             let (reader, writer) = std::io::pipe().unwrap();
             drop(reader);
             let mut program = folder.command(&["check", deck, "--json"]);
-            assert_eq!(program.stdout(writer.try_clone().unwrap()).stderr(writer).status().unwrap().code(), Some(status));
+            assert_eq!(
+                program
+                    .stdout(writer.try_clone().unwrap())
+                    .stderr(writer)
+                    .status()
+                    .unwrap()
+                    .code(),
+                Some(status)
+            );
         }
     }
 
@@ -154,13 +243,27 @@ mod unix {
     fn an_interrupt_leaves_earlier_output_whole_and_nothing_else() {
         let deck = format!("{HEAD}[[cards]]\neach = {{ n = '1..50000' }}");
         let front = template("<text x='10' y='20' font-size='5'>{{ n }}</text>");
-        let folder = Folder::with(&[("deck.toml", &deck), ("front.svg", &front), ("out/card-1.front.png", "earlier")]);
-        let mut child = folder.command(&["export", ".", "-o", "out"]).stdout(Stdio::null()).spawn().unwrap();
+        let folder = Folder::with(&[
+            ("deck.toml", &deck),
+            ("front.svg", &front),
+            ("out/card-1.front.png", "earlier"),
+        ]);
+        let mut child = folder
+            .command(&["export", ".", "-o", "out"])
+            .stdout(Stdio::null())
+            .spawn()
+            .unwrap();
         while folder.list("out").len() < 2 && child.try_wait().unwrap().is_none() {
             std::thread::sleep(std::time::Duration::from_millis(5));
         }
         folder.tool("sh", &["-c", &format!("kill -INT {}", child.id())]);
         assert_eq!(child.wait().unwrap().code(), Some(130));
-        assert_eq!((folder.list("out").len(), &*folder.text("out/card-1.front.png")), (1, "earlier"));
+        assert_eq!(
+            (
+                folder.list("out").len(),
+                &*folder.text("out/card-1.front.png")
+            ),
+            (1, "earlier")
+        );
     }
 }

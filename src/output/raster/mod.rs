@@ -1,21 +1,25 @@
 //! Paints faces in pixels. Each drawing and each glyph is rasterised once, then stamped.
 
 mod glyphs;
+mod shrink;
 mod sprite;
 
 use std::sync::Arc;
 
-use usvg::Transform;
+use usvg::{ImageKind, Transform};
 
 use crate::cache::Cache;
 use crate::diagnostic::Diagnostic;
 use crate::limits;
-use crate::template::{Layer, numbers};
+use crate::template::{Drawing, Layer, numbers};
 use crate::units::{Length, Rect};
 use glyphs::Stencil;
 use sprite::Sprite;
 
 const SPRITE_BYTES: usize = 16 << 20;
+const PICTURE_BYTES: usize = 8 << 20;
+/// A picture that needs less shrinking than this is sampled well enough as it is.
+const LEAST_SHRINKING: f32 = 0.7;
 const STENCIL_BYTES: usize = 4 << 20;
 
 /// Paper: red, green and blue for each pixel, row by row, white at first.
@@ -89,6 +93,7 @@ impl Canvas {
 pub(crate) struct Raster {
     sprites: Cache<Arc<Sprite>>,
     stencils: Cache<Arc<Stencil>>,
+    shrunk: Cache<(Option<ImageKind>, usize)>,
 }
 
 impl Raster {
@@ -96,6 +101,7 @@ impl Raster {
         Self {
             sprites: Cache::new(SPRITE_BYTES, |sprite| sprite.bytes()),
             stencils: Cache::new(STENCIL_BYTES, |stencil| stencil.bytes()),
+            shrunk: Cache::new(PICTURE_BYTES, |(_, bytes)| *bytes),
         }
     }
 
@@ -114,7 +120,7 @@ impl Raster {
                     );
                     self.sprites
                         .get_or_make(key, || {
-                            Arc::new(Sprite::of(drawing, View { transform, ..view }))
+                            Arc::new(self.sprite(drawing, View { transform, ..view }))
                         })
                         .stamp(&mut canvas);
                 }
@@ -124,6 +130,22 @@ impl Raster {
             }
         }
         canvas
+    }
+
+    fn sprite(&self, drawing: &Drawing, view: View) -> Sprite {
+        let scale = view.transform.sx.hypot(view.transform.ky);
+        let tree = drawing.with_pictures(|picture, pixel| {
+            let share = Some(pixel * scale).filter(|share| *share < LEAST_SHRINKING)?;
+            let sides = [picture.pixels.0, picture.pixels.1]
+                .map(|side| (side as f32 * share).round().max(1.0));
+            let [width, height] = sides.map(|side| side as usize);
+            self.shrunk
+                .get_or_make(picture.key.and_numbers(&sides), || {
+                    (shrink::shrunk(picture, width, height), 4 * width * height)
+                })
+                .0
+        });
+        Sprite::of(drawing, tree.as_ref().unwrap_or(&drawing.tree), view)
     }
 }
 

@@ -4,6 +4,7 @@ use resvg::tiny_skia::{IntRect, Pixmap};
 
 use super::{Canvas, View, blend};
 use crate::template::Drawing;
+use usvg::Tree;
 
 /// A shorter run of one colour is not worth its own entry.
 const LEAST_FLAT_RUN: usize = 8;
@@ -23,9 +24,10 @@ struct Run {
 }
 
 impl Sprite {
-    pub fn of(drawing: &Drawing, view: View) -> Self {
+    /// `tree` is the drawing's own, or one like it.
+    pub fn of(drawing: &Drawing, tree: &Tree, view: View) -> Self {
         let mut sprite = Self::default();
-        let Some((area, pixmap)) = render(drawing, view) else {
+        let Some((area, pixmap)) = render(drawing, tree, view) else {
             return sprite;
         };
         let (pixels, _) = pixmap.data().as_chunks::<4>();
@@ -95,8 +97,8 @@ fn fill(pixels: &mut [[u8; 3]], colour: [u8; 3]) {
 }
 
 /// Renders only the part of the view that the drawing paints.
-fn render(drawing: &Drawing, view: View) -> Option<(IntRect, Pixmap)> {
-    let size = drawing.tree.size();
+fn render(drawing: &Drawing, tree: &Tree, view: View) -> Option<(IntRect, Pixmap)> {
+    let size = tree.size();
     let edges = size.to_rect(0.0, 0.0)?.transform(view.transform)?;
     let edges = IntRect::from_ltrb(
         edges.left().round() as i32,
@@ -117,7 +119,7 @@ fn render(drawing: &Drawing, view: View) -> Option<(IntRect, Pixmap)> {
     )?)?;
     let mut pixmap = Pixmap::new(area.width(), area.height())?;
     resvg::render(
-        &drawing.tree,
+        tree,
         view.transform
             .post_translate(-area.x() as f32, -area.y() as f32),
         &mut pixmap.as_mut(),

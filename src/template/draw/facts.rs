@@ -18,8 +18,8 @@ pub(in crate::template) struct Facts {
     /// The largest rectangle that it is known to cover with solid ink.
     pub covers: Option<Rect>,
     pub thinnest_line: Option<(f32, Arc<Place>)>,
-    /// Each picture's name, and the size of one of its pixels.
-    pub pictures: Vec<(Arc<str>, f32, Arc<Place>)>,
+    /// Each picture, and the size of one of its pixels.
+    pub pictures: Vec<(Arc<Picture>, f32, Arc<Place>)>,
     /// What each text paints, and its smallest font size.
     pub texts: Vec<(Rect, f32, Arc<Place>)>,
     pub remarks: Vec<Diagnostic>,
@@ -223,7 +223,7 @@ impl Survey<'_> {
                 .max(transform.kx.hypot(transform.sy));
             self.facts
                 .pictures
-                .push((picture.name.clone(), pixel, place.clone()));
+                .push((picture.clone(), pixel, place.clone()));
         }
         if picture.is_opaque && is_square_on(transform) {
             self.covers(area, transform, clear);

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use usvg::tiny_skia_path::{PathSegment, Point};
+use usvg::Transform;
+use usvg::tiny_skia_path::{Path, PathSegment, Point};
 
 use super::style::Inherited;
-use super::{Painter, Viewport, piece};
+use super::{Painter, Viewport};
 use crate::diagnostic::Diagnostic;
 use crate::files::Font;
 use crate::template::node::{Node, referred_ids, user_units};
@@ -141,11 +142,9 @@ impl Painter<'_> {
                 .retain(|(name, _)| !["display", "filter", "mask", "clip-path"].contains(&&**name));
             let drawing = self.drawing(&Viewport::plain(width, height), &[], &[shown.build()])?;
             let mut edges = Vec::new();
-            piece::each_path(
-                drawing.tree.root(),
-                usvg::Transform::identity(),
-                &mut |path| flatten(&path, &mut edges),
-            );
+            each_path(drawing.tree.root(), Transform::identity(), &mut |path| {
+                flatten(&path, &mut edges)
+            });
             let corners = edges.iter().flatten().fold(
                 [f32::MAX, f32::MAX, f32::MIN, f32::MIN],
                 |[left, top, right, bottom], &(x, y)| {
@@ -249,7 +248,7 @@ fn baseline_drop(baseline: &str, font: &Font) -> f32 {
     }
 }
 
-fn flatten(path: &usvg::tiny_skia_path::Path, edges: &mut Vec<[(f32, f32); 2]>) {
+fn flatten(path: &Path, edges: &mut Vec<[(f32, f32); 2]>) {
     let (mut start, mut pen) = (Point::zero(), Point::zero());
     let mut line = |from: Point, to: Point| {
         edges.extend((from != to).then_some([(from.x, from.y), (to.x, to.y)]))
@@ -287,4 +286,21 @@ fn flatten(path: &usvg::tiny_skia_path::Path, edges: &mut Vec<[(f32, f32); 2]>) 
         }
     }
     line(pen, start);
+}
+
+/// Visits each path, in the tree's coordinates.
+fn each_path(group: &usvg::Group, outer: Transform, visit: &mut impl FnMut(Path)) {
+    let transform = outer.pre_concat(group.transform());
+    for child in group.children() {
+        match child {
+            usvg::Node::Group(inner) => each_path(inner, transform, visit),
+            usvg::Node::Path(path) => path
+                .data()
+                .clone()
+                .transform(transform)
+                .into_iter()
+                .for_each(&mut *visit),
+            _ => {}
+        }
+    }
 }

@@ -3,6 +3,7 @@
 mod chunks;
 mod facts;
 mod frame;
+mod parse;
 mod piece;
 mod respell;
 mod split;
@@ -18,8 +19,9 @@ use rustc_hash::FxHashMap;
 use usvg::Transform;
 
 pub(super) use facts::Facts;
+pub(super) use parse::Source;
+pub(crate) use parse::from_svg;
 pub(super) use piece::Drawings;
-pub(crate) use piece::from_svg;
 pub(super) use viewport::{Viewport, measure};
 pub(crate) use write::escape;
 

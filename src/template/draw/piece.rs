@@ -1,24 +1,16 @@
 //! Turns each distinct piece into a drawing, once, through usvg.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use usvg::fontdb::{Database, FaceInfo, ID, Source};
-use usvg::tiny_skia_path::Path;
-use usvg::{FontResolver, ImageHrefResolver, Transform, Tree};
 
-use super::write::{self, Written};
-use super::{Facts, Painter, Viewport};
+use super::{Facts, Painter, Source, Viewport, write};
 use crate::cache::{Cache, Key, KeyBuilder};
 use crate::diagnostic::Diagnostic;
-use crate::files::{DEFAULT_FAMILY, Font, FontChoice, FontRequest, Fonts};
 use crate::limits;
 use crate::template::face::Drawing;
 use crate::template::node::{Node, referred_ids};
-use crate::template::preflight;
 
-/// With a font's short key after it, a family name that means that font and no other.
-pub(super) const EXACT_FONT: &str = "deckpress-font-";
 const CACHED_BYTES: usize = 16 << 20;
 /// Roughly what usvg keeps for each element.
 const BYTES_PER_ELEMENT: usize = 600;
@@ -67,24 +59,30 @@ impl Painter<'_> {
                 sizes.total += sizes.unfolded(node, ancestors.len())?.0;
                 sizes.check(node, sizes.total, 0)?;
             }
-            let written = write::document(viewport, ancestors, nodes, &definitions);
-            let (tree, mut remarks, fonts) = parse(&written, &self.faces.typesetter.fonts)?;
-            remarks.extend(
-                sizes
-                    .remarks
-                    .into_iter()
-                    .chain(written.remarks.iter().cloned()),
-            );
-            let facts = Facts::of(&tree, nodes, &written.pictures, remarks, fonts);
-            let pictures: usize = written
+            let write::Written {
+                svg,
+                pictures,
+                remarks: passed_over,
+                ..
+            } = write::document(viewport, ancestors, nodes, &definitions);
+            let source = Source {
+                svg,
+                pictures,
+                fonts: self.faces.typesetter.fonts.clone(),
+            };
+            let (tree, mut remarks, fonts) = source.parse(&|picture| picture.kind())?;
+            remarks.extend(sizes.remarks.into_iter().chain(passed_over));
+            let facts = Facts::of(&tree, nodes, &source.pictures, remarks, fonts);
+            let pictures: usize = source
                 .pictures
                 .iter()
                 .map(|(picture, _)| picture.bytes.len())
                 .sum();
-            let bytes = 2000 + 2 * written.svg.len() + BYTES_PER_ELEMENT * sizes.total + pictures;
+            let bytes = 2000 + 2 * source.svg.len() + BYTES_PER_ELEMENT * sizes.total + pictures;
             Ok(Arc::new(Drawing {
                 key,
                 tree,
+                source: (pictures > 0).then_some(source),
                 facts,
                 bytes,
             }))
@@ -201,146 +199,5 @@ impl Sizes<'_, '_> {
         Err(Diagnostic::error("limit", cause)
             .at((*node.place).clone())
             .hint("simplify the drawing"))
-    }
-}
-
-/// Gives usvg our fonts one by one, as it asks for them.
-struct Lender<'a> {
-    fonts: &'a Fonts,
-    lent: Vec<(ID, Arc<Font>, Option<Arc<FontChoice>>)>,
-    remarks: Vec<Diagnostic>,
-}
-
-impl Lender<'_> {
-    fn lend(
-        &mut self,
-        font: Arc<Font>,
-        choice: Option<Arc<FontChoice>>,
-        database: &mut Arc<Database>,
-    ) -> ID {
-        if let Some((id, ..)) = self.lent.iter().find(|(_, lent, _)| lent.key == font.key) {
-            return *id;
-        }
-        self.remarks
-            .extend(preflight::system_font(&font).filter(|_| choice.is_some()));
-        let id = Arc::make_mut(database).push_face_info(FaceInfo {
-            source: Source::Binary(font.bytes()),
-            ..font.info.clone()
-        });
-        self.lent.push((id, font, choice));
-        id
-    }
-
-    fn select(&mut self, wanted: &usvg::Font, database: &mut Arc<Database>) -> Option<ID> {
-        let families: Vec<String> = wanted.families().iter().map(ToString::to_string).collect();
-        if let Some(short) = families.first()?.trim_matches('"').strip_prefix(EXACT_FONT) {
-            return Some(self.lend(self.fonts.by_short_key(short)?, None, database));
-        }
-        let request = FontRequest {
-            weight: wanted.weight(),
-            is_italic: wanted.style() != usvg::FontStyle::Normal,
-            stretch: usvg::fontdb::Stretch::from(wanted.stretch()).to_number(),
-            axes: Vec::new(),
-        };
-        let choice = self.fonts.choose(&families.join(","), &request);
-        self.remarks.extend(choice.remark.clone());
-        Some(self.lend(choice.first.clone(), Some(choice), database))
-    }
-
-    fn fall_back(
-        &mut self,
-        character: char,
-        tried: &[ID],
-        database: &mut Arc<Database>,
-    ) -> Option<ID> {
-        let choice = self
-            .lent
-            .iter()
-            .find(|(id, ..)| tried.first() == Some(id))?
-            .2
-            .clone()?;
-        let Some(font) = self.fonts.fallback(&choice, &[character]) else {
-            self.remarks.push(preflight::missing_glyph(character));
-            return None;
-        };
-        Some(self.lend(font, Some(choice), database)).filter(|id| !tried.contains(id))
-    }
-}
-
-/// Gives the tree, remarks on its fonts, and a key of those fonts.
-fn parse(written: &Written, fonts: &Fonts) -> Result<(Tree, Vec<Diagnostic>, Key), Diagnostic> {
-    let lender = Mutex::new(Lender {
-        fonts,
-        lent: Vec::new(),
-        remarks: Vec::new(),
-    });
-    // usvg's own resolvers would read any path on the disk.
-    let options = usvg::Options {
-        font_family: DEFAULT_FAMILY.into(),
-        font_size: 16.0,
-        image_href_resolver: ImageHrefResolver {
-            resolve_data: Box::new(|_, _, _| None),
-            resolve_string: Box::new(|href, _| {
-                Some(
-                    written
-                        .pictures
-                        .iter()
-                        .find(|(picture, _)| picture.key.short() == href)?
-                        .0
-                        .kind(),
-                )
-            }),
-        },
-        font_resolver: FontResolver {
-            select_font: Box::new(|wanted, database| {
-                crate::locked(&lender).select(wanted, database)
-            }),
-            select_fallback: Box::new(|character, tried, database| {
-                crate::locked(&lender).fall_back(character, tried, database)
-            }),
-        },
-        ..usvg::Options::default()
-    };
-    let tree = Tree::from_str(&written.svg, &options).map_err(|error| {
-        Diagnostic::error("svg-syntax", format!("this cannot be drawn: {error}"))
-            .hint("simplify the drawing, or save it as plain SVG")
-    })?;
-    let mut lender = crate::locked(&lender);
-    let fonts = lender
-        .lent
-        .iter()
-        .fold(Key::default(), |key, (_, font, _)| key.and(font.key));
-    Ok((tree, std::mem::take(&mut lender.remarks), fonts))
-}
-
-/// A drawing of SVG that this program wrote, with no text and no files in it.
-pub(crate) fn from_svg(svg: &str) -> Option<Arc<Drawing>> {
-    let tree = Tree::from_str(svg, &usvg::Options::default()).ok()?;
-    let facts = Facts {
-        bounds: tree.size().to_rect(0.0, 0.0),
-        ..Facts::default()
-    };
-    Some(Arc::new(Drawing {
-        key: Key::of(svg),
-        tree,
-        facts,
-        bytes: 4 * svg.len(),
-    }))
-}
-
-/// Visits each path, in the tree's coordinates.
-pub(super) fn each_path(group: &usvg::Group, outer: Transform, visit: &mut impl FnMut(Path)) {
-    let transform = outer.pre_concat(group.transform());
-    for child in group.children() {
-        match child {
-            usvg::Node::Group(inner) => each_path(inner, transform, visit),
-            usvg::Node::Path(path) => path
-                .data()
-                .clone()
-                .transform(transform)
-                .into_iter()
-                .for_each(&mut *visit),
-            _ => {}
-        }
     }
 }

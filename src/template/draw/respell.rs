@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::piece::EXACT_FONT;
+use super::parse::EXACT_FONT;
 use super::style::{Inherited, PAINTS};
 use super::text::Setting;
 use crate::template::face::{Ink, matrix};

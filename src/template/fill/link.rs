@@ -125,6 +125,9 @@ impl Filler<'_> {
                 if &*image.name == "use" {
                     image.name = "image".into();
                 }
+                if &*image.name == "image" {
+                    image = sized(image, (picture.pixels.0 as f32, picture.pixels.1 as f32));
+                }
                 return Some(showing(image, picture).build());
             }
             Asset::Picture(picture) => upright(picture, &image.place),
@@ -307,6 +310,22 @@ pub(in crate::template) fn natural_size(root: &Parts) -> Option<((f32, f32), [f3
         .then_some((size, view))
 }
 
+/// Gives a frame whichever sides it lacks, from the size of what it shows.
+fn sized(frame: Parts, (width, height): (f32, f32)) -> Parts {
+    let given = |name| {
+        frame
+            .get(name)
+            .filter(|text| *text != "auto")
+            .map(|text| user_units(text, 0.0, 16.0).unwrap_or_default())
+    };
+    match (given("width"), given("height")) {
+        (Some(_), Some(_)) => frame,
+        (Some(given), None) => frame.with("height", given * height / width),
+        (None, Some(given)) => frame.with("width", given * width / height),
+        (None, None) => frame.with("width", width).with("height", height),
+    }
+}
+
 /// Turns `<image>` into a group that shows `root` in the image's frame.
 fn in_frame(mut image: Parts, root: &Node) -> Arc<Node> {
     let mut frame = Parts::new("svg", &image.place);
@@ -317,19 +336,8 @@ fn in_frame(mut image: Parts, root: &Node) -> Arc<Node> {
                 .map(|value| (name.into(), value)),
         );
     }
-    if let Some(((width, height), [x, y, w, h])) = natural_size(root) {
-        let given = |name| {
-            frame
-                .get(name)
-                .map(|text| user_units(text, 0.0, 16.0).unwrap_or_default())
-        };
-        frame = match (given("width"), given("height")) {
-            (Some(_), Some(_)) => frame,
-            (Some(given), None) => frame.with("height", given * height / width),
-            (None, Some(given)) => frame.with("width", given * width / height),
-            (None, None) => frame.with("width", width).with("height", height),
-        }
-        .with("viewBox", format!("{x} {y} {w} {h}"));
+    if let Some((size, [x, y, w, h])) = natural_size(root) {
+        frame = sized(frame, size).with("viewBox", format!("{x} {y} {w} {h}"));
     }
     let mut content = root.to_parts();
     content.name = "g".into();

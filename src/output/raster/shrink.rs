@@ -1,0 +1,60 @@
+//! Scales a large picture down by averaging. resvg would only sample it, which makes fine detail
+//! shimmer.
+
+use std::sync::Arc;
+
+use usvg::ImageKind;
+
+use crate::files::Picture;
+
+/// The picture at `width` × `height`, as the quickest PNG that resvg can read.
+pub(super) fn shrunk(picture: &Picture, width: usize, height: usize) -> Option<ImageKind> {
+    let pixels = picture.decode()?;
+    let (from_width, from_height) = (picture.pixels.0 as usize, picture.pixels.1 as usize);
+    let (pixels, _) = pixels.as_chunks::<4>();
+    let rows: Vec<&[[u8; 4]]> = pixels.chunks_exact(from_width).collect();
+    let columns: Vec<Vec<(usize, f32)>> = (0..width)
+        .map(|x| shares(x, width, from_width).collect())
+        .collect();
+    let mut result = Vec::with_capacity(width * height * 4);
+    let mut sums = vec![[0.0_f32; 4]; from_width];
+    for y in 0..height {
+        sums.fill([0.0; 4]);
+        for (row, share) in shares(y, height, from_height) {
+            for (sum, pixel) in sums.iter_mut().zip(*rows.get(row)?) {
+                // Weighted by opacity, so that the colour of clear pixels does not seep in.
+                let weight = share * f32::from(pixel[3]);
+                let colour = [pixel[0], pixel[1], pixel[2], 1].map(f32::from);
+                *sum = std::array::from_fn(|channel| sum[channel] + colour[channel] * weight);
+            }
+        }
+        for column in &columns {
+            let add = |total: [f32; 4], &(x, share): &(usize, f32)| {
+                std::array::from_fn(|channel| total[channel] + sums[x][channel] * share)
+            };
+            let [red, green, blue, alpha] = column.iter().fold([0.0; 4], add);
+            result.extend(
+                [red / alpha, green / alpha, blue / alpha, alpha]
+                    .map(|channel| (channel + 0.5) as u8),
+            );
+        }
+    }
+    let mut file = Vec::with_capacity(result.len() + result.len() / 8);
+    let mut encoder = png::Encoder::new(&mut file, width as u32, height as u32);
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.set_compression(png::Compression::NoCompression);
+    encoder
+        .write_header()
+        .ok()?
+        .write_image_data(&result)
+        .ok()?;
+    Some(ImageKind::PNG(Arc::new(file)))
+}
+
+/// The old pixels under one new pixel, each with the share of it that they make up.
+fn shares(new: usize, new_count: usize, old_count: usize) -> impl Iterator<Item = (usize, f32)> {
+    let (start, end) = (new * old_count, (new + 1) * old_count);
+    let overlap = move |old: usize| end.min((old + 1) * new_count) - start.max(old * new_count);
+    (start / new_count..end.div_ceil(new_count))
+        .map(move |old| (old, overlap(old) as f32 / old_count as f32))
+}

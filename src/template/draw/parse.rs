@@ -1,0 +1,182 @@
+//! Hands SVG to usvg, with our fonts and pictures and nothing else.
+
+use std::sync::{Arc, Mutex};
+
+use usvg::fontdb::{self, Database, FaceInfo, ID};
+use usvg::{FontResolver, ImageHrefResolver, ImageKind, Tree};
+
+use super::Facts;
+use crate::cache::Key;
+use crate::diagnostic::{Diagnostic, Place};
+use crate::files::{DEFAULT_FAMILY, Font, FontChoice, FontRequest, Fonts, Picture};
+use crate::template::face::Drawing;
+use crate::template::preflight;
+
+/// With a font's short key after it, a family name that means that font and no other.
+pub(super) const EXACT_FONT: &str = "deckpress-font-";
+
+/// All that a tree is made from.
+pub(in crate::template) struct Source {
+    pub svg: String,
+    pub pictures: Vec<(Arc<Picture>, Arc<Place>)>,
+    pub fonts: Arc<Fonts>,
+}
+
+impl Drawing {
+    /// The tree again, with pictures that `swap` replaces. It is given each picture and the size of
+    /// one of its pixels in the tree. Gives `None` if it replaces none.
+    pub fn with_pictures(&self, swap: impl Fn(&Picture, f32) -> Option<ImageKind>) -> Option<Tree> {
+        let shown = &self.facts.pictures;
+        let swapped = |(picture, ..): &(Arc<Picture>, _, _)| {
+            let pixels = shown
+                .iter()
+                .filter(|(other, ..)| other.key == picture.key)
+                .map(|(_, pixel, _)| *pixel);
+            Some((picture.key, swap(picture, pixels.reduce(f32::max)?)?))
+        };
+        let swaps: Vec<(Key, ImageKind)> = shown.iter().filter_map(swapped).collect();
+        let kind = |picture: &Picture| {
+            swaps
+                .iter()
+                .find(|(key, _)| *key == picture.key)
+                .map_or(picture.kind(), |(_, kind)| kind.clone())
+        };
+        Some(
+            self.source
+                .as_ref()
+                .filter(|_| !swaps.is_empty())?
+                .parse(&kind)
+                .ok()?
+                .0,
+        )
+    }
+}
+
+/// Gives usvg our fonts one by one, as it asks for them.
+struct Lender<'a> {
+    fonts: &'a Fonts,
+    lent: Vec<(ID, Arc<Font>, Option<Arc<FontChoice>>)>,
+    remarks: Vec<Diagnostic>,
+}
+
+impl Lender<'_> {
+    fn lend(
+        &mut self,
+        font: Arc<Font>,
+        choice: Option<Arc<FontChoice>>,
+        database: &mut Arc<Database>,
+    ) -> ID {
+        if let Some((id, ..)) = self.lent.iter().find(|(_, lent, _)| lent.key == font.key) {
+            return *id;
+        }
+        self.remarks
+            .extend(preflight::system_font(&font).filter(|_| choice.is_some()));
+        let id = Arc::make_mut(database).push_face_info(FaceInfo {
+            source: fontdb::Source::Binary(font.bytes()),
+            ..font.info.clone()
+        });
+        self.lent.push((id, font, choice));
+        id
+    }
+
+    fn select(&mut self, wanted: &usvg::Font, database: &mut Arc<Database>) -> Option<ID> {
+        let families: Vec<String> = wanted.families().iter().map(ToString::to_string).collect();
+        if let Some(short) = families.first()?.trim_matches('"').strip_prefix(EXACT_FONT) {
+            return Some(self.lend(self.fonts.by_short_key(short)?, None, database));
+        }
+        let request = FontRequest {
+            weight: wanted.weight(),
+            is_italic: wanted.style() != usvg::FontStyle::Normal,
+            stretch: usvg::fontdb::Stretch::from(wanted.stretch()).to_number(),
+            axes: Vec::new(),
+        };
+        let choice = self.fonts.choose(&families.join(","), &request);
+        self.remarks.extend(choice.remark.clone());
+        Some(self.lend(choice.first.clone(), Some(choice), database))
+    }
+
+    fn fall_back(
+        &mut self,
+        character: char,
+        tried: &[ID],
+        database: &mut Arc<Database>,
+    ) -> Option<ID> {
+        let choice = self
+            .lent
+            .iter()
+            .find(|(id, ..)| tried.first() == Some(id))?
+            .2
+            .clone()?;
+        let Some(font) = self.fonts.fallback(&choice, &[character]) else {
+            self.remarks.push(preflight::missing_glyph(character));
+            return None;
+        };
+        Some(self.lend(font, Some(choice), database)).filter(|id| !tried.contains(id))
+    }
+}
+
+impl Source {
+    /// Gives the tree, remarks on its fonts, and a key of those fonts.
+    pub(super) fn parse(
+        &self,
+        kind: &(dyn Fn(&Picture) -> ImageKind + Sync),
+    ) -> Result<(Tree, Vec<Diagnostic>, Key), Diagnostic> {
+        let lender = Mutex::new(Lender {
+            fonts: &self.fonts,
+            lent: Vec::new(),
+            remarks: Vec::new(),
+        });
+        // usvg's own resolvers would read any path on the disk.
+        let options = usvg::Options {
+            font_family: DEFAULT_FAMILY.into(),
+            font_size: 16.0,
+            image_href_resolver: ImageHrefResolver {
+                resolve_data: Box::new(|_, _, _| None),
+                resolve_string: Box::new(|href, _| {
+                    Some(kind(
+                        &self
+                            .pictures
+                            .iter()
+                            .find(|(picture, _)| picture.key.short() == href)?
+                            .0,
+                    ))
+                }),
+            },
+            font_resolver: FontResolver {
+                select_font: Box::new(|wanted, database| {
+                    crate::locked(&lender).select(wanted, database)
+                }),
+                select_fallback: Box::new(|character, tried, database| {
+                    crate::locked(&lender).fall_back(character, tried, database)
+                }),
+            },
+            ..usvg::Options::default()
+        };
+        let tree = Tree::from_str(&self.svg, &options).map_err(|error| {
+            Diagnostic::error("svg-syntax", format!("this cannot be drawn: {error}"))
+                .hint("simplify the drawing, or save it as plain SVG")
+        })?;
+        let mut lender = crate::locked(&lender);
+        let fonts = lender
+            .lent
+            .iter()
+            .fold(Key::default(), |key, (_, font, _)| key.and(font.key));
+        Ok((tree, std::mem::take(&mut lender.remarks), fonts))
+    }
+}
+
+/// A drawing of SVG that this program wrote, with no text and no files in it.
+pub(crate) fn from_svg(svg: &str) -> Option<Arc<Drawing>> {
+    let tree = Tree::from_str(svg, &usvg::Options::default()).ok()?;
+    let facts = Facts {
+        bounds: tree.size().to_rect(0.0, 0.0),
+        ..Facts::default()
+    };
+    Some(Arc::new(Drawing {
+        key: Key::of(svg),
+        tree,
+        facts,
+        source: None,
+        bytes: 4 * svg.len(),
+    }))
+}
