@@ -1,5 +1,21 @@
-//! Turns a card deck into print-and-play sheets.
+//! Turns a card deck, described in TOML and drawn in SVG, into print-and-play PDF sheets, and verifies
+//! that the deck is complete.
+//!
+//! ```
+//! use deckpress::{Deck, PdfOptions};
+//!
+//! // A built-in name, a .toml file, or a folder that holds deck.toml.
+//! let deck = Deck::open("rpsls")?;
+//! let pdf = deck.pdf(&PdfOptions::default().paper("letter"))?;
+//! assert_eq!(pdf.pages, 12);
+//! assert!(pdf.bytes.starts_with(b"%PDF"));
+//! # Ok::<(), deckpress::Error>(())
+//! ```
+//!
+//! Faults come back as [`Diagnostic`] values. Only [`cli`] writes to the terminal, and only to the
+//! streams that it is given.
 
+mod api;
 mod cache;
 pub mod cli;
 mod deck;
@@ -24,7 +40,9 @@ mod units;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+pub use api::{Card, Deck, Error, OpenOptions, Pdf, PdfOptions};
 pub use diagnostic::{Diagnostic, Severity};
+pub use print::{Flip, Layout};
 
 /// Locks a cache. Caches are whole between calls, so a poisoned one is still good.
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -102,10 +102,7 @@ impl Fonts {
     }
 
     fn choose_anew(&self, key: Key, families: &str, request: &FontRequest) -> FontChoice {
-        let names = families
-            .split(',')
-            .map(|name| name.trim().trim_matches(['"', '\'']).trim());
-        let names: Vec<&str> = names.filter(|name| !name.is_empty()).collect();
+        let names: Vec<&str> = family_names(families).collect();
         let found = names
             .iter()
             .enumerate()
@@ -257,6 +254,14 @@ impl Fonts {
             .find(|font| font.key.short() == short)
             .cloned()
     }
+}
+
+/// The names in a CSS `font-family` list.
+pub(crate) fn family_names(list: &str) -> impl Iterator<Item = &str> {
+    let names = list
+        .split(',')
+        .map(|name| name.trim().trim_matches(['"', '\'']).trim());
+    names.filter(|name| !name.is_empty())
 }
 
 fn with_axes(mut key: KeyBuilder, axes: &[Axis]) -> Key {

@@ -19,7 +19,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 pub(crate) use font::{Axis, Font};
-pub(crate) use fonts::{DEFAULT_FAMILY, FontChoice, FontRequest, Fonts};
+pub(crate) use fonts::{DEFAULT_FAMILY, FontChoice, FontRequest, Fonts, family_names};
 pub(crate) use locate::{Located, locate};
 pub(crate) use picture::Picture;
 

@@ -15,5 +15,5 @@ pub(crate) fn calibration_pdf(paper: Size, offset: Offset) -> Result<Vec<u8>, Di
     for sheet in calibration::sheets(paper, offset)? {
         pdf.add(&Page::of_sheet(&sheet, &typesetter, |_| None));
     }
-    pdf.finish(None)
+    pdf.finish(None, None)
 }

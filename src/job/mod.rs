@@ -9,8 +9,8 @@ pub(crate) mod drive_thru;
 mod export;
 mod parts;
 mod press;
-mod scaling;
 mod scaffold;
+mod scaling;
 mod survey;
 mod table_top;
 
@@ -18,8 +18,8 @@ pub(crate) use build::{Print, Printed, compose, pdf};
 pub(crate) use calibrate::calibration_pdf;
 pub(crate) use export::{Export, Format, export};
 pub(crate) use press::press_pdf;
-use scaling::Scaling;
 pub(crate) use scaffold::scaffold;
+use scaling::Scaling;
 pub(crate) use survey::{Policy, Report, check};
 
 /// Told how many steps of a long job are done, and how many there are.

@@ -34,7 +34,7 @@ pub(crate) struct Report {
 
 impl Report {
     /// The warnings if the deck has passed, or else all that was found.
-    pub(super) fn into_warnings(self) -> Result<Vec<Diagnostic>, Diagnostics> {
+    pub fn into_warnings(self) -> Result<Vec<Diagnostic>, Diagnostics> {
         if self.is_ok {
             return Ok(self.diagnostics);
         }

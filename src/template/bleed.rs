@@ -45,10 +45,12 @@ impl Bleeds {
         wanted: Length,
     ) -> Option<Extension> {
         let trim = Rect::at_origin(size);
-        let (inside, needed) = (
-            trim.grown(Length::mm(-0.2)),
-            trim.grown(wanted - Length::mm(0.05)),
-        );
+        let rounding = if wanted.fits(drawn) {
+            Length::mm(0.05)
+        } else {
+            Length::ZERO
+        };
+        let (inside, needed) = (trim.grown(Length::mm(-0.2)), trim.grown(wanted - rounding));
         let on_face = |area: Option<usvg::Rect>, transform: &Transform| {
             let area = area?.transform(*transform)?;
             let [left, top, right, bottom] = [area.left(), area.top(), area.right(), area.bottom()]

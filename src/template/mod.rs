@@ -32,6 +32,8 @@ use draw::{Drawings, Painter, Viewport};
 use fill::{Filler, Library, Memo};
 use preflight::Preflight;
 
+/// Making up the difference between 3 mm and an eighth of an inch is not worth a warning.
+const UNNOTICED_BLEED: Length = Length::mm(0.2);
 const CACHED_FACE_BYTES: usize = 8 << 20;
 /// So that many light faces are not kept in the hope that one comes again.
 const LEAST_FACE_BYTES: usize = CACHED_FACE_BYTES / 64;
@@ -183,7 +185,9 @@ impl<'a> Faces<'a> {
             .flatten()
         {
             face.layers.push(extension.layer);
-            diagnostics.push(self.extended(extension.is_short, &root.place));
+            if extension.is_short || self.bleed - self.deck.bleed > UNNOTICED_BLEED {
+                diagnostics.push(self.extended(extension.is_short, &root.place));
+            }
         }
         (
             Drawn {

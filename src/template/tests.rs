@@ -106,7 +106,7 @@ fn a_group_is_cut_only_where_that_changes_nothing() {
 
 #[test]
 fn plain_text_lands_where_usvg_alone_would_put_it() {
-    let body = "<rect width='58' height='81' fill='white'/><g font-family='Source Sans 3' font-size='5'>\
+    let body = "<rect width='58' height='81' fill='white'/><g font-family='&quot;Source Sans 3&quot;' font-size='5'>\
         <text x='8' y='12'>Waffle <tspan font-weight='bold' fill='red'>AVATAR</tspan></text>\
         <text x='29' y='22' text-anchor='middle' letter-spacing='.5' font-style='italic'>Centred</text>\
         <text x='50' y='32' text-anchor='end' dominant-baseline='central'>Right<tspan x='50' dy='1.2em'>below</tspan></text>\

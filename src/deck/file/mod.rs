@@ -204,6 +204,8 @@ pub(crate) enum Advice {
     RowTotal,
     CellError,
     SheetGuessed,
+    SvgUnsupported,
+    SvgReference,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::Viewport;
 use crate::cache::Key;
 use crate::diagnostic::{Diagnostic, Place};
-use crate::files::Picture;
+use crate::files::{Picture, family_names};
 use crate::template::face::matrix;
 use crate::template::node::{Child, Link, Node};
 
@@ -149,6 +149,12 @@ impl Written {
                     || value.starts_with("url(")
                 {
                     escape(&value.replace(['&', '<', '>'], "_"), &mut self.svg);
+                } else if &**name == "font-family" && &**value != "inherit" {
+                    // Unquoted, a name with a number in it is not CSS, and usvg would take another font.
+                    let quoted: Vec<String> = family_names(value)
+                        .map(|name| format!("'{name}'"))
+                        .collect();
+                    escape(&quoted.join(","), &mut self.svg);
                 } else {
                     escape(value, &mut self.svg);
                 }

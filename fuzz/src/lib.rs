@@ -1,0 +1,62 @@
+//! Runs a deck through the public library. Any answer is right, except a panic or a hang.
+
+use std::fs;
+use std::sync::LazyLock;
+
+use deckpress::{Deck, PdfOptions};
+use tempfile::TempDir;
+
+pub const DECK: &str = "format = 1
+[deck]
+name = 'Fuzz'
+[card]
+size = '52x75mm'
+front = 'front.svg'
+[data]
+list = [1, 2, 3]
+[[cards]]
+from = 'cards.csv'
+";
+pub const CARDS: &str = "id,name,rules,colour,n\na,Ash,Pay **2** :coin:,red,3\n";
+pub const FRONT: &str = "<svg viewBox='0 0 58 81'/>";
+const COIN: &str = "<svg viewBox='0 0 1 1'><circle id='disc' r='1'/></svg>";
+/// Large decks are slow by right, and would crowd out everything else.
+const MOST_CARDS_PRINTED: u32 = 20;
+
+static FOLDER: LazyLock<TempDir> = LazyLock::new(|| {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("icons")).unwrap();
+    fs::write(folder.path().join("icons/coin.svg"), COIN).unwrap();
+    folder
+});
+
+pub fn open(deck: &[u8], cards: &[u8], front: &[u8]) -> Option<Deck> {
+    for (name, bytes) in [
+        ("deck.toml", deck),
+        ("cards.csv", cards),
+        ("front.svg", front),
+    ] {
+        fs::write(FOLDER.path().join(name), bytes).unwrap();
+    }
+    Deck::open(FOLDER.path()).map_err(explain).ok()
+}
+
+pub fn print(deck: &[u8], cards: &[u8], front: &[u8]) {
+    let is_small =
+        |deck: &Deck| deck.cards().map(|card| card.count()).sum::<u32>() <= MOST_CARDS_PRINTED;
+    if let Some(deck) = open(deck, cards, front).filter(is_small) {
+        match deck.pdf(&PdfOptions::default().force(true)) {
+            Ok(pdf) => assert!(
+                pdf.warnings
+                    .iter()
+                    .all(|advice| !advice.to_string().is_empty())
+            ),
+            Err(error) => explain(error),
+        }
+    }
+}
+
+/// Showing a diagnostic cuts up the source text, which is a chance to panic too.
+fn explain(error: deckpress::Error) {
+    assert!(!error.to_string().is_empty());
+}
