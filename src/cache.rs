@@ -97,7 +97,7 @@ impl<V: Clone> Cache<V> {
     }
 
     pub fn get(&self, key: Key) -> Option<V> {
-        let mut generations = crate::locked(&self.generations);
+        let generations = crate::locked(&self.generations);
         if let Some(slot) = generations.young.get(&key) {
             return slot.get().cloned();
         }

@@ -345,6 +345,7 @@ impl Rect {
     }
 
     /// Whether the two share any area. Rectangles that only touch do not.
+    #[cfg(test)]
     pub fn overlaps(self, other: Self) -> bool {
         !(self.right.fits(other.left)
             || other.right.fits(self.left)

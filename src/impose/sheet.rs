@@ -49,6 +49,7 @@ pub(crate) enum Turn {
 }
 
 impl Turn {
+    #[cfg(test)]
     pub fn degrees(self) -> f64 {
         match self {
             Self::Upright => 0.0,
@@ -169,5 +170,4 @@ impl Caption {
 pub(crate) enum Anchor {
     Start,
     Middle,
-    End,
 }

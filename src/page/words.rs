@@ -57,7 +57,6 @@ pub(crate) fn caption(typesetter: &Typesetter, caption: &Caption) -> Layer {
     let (align, share) = match caption.anchor {
         Anchor::Start => (Align::Left, 0.0),
         Anchor::Middle => (Align::Centre, 0.5),
-        Anchor::End => (Align::Right, 1.0),
     };
     let width = caption.wrap.map(Length::to_f32);
     let frame = Frame {

@@ -80,7 +80,17 @@ fn it_draws_the_same_faces() {
     );
     assert_eq!([spark.at(11.0, 21.0), spark.at(29.0, 39.0)], [RED, YELLOW]);
     let [left, top, right, bottom] = spark.bounds([255, 0, 255]);
-    assert!(left > 29.0 && right < 50.0 && top > 45.0 && bottom < 51.0);
+    // Two lines of 1.1 em shrink to fill 10 mm from y = 45. The first baseline is 0.77 em down, and the
+    // icon, one em square, hangs 0.17 em below it.
+    let em = 10.0 / 2.2;
+    for (found, wanted) in [
+        (right - left, em),
+        (top, 45.0 - 0.06 * em),
+        (bottom, 45.0 + 0.94 * em),
+    ] {
+        assert!((found - wanted).abs() < 0.3, "{found} for {wanted}");
+    }
+    assert!(left > 29.0 && right < 50.0);
     assert_eq!(
         [
             face("fire-1.back").area(BLACK),

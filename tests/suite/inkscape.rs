@@ -19,9 +19,16 @@ fn drawings(folder: &Path, found: &mut Vec<String>) {
 fn survives(new: &[&str]) {
     let folder = Folder::empty();
     folder.ok(new);
-    folder.ok(&[
-        "export", "deck", "--dpi", "150", "--bleed", "3mm", "-o", "before",
-    ]);
+    let draw = |when: &str| {
+        folder.ok(&[
+            "export", "deck", "--dpi", "150", "--bleed", "3mm", "-o", when,
+        ]);
+        folder.ok(&[
+            "build", "deck", "--strict", "--parts", "box", "-o", "box.pdf",
+        ]);
+        folder.tool("pdftoppm", &["-png", "box.pdf", &format!("{when}/box")]);
+    };
+    draw("before");
     let mut files = Vec::new();
     drawings(&folder.path("deck"), &mut files);
     let mut arguments = vec!["--export-overwrite", "--export-type=svg"];
@@ -33,9 +40,7 @@ fn survives(new: &[&str]) {
             .contains("sodipodi:namedview")
     }));
     folder.ok(&["build", "deck", "--strict", "--parts", "all"]);
-    folder.ok(&[
-        "export", "deck", "--dpi", "150", "--bleed", "3mm", "-o", "after",
-    ]);
+    draw("after");
     for name in folder.list("before") {
         let [before, after] =
             ["before", "after"].map(|when| Image::read(&folder.read(&format!("{when}/{name}"))));
@@ -44,19 +49,19 @@ fn survives(new: &[&str]) {
 }
 
 #[test]
-#[ignore = "needs Inkscape"]
+#[ignore = "needs Inkscape and Poppler"]
 fn the_starter_survives() {
     survives(&["new", "deck"]);
 }
 
 #[test]
-#[ignore = "needs Inkscape"]
+#[ignore = "needs Inkscape and Poppler"]
 fn rpsls_survives() {
     survives(&["new", "deck", "--from", "rpsls"]);
 }
 
 #[test]
-#[ignore = "needs Inkscape"]
+#[ignore = "needs Inkscape and Poppler"]
 fn glombers_survives() {
     survives(&["new", "deck", "--from", "glombers"]);
 }

@@ -195,6 +195,21 @@ fn wrapped_text_is_the_same_however_inkscape_wrote_it() {
 }
 
 #[test]
+fn sample_words_give_way_to_the_value() {
+    let wanted = wrapped();
+    for body in [
+        "<text font-size='4' style='shape-inside:url(#box)' data-set-text='{{ words }}'>Sample</text>",
+        "<text font-size='4' style='shape-inside:url(#box)' data-set-text='{{ words }}'/>",
+        "<text font-size='9' style='shape-inside:url(#box)' data-set-text='{{ words }}'>\
+         <tspan x='10' y='14'><tspan font-size='4'>Two </tspan></tspan><tspan x='10' y='19'>lines</tspan></text>",
+        "<flowRoot font-size='4' data-set-text='{{ words }}'><flowRegion><rect x='10' y='10' width='30' height='50'/>\
+         </flowRegion><flowPara>Two</flowPara><flowPara>lines</flowPara></flowRoot>",
+    ] {
+        draw(&format!("{BOX}{body}"), WORDS).assert_like(&wanted);
+    }
+}
+
+#[test]
 fn wrapped_text_is_the_same_under_a_clip_a_mask_or_a_gradient() {
     let expected = wrapped();
     let text = |attributes: &str| {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use usvg::tiny_skia_path::PathSegment;
 use usvg::{Group, ImageKind, Paint, Rect, Transform, Tree};
 
 use crate::cache::Key;
@@ -163,13 +164,13 @@ impl Survey<'_> {
         {
             self.covers(path.bounding_box(), transform, clear);
         }
-        // A hairline in a shape's own colour only closes the seams between shapes.
-        let shows = |stroke: &&usvg::Stroke| {
-            stroke.opacity().get() > 0.0
-                && path
-                    .fill()
-                    .is_none_or(|fill| fill.paint() != stroke.paint())
+        // A hairline around a shape in its own colour only closes the seams between shapes.
+        let is_seam = |stroke: &usvg::Stroke| {
+            path.fill()
+                .is_some_and(|fill| fill.paint() == stroke.paint())
+                && path.data().segments().last() == Some(PathSegment::Close)
         };
+        let shows = |stroke: &&usvg::Stroke| stroke.opacity().get() > 0.0 && !is_seam(stroke);
         if let Some(stroke) = path.stroke().filter(shows) {
             let width = stroke.width().get() * scale_of(transform);
             if self

@@ -36,6 +36,13 @@ fn respell(element: &mut Element) {
             node::set(attributes, name, &href);
         }
     }
+    let is_text = matches!(
+        &*element.name,
+        "text" | "tspan" | "textPath" | "flowRoot" | "flowPara" | "flowSpan"
+    );
+    let text = is_text
+        .then(|| node::take(attributes, "data-set-text"))
+        .flatten();
     match &*element.name {
         "flowRoot" => element.name = "text".into(),
         "flowSpan" | "flowDiv" => element.name = "tspan".into(),
@@ -53,6 +60,33 @@ fn respell(element: &mut Element) {
         }
         _ => {}
     }
+    if let Some(text) = text {
+        let content = Content::Text(text.to_string(), element.place.clone());
+        replace_sample(element, content);
+    }
+}
+
+/// Editors keep a text's style on the spans around its words, so those of the first words stay.
+fn replace_sample(element: &mut Element, text: Content) {
+    let is_region =
+        |child: &Content| matches!(child, Content::Element(inner) if is_definition(&inner.name));
+    let has_words = |child: &Content| match child {
+        Content::Text(words, _) => !words.trim().is_empty(),
+        Content::Element(inner) => !inner.children.is_empty(),
+    };
+    let (regions, sample): (Vec<_>, Vec<_>) = std::mem::take(&mut element.children)
+        .into_iter()
+        .partition(is_region);
+    element.children = regions;
+    element
+        .children
+        .push(match sample.into_iter().find(has_words) {
+            Some(Content::Element(mut span)) => {
+                replace_sample(&mut span, text);
+                Content::Element(span)
+            }
+            _ => text,
+        });
 }
 
 /// Settles white space and joins split placeholders, before any value is put in.
