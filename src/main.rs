@@ -3,6 +3,11 @@
 use std::io;
 use std::process::{self, ExitCode};
 
+/// Each compressed stream takes and frees one large aligned block. glibc's allocator seldom reuses
+/// those, and a long PDF would take ten times the memory.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// What a shell reports for a program that Ctrl-C ended.
 const INTERRUPTED: i32 = 130;
 

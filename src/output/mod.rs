@@ -9,7 +9,7 @@ pub(crate) mod png;
 pub(crate) mod press;
 pub(crate) mod raster;
 pub(crate) mod record;
-mod repack;
+
 pub(crate) mod save;
 pub(crate) mod service;
 pub(crate) mod svg;

@@ -1,12 +1,16 @@
 //! PNG files, with their resolution recorded.
 
 use png::{
-    BitDepth, ColorType, Compression, Encoder, Filter, PixelDimensions, SrgbRenderingIntent, Unit,
+    BitDepth, ColorType, DeflateCompression, Encoder, Filter, PixelDimensions, SrgbRenderingIntent,
+    Unit,
 };
 
 use super::raster::Canvas;
 
 const METRES_PER_INCH: f64 = 0.0254;
+const LEAST_FLAT_SHARE: f32 = 0.8;
+/// A prime, so that samples do not fall in columns.
+const SAMPLE_STEP: usize = 211;
 
 pub(crate) fn encode(canvas: &Canvas, dpi: f64) -> Vec<u8> {
     let mut file = Vec::with_capacity(canvas.pixels.len() / 4);
@@ -14,8 +18,13 @@ pub(crate) fn encode(canvas: &Canvas, dpi: f64) -> Vec<u8> {
     encoder.set_color(ColorType::Rgb);
     encoder.set_depth(BitDepth::Eight);
     encoder.set_source_srgb(SrgbRenderingIntent::Perceptual);
-    encoder.set_compression(Compression::Fast);
-    encoder.set_filter(Filter::Up);
+    if is_mostly_flat(canvas) {
+        encoder.set_deflate_compression(DeflateCompression::Level(2));
+        encoder.set_filter(Filter::Sub);
+    } else {
+        encoder.set_deflate_compression(DeflateCompression::FdeflateUltraFast);
+        encoder.set_filter(Filter::Paeth);
+    }
     let per_metre = (dpi / METRES_PER_INCH).round() as u32;
     encoder.set_pixel_dims(Some(PixelDimensions {
         xppu: per_metre,
@@ -27,4 +36,11 @@ pub(crate) fn encode(canvas: &Canvas, dpi: f64) -> Vec<u8> {
         .and_then(|mut writer| writer.write_image_data(canvas.pixels.as_flattened()));
     written.expect("a canvas has pixels, and memory takes any write");
     file
+}
+
+/// Searching for repeats halves the file of flat art and text. In a photograph it is slow and finds none.
+fn is_mostly_flat(canvas: &Canvas) -> bool {
+    let samples = canvas.pixels.windows(2).step_by(SAMPLE_STEP);
+    let flat = samples.clone().filter(|pair| pair[0] == pair[1]).count();
+    flat as f32 >= LEAST_FLAT_SHARE * samples.len() as f32
 }

@@ -52,14 +52,14 @@ pub(crate) struct TextLayer {
     pub runs: Vec<(Run, Ink)>,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct Ink {
     pub fill: Option<Colour>,
     pub outline: Option<TextOutline>,
     pub is_slanted: bool,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct TextOutline {
     pub colour: Colour,
     pub width: f32,

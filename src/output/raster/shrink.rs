@@ -5,14 +5,20 @@ use std::sync::Arc;
 
 use usvg::ImageKind;
 
+use super::scaled;
 use crate::files::Picture;
 
 /// The picture at `width` × `height`, as the quickest PNG that resvg can read.
 pub(super) fn shrunk(picture: &Picture, width: usize, height: usize) -> Option<ImageKind> {
-    let pixels = picture.decode()?;
+    let mut pixels = picture.decode()?;
+    if !picture.is_opaque {
+        // Weighted by opacity, so that the colour of clear pixels does not seep in.
+        for [red, green, blue, alpha] in pixels.as_chunks_mut::<4>().0 {
+            [*red, *green, *blue] = [*red, *green, *blue].map(|channel| scaled(channel, *alpha));
+        }
+    }
     let (from_width, from_height) = (picture.pixels.0 as usize, picture.pixels.1 as usize);
-    let (pixels, _) = pixels.as_chunks::<4>();
-    let rows: Vec<&[[u8; 4]]> = pixels.chunks_exact(from_width).collect();
+    let rows: Vec<&[u8]> = pixels.chunks_exact(4 * from_width).collect();
     let columns: Vec<Vec<(usize, f32)>> = (0..width)
         .map(|x| shares(x, width, from_width).collect())
         .collect();
@@ -21,11 +27,8 @@ pub(super) fn shrunk(picture: &Picture, width: usize, height: usize) -> Option<I
     for y in 0..height {
         sums.fill([0.0; 4]);
         for (row, share) in shares(y, height, from_height) {
-            for (sum, pixel) in sums.iter_mut().zip(*rows.get(row)?) {
-                // Weighted by opacity, so that the colour of clear pixels does not seep in.
-                let weight = share * f32::from(pixel[3]);
-                let colour = [pixel[0], pixel[1], pixel[2], 1].map(f32::from);
-                *sum = std::array::from_fn(|channel| sum[channel] + colour[channel] * weight);
+            for (sum, sample) in sums.as_flattened_mut().iter_mut().zip(*rows.get(row)?) {
+                *sum += f32::from(*sample) * share;
             }
         }
         for column in &columns {
@@ -33,8 +36,9 @@ pub(super) fn shrunk(picture: &Picture, width: usize, height: usize) -> Option<I
                 std::array::from_fn(|channel| total[channel] + sums[x][channel] * share)
             };
             let [red, green, blue, alpha] = column.iter().fold([0.0; 4], add);
+            let whole = 255.0 / alpha;
             result.extend(
-                [red / alpha, green / alpha, blue / alpha, alpha]
+                [red * whole, green * whole, blue * whole, alpha]
                     .map(|channel| (channel + 0.5) as u8),
             );
         }

@@ -76,10 +76,15 @@ impl Sprite {
             match run.colour {
                 Some([red, green, blue, 255]) => fill(target, [red, green, blue]),
                 Some(colour) => target.iter_mut().for_each(|pixel| blend(pixel, colour)),
-                None => target
-                    .iter_mut()
-                    .zip(&mut pixels)
-                    .for_each(|(pixel, colour)| blend(pixel, *colour)),
+                None => {
+                    target
+                        .iter_mut()
+                        .zip(&mut pixels)
+                        .for_each(|(pixel, colour)| match *colour {
+                            [red, green, blue, 255] => *pixel = [red, green, blue],
+                            colour => blend(pixel, colour),
+                        })
+                }
             }
         }
     }

@@ -1,33 +1,31 @@
 //! Vector PDF: live text in subset fonts, and each drawing stored once.
 
-use std::ops::Range;
+mod marks;
+mod repack;
+mod text;
+
 use std::sync::Arc;
 
-use krilla::color::{luma, rgb};
 use krilla::embed::{AssociationKind, EmbeddedFile, MimeType};
 use krilla::geom::{self, PathBuilder};
 use krilla::graphic::Graphic;
 use krilla::metadata::Metadata;
-use krilla::num::NormalizedF32;
 use krilla::page::PageSettings;
-use krilla::paint::{Fill, FillRule, LineJoin, Stroke, StrokeDash};
-use krilla::surface::{Location, Surface};
-use krilla::text::{GlyphId, Tag};
+use krilla::paint::FillRule;
+use krilla::surface::Surface;
 use krilla::{Document, SerializeSettings};
 use krilla_svg::{SurfaceExt, SvgSettings};
 use rustc_hash::FxHashMap;
-use usvg::tiny_skia_path;
 
+use self::repack::repack;
+use self::text::Writer;
 use super::record::{self, Record};
-use super::repack::repack;
 use crate::cache::{Key, KeyBuilder};
 use crate::diagnostic::Diagnostic;
-use crate::files::Font;
-use crate::impose::{Mark, Pen, Segment};
+use crate::impose::Mark;
 use crate::page::{Page, Placed};
 use crate::print::Flip;
-use crate::template::{Colour, Drawing, Ink, Layer, TextLayer, TextOutline, numbers};
-use crate::typeset::{Glyph, Run};
+use crate::template::{Drawing, Layer, numbers};
 use crate::units::{Length, Rect};
 
 /// PDF has no blur or shadow, so those become pictures of this resolution.
@@ -43,7 +41,7 @@ struct Stored {
     drawings: FxHashMap<Key, Graphic>,
     pages: FxHashMap<Key, Option<Graphic>>,
     marks: Vec<(Arc<[Mark]>, Graphic)>,
-    fonts: FxHashMap<Key, Option<krilla::text::Font>>,
+    writer: Writer,
 }
 
 impl Pdf {
@@ -183,7 +181,7 @@ impl Stored {
                 }
                 Layer::Text(text) => {
                     surface.push_transform(&transform(text.transform));
-                    self.text(surface, text);
+                    self.writer.layer(surface, text);
                 }
             }
             surface.pop();
@@ -202,118 +200,13 @@ impl Stored {
             self.marks.push((
                 marks.clone(),
                 stored(surface, |inner| {
-                    marks.iter().for_each(|mark| draw_mark(inner, mark))
+                    marks.iter().for_each(|mark| marks::draw(inner, mark))
                 }),
             ));
             self.marks.len() - 1
         });
         surface.draw_graphic(self.marks[index].1.clone());
     }
-
-    fn text(&mut self, surface: &mut Surface, layer: &TextLayer) {
-        // Outlines that go behind come first, or one run's would cut into its neighbour.
-        for (run, ink) in &layer.runs {
-            if let Some(outline) = ink.outline.filter(|outline| outline.is_behind) {
-                self.run(surface, &layer.text, run, ink, None, Some(outline));
-            }
-        }
-        for (run, ink) in &layer.runs {
-            self.run(
-                surface,
-                &layer.text,
-                run,
-                ink,
-                ink.fill,
-                ink.outline.filter(|outline| !outline.is_behind),
-            );
-        }
-    }
-
-    fn run(
-        &mut self,
-        surface: &mut Surface,
-        text: &str,
-        run: &Run,
-        ink: &Ink,
-        fill: Option<Colour>,
-        outline: Option<TextOutline>,
-    ) {
-        let font = self
-            .fonts
-            .entry(run.font.key)
-            .or_insert_with(|| embeddable(&run.font));
-        let Some(font) = font.clone().filter(|_| fill.is_some() || outline.is_some()) else {
-            return;
-        };
-        surface.set_fill(fill.map(|colour| Fill {
-            paint: paint(colour),
-            opacity: opacity(colour),
-            rule: FillRule::NonZero,
-        }));
-        surface.set_stroke(outline.map(|outline| Stroke {
-            paint: paint(outline.colour),
-            opacity: opacity(outline.colour),
-            width: outline.width,
-            miter_limit: 4.0,
-            line_join: match outline.join {
-                tiny_skia_path::LineJoin::Round => LineJoin::Round,
-                tiny_skia_path::LineJoin::Bevel => LineJoin::Bevel,
-                _ => LineJoin::Miter,
-            },
-            ..Stroke::default()
-        }));
-        // An outline behind is drawn as paths, so that a reader finds the words only once.
-        let is_paths = outline.is_some_and(|outline| outline.is_behind);
-        surface.push_transform(&transform(ink.lean(run)));
-        surface.draw_glyphs(
-            geom::Point::from_xy(run.x, run.y),
-            &run.glyphs,
-            font,
-            text,
-            run.size,
-            is_paths,
-        );
-        surface.pop();
-    }
-}
-
-impl krilla::text::Glyph for Glyph {
-    fn glyph_id(&self) -> GlyphId {
-        GlyphId::new(self.id.into())
-    }
-
-    fn text_range(&self) -> Range<usize> {
-        self.text.start as usize..self.text.end as usize
-    }
-
-    fn x_advance(&self, size: f32) -> f32 {
-        self.advance * size
-    }
-
-    fn x_offset(&self, size: f32) -> f32 {
-        self.x_offset * size
-    }
-
-    fn y_offset(&self, size: f32) -> f32 {
-        self.y_offset * size
-    }
-
-    fn y_advance(&self, _: f32) -> f32 {
-        0.0
-    }
-
-    fn location(&self) -> Option<Location> {
-        None
-    }
-}
-
-fn embeddable(font: &Font) -> Option<krilla::text::Font> {
-    let axes: Vec<_> = font
-        .axes
-        .iter()
-        .map(|(tag, value)| (Tag::new(tag), *value))
-        .collect();
-    krilla::text::Font::new_variable(font.bytes().into(), font.info.index, &axes)
 }
 
 /// Records what `paint` draws, to be stored once and shown any number of times.
@@ -335,63 +228,6 @@ fn draw(surface: &mut Surface, drawing: &Drawing) {
             },
         );
     }
-}
-
-fn draw_mark(surface: &mut Surface, mark: &Mark) {
-    let mut path = PathBuilder::new();
-    for segment in &mark.path {
-        match *segment {
-            Segment::Move(to) => path.move_to(to.x.to_f32(), to.y.to_f32()),
-            Segment::Line(to) => path.line_to(to.x.to_f32(), to.y.to_f32()),
-            Segment::Curve(a, b, to) => path.cubic_to(
-                a.x.to_f32(),
-                a.y.to_f32(),
-                b.x.to_f32(),
-                b.y.to_f32(),
-                to.x.to_f32(),
-                to.y.to_f32(),
-            ),
-            Segment::Close => path.close(),
-        }
-    }
-    let shade = |grey: f32| luma::Color::new((grey * 255.0).round() as u8).into();
-    let (fill, stroke) = match mark.pen {
-        Pen::Fill { grey } => (
-            Some(Fill {
-                paint: shade(grey),
-                ..Fill::default()
-            }),
-            None,
-        ),
-        Pen::Stroke { width, grey, dash } => {
-            let dash = dash.map(|dash| StrokeDash {
-                array: dash.map(Length::to_f32).into(),
-                offset: 0.0,
-            });
-            (
-                None,
-                Some(Stroke {
-                    paint: shade(grey),
-                    width: width.to_f32(),
-                    dash,
-                    ..Stroke::default()
-                }),
-            )
-        }
-    };
-    surface.set_fill(fill);
-    surface.set_stroke(stroke);
-    path.finish()
-        .into_iter()
-        .for_each(|path| surface.draw_path(&path));
-}
-
-fn paint([red, green, blue, _]: Colour) -> krilla::paint::Paint {
-    rgb::Color::new(red, green, blue).into()
-}
-
-fn opacity(colour: Colour) -> NormalizedF32 {
-    NormalizedF32::new(f32::from(colour[3]) / 255.0).unwrap_or(NormalizedF32::ONE)
 }
 
 fn transform(transform: usvg::Transform) -> geom::Transform {
