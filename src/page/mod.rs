@@ -13,7 +13,9 @@ pub(crate) use words::{caption, label, set_number};
 use crate::impose::{Mark, Offset, Placement, Sheet, Turn};
 use crate::template::{Face, Layer};
 use crate::typeset::Typesetter;
-use crate::units::{Point, Rect, Size};
+use crate::units::{Length, Point, Rect, Size};
+
+const ROUNDING: Length = Length::pt(0.001);
 
 /// Coordinates are in points, from the top left corner. Paint `placed`, then `marks`, then `words`.
 #[derive(Clone)]
@@ -58,6 +60,19 @@ impl Placed {
             transform: turned_at(corner, turn).pre_scale(scale, scale),
             clip,
         }
+    }
+
+    /// Whether the face could paint outside its clip. One with just enough bleed cannot.
+    pub fn may_spill(&self) -> bool {
+        let room = self.clip.grown(ROUNDING);
+        !self.face.layers.iter().all(|layer| {
+            layer.reach(self.transform).is_some_and(|reach| {
+                reach.left() >= room.left.to_f32()
+                    && reach.top() >= room.top.to_f32()
+                    && reach.right() <= room.right.to_f32()
+                    && reach.bottom() <= room.bottom.to_f32()
+            })
+        })
     }
 }
 

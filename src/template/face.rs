@@ -115,6 +115,27 @@ impl Face {
 }
 
 impl Layer {
+    /// A rectangle that surely holds all that it paints, after `outer`.
+    pub fn reach(&self, outer: Transform) -> Option<usvg::Rect> {
+        let (area, transform) = match self {
+            Self::Art { drawing, transform } => (drawing.tree.size().to_rect(0.0, 0.0)?, transform),
+            Self::Text(layer) => {
+                let mut inks = layer.runs.iter().map(|(run, ink)| {
+                    // A mitre reaches two widths out, and a slant less than an em.
+                    let more = run.size + ink.outline.map_or(0.0, |outline| 2.0 * outline.width);
+                    let [left, top, right, bottom] = run.ink;
+                    usvg::Rect::from_ltrb(left, top, right, bottom)?.outset(more, more)
+                });
+                let first = inks.next()??;
+                (
+                    inks.try_fold(first, |all, ink| all.join(&ink?))?,
+                    &layer.transform,
+                )
+            }
+        };
+        area.transform(outer.pre_concat(*transform))
+    }
+
     pub(super) fn describe(&self, key: &mut KeyBuilder) {
         match self {
             Self::Art { drawing, transform } => {

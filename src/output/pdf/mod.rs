@@ -153,16 +153,21 @@ impl Stored {
     }
 
     fn card(&mut self, surface: &mut Surface, placed: &Placed) {
-        let mut clip = PathBuilder::new();
-        rect(placed.clip)
-            .into_iter()
-            .for_each(|area| clip.push_rect(area));
-        let Some(clip) = clip.finish() else { return };
-        surface.push_clip_path(&clip, &FillRule::NonZero);
+        let is_clipped = placed.may_spill();
+        if is_clipped {
+            let mut clip = PathBuilder::new();
+            rect(placed.clip)
+                .into_iter()
+                .for_each(|area| clip.push_rect(area));
+            let Some(clip) = clip.finish() else { return };
+            surface.push_clip_path(&clip, &FillRule::NonZero);
+        }
         surface.push_transform(&transform(placed.transform));
         self.layers(surface, &placed.face.layers);
         surface.pop();
-        surface.pop();
+        if is_clipped {
+            surface.pop();
+        }
     }
 
     fn layers(&mut self, surface: &mut Surface, layers: &[Layer]) {
