@@ -17,7 +17,7 @@ use crate::parallel::in_order;
 use crate::print::{Flip, Layout, Part, Side, Sides};
 use crate::template::{Face, Faces};
 
-const PAGES_PER_BATCH: usize = 16;
+const PAGES_PER_THREAD: usize = 4;
 
 /// What to print.
 #[derive(Clone, Default)]
@@ -130,7 +130,7 @@ pub(crate) fn compose(
     let mut pages = 0;
     in_order(
         &sheets,
-        PAGES_PER_BATCH,
+        PAGES_PER_THREAD * rayon::current_num_threads(),
         |sheet| compositor.page(sheet),
         |sheet, (page, sightings)| {
             let flow = survey.see(sightings);
