@@ -1,5 +1,5 @@
 //! How large an input may be. Each limit is checked before the thing is built, and each is
-//! listed in docs/limits.md.
+//! listed in docs/limits.md or on a page that it links to.
 
 const MIB: u64 = 1 << 20;
 
@@ -70,6 +70,12 @@ pub(crate) const OUTPUT_PIXELS: u64 = 100_000_000;
 pub(crate) const SVG_DEPTH: usize = 100;
 /// Elements on one face, with loops, pictures and shared parts written out.
 pub(crate) const SVG_ELEMENTS: usize = 200_000;
+/// Pixels read by the filters of one drawing, at 300 dpi. It is about ten seconds' work.
+pub(crate) const FILTER_STEPS: f64 = 4e9;
+/// A file's CSS rules times its elements.
+pub(crate) const STYLE_PAIRS: u64 = 200_000_000;
+/// Steps from an element up to its parent, in matching one file's CSS selectors.
+pub(crate) const STYLE_STEPS: usize = 5_000_000;
 /// Characters in one text element.
 pub(crate) const TEXT_CHARACTERS: usize = 100_000;
 /// Cards in one PDF, with `--copies`.

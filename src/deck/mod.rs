@@ -85,6 +85,13 @@ pub(crate) struct Card {
 }
 
 impl Deck {
+    /// Where one of this deck's cards stands in it.
+    pub fn index_of(&self, card: &Card) -> usize {
+        self.cards
+            .element_offset(card)
+            .expect("a card belongs to its deck")
+    }
+
     pub fn copies(&self) -> usize {
         self.cards.iter().map(|card| card.count as usize).sum()
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use clap::ValueEnum;
 
-use super::survey::{Policy, SIDES, Sighting, Survey, index_of};
+use super::survey::{Policy, SIDES, Sighting, Survey};
 use super::{Progress, table_top};
 use crate::cache::Cache;
 use crate::deck::{Card, Deck};
@@ -122,7 +122,7 @@ fn write_faces(
         Cache::new(ENCODED_BYTES, |png: &Arc<Vec<u8>>| png.capacity()),
     );
     let write = |card: &Card, side: Side, face: &Face| {
-        let stem = format!("{}.{}", stems[index_of(deck, card)], side.name());
+        let stem = format!("{}.{}", stems[deck.index_of(card)], side.name());
         if export.format == Format::Svg {
             return staging.write(
                 stem + ".svg",

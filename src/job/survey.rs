@@ -67,18 +67,12 @@ impl Sighting {
     pub fn new(deck: &Deck, card: &Card, side: Side, drawn: &mut Drawn) -> Self {
         let fingerprint = drawn.face.as_ref().map(|face| face.fingerprint);
         Self {
-            card: index_of(deck, card),
+            card: deck.index_of(card),
             side,
             fingerprint,
             diagnostics: std::mem::take(&mut drawn.diagnostics),
         }
     }
-}
-
-pub(super) fn index_of(deck: &Deck, card: &Card) -> usize {
-    deck.cards
-        .element_offset(card)
-        .expect("a card belongs to its deck")
 }
 
 pub(super) struct Survey<'a> {
@@ -178,7 +172,7 @@ impl<'a> Survey<'a> {
             .iter()
             .flat_map(|card| SIDES.map(|side| (*card, side)));
         let is_unseen = |(card, side): &(&Card, Side)| {
-            self.seen[index_of(faces.deck, card)][*side as usize].is_none()
+            self.seen[faces.deck.index_of(card)][*side as usize].is_none()
         };
         let unseen: Vec<_> = sides
             .filter(is_unseen)
@@ -202,7 +196,7 @@ impl<'a> Survey<'a> {
 
     /// How a card looks on both sides, once it has been drawn.
     pub fn look(&self, card: &Card) -> Option<Key> {
-        let [front, back] = self.seen[index_of(self.faces.deck, card)];
+        let [front, back] = self.seen[self.faces.deck.index_of(card)];
         Some(front??.and(back.flatten().unwrap_or_default()))
     }
 

@@ -14,7 +14,7 @@ mod read;
 #[cfg(test)]
 mod tests;
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 pub(crate) use draw::{escape, from_svg};
 pub(crate) use face::{Colour, Drawing, Face, Ink, Layer, TextLayer, TextOutline, matrix, numbers};
@@ -64,6 +64,8 @@ pub(crate) struct Faces<'a> {
     drawings: Drawings,
     bleeds: Bleeds,
     finished: Memo<Drawn>,
+    /// The first card that passed a limit, and its fault. Each later card could take as long to refuse.
+    refused: Mutex<Option<(usize, Diagnostic)>>,
     /// Draws each face as one piece, which tests compare with the usual way.
     is_whole: bool,
 }
@@ -87,6 +89,7 @@ impl<'a> Faces<'a> {
             drawings: Drawings::new(),
             bleeds: Bleeds::new(),
             finished: Memo::new(CACHED_FACE_BYTES, weigh),
+            refused: Mutex::default(),
             is_whole: false,
         };
         (faces, faults)
@@ -98,6 +101,16 @@ impl<'a> Faces<'a> {
             Side::Front => &card.front,
             Side::Back => card.back.as_ref()?,
         };
+        let index = self.deck.index_of(card);
+        if let Some((_, fault)) = crate::locked(&self.refused)
+            .as_ref()
+            .filter(|(first, _)| *first < index)
+        {
+            return Some(Drawn {
+                face: None,
+                diagnostics: vec![fault.clone()],
+            });
+        }
         let scope = Scope::new(self.deck, card);
         let subject = Key::of(path.as_str())
             .and_numbers(&[card.size.width.to_f32(), card.size.height.to_f32()]);
@@ -111,6 +124,16 @@ impl<'a> Faces<'a> {
             .into_iter()
             .map(|found| found.on_card(card.id.clone()))
             .collect();
+        if let Some(fault) = drawn
+            .diagnostics
+            .iter()
+            .find(|found| found.code() == "limit")
+        {
+            let mut refused = crate::locked(&self.refused);
+            if refused.as_ref().is_none_or(|(first, _)| index < *first) {
+                *refused = Some((index, fault.clone()));
+            }
+        }
         Some(drawn)
     }
 

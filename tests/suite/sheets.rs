@@ -39,12 +39,8 @@ fn check_cards(scan: &Scan, found: &[Found], bleed: f64) {
         } else {
             [CARD[1], CARD[0]]
         };
-        for axis in 0..2 {
-            assert_near(
-                card.trim[1][axis] - card.trim[0][axis],
-                lying[axis],
-                "cut size",
-            );
+        for (axis, side) in lying.into_iter().enumerate() {
+            assert_near(card.trim[1][axis] - card.trim[0][axis], side, "cut size");
         }
         for (axis, end) in EDGES {
             let spot = |distance| outside(card, axis, end, distance);
@@ -336,10 +332,10 @@ fn an_offset_turns_and_moves_the_backs_and_leaves_the_fronts() {
             // A card is found by its top left corner. Half a degree is 8.727 mm in a metre.
             let [x, y] = [back.trim[0][0] + 3.5 - 105.0, back.trim[0][1] + 3.5 - 148.5];
             let moved = [-1.5 - y * 0.008_727, 1.0 + x * 0.008_727];
-            for axis in 0..2 {
+            for (axis, distance) in moved.into_iter().enumerate() {
                 assert_near(
                     mended.trim[0][axis] - back.trim[0][axis],
-                    moved[axis],
+                    distance,
                     "offset",
                 );
             }

@@ -80,12 +80,15 @@ fn the_other_separator_stays_inside_its_cell() {
 #[test]
 fn cells_print_as_typed_and_count_as_what_they_mean() {
     let cells = [
-        "3", "+1", "007", "1.50", "−2", "0", "true", "FALSE", "1/2", "50%", "1e3", "",
+        "3", "+1", "007", "1.50", "−2", "0", "true", "FALSE", "1/2", "50%", "1e3", "", "2E+01",
+        "-2.5E-01", "1E+999", "3e-x",
     ];
     let rows: Vec<String> = cells.iter().map(|cell| format!("x,{cell}")).collect();
     let keys = "fields = { shown = \"<{{ cell }}>\", holds = \"{{ true if cell else false }}\" }";
     let cards = fields(&with_csv(keys, format!("row,cell\n{}", rows.join("\n"))));
-    let meanings = json!([3, 1, 7, 1.5, -2, 0, true, false, "1/2", "50%", "1e3", ""]);
+    let meanings = json!([
+        3, 1, 7, 1.5, -2, 0, true, false, "1/2", "50%", "1e3", "", 20, -0.25, "1E+999", "3e-x"
+    ]);
     for (at, cell) in cells.iter().enumerate() {
         assert_eq!(cards[at]["shown"], format!("<{cell}>"));
         assert_eq!(cards[at]["cell"], meanings[at]);

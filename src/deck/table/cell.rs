@@ -86,6 +86,18 @@ pub(super) fn meaning(text: &str, decimals: Decimals) -> Option<Value> {
             .ok()
             .map(|number: i64| Value::Int(sign * number));
     }
+    // Spreadsheets always sign an exponent. Without a sign, `1e3` is more likely a card's code.
+    if let Some((mantissa, power)) = text.split_once(['E', 'e'])
+        && power.starts_with(['+', '-'])
+    {
+        meaning(mantissa, decimals)?;
+        let number: f64 = digits.replace(',', ".").parse().ok()?;
+        let number = sign as f64 * number;
+        return match number as i32 {
+            whole if f64::from(whole) == number => Some(Value::Int(whole.into())),
+            _ => number.is_finite().then_some(Value::Float(number)),
+        };
+    }
     let has_decimals = match (decimals, could_mark_thousands(text, '.')) {
         (Decimals::Point, point) => point.is_some(),
         (Decimals::Comma, Some(is_doubtful)) => !is_doubtful,

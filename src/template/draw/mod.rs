@@ -1,6 +1,7 @@
 //! Turns a filled-in template into layers: shared drawings, and typeset text between them.
 
 mod chunks;
+mod effects;
 mod facts;
 mod frame;
 mod parse;

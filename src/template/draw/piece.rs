@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Facts, Painter, Source, Viewport, write};
+use super::{Facts, Painter, Source, Viewport, effects, write};
 use crate::cache::{Cache, Key, KeyBuilder};
 use crate::diagnostic::Diagnostic;
 use crate::limits;
@@ -57,6 +57,9 @@ impl Painter<'_> {
             };
             for node in nodes {
                 sizes.total += sizes.unfolded(node, ancestors.len())?.0;
+                for ancestor in ancestors {
+                    sizes.total += sizes.markers(ancestor, node, ancestors.len())?;
+                }
                 sizes.check(node, sizes.total, 0)?;
             }
             let write::Written {
@@ -71,6 +74,7 @@ impl Painter<'_> {
                 fonts: self.faces.typesetter.fonts.clone(),
             };
             let (tree, mut remarks, fonts) = source.parse(&|picture| picture.kind())?;
+            remarks.extend(effects::check(&tree)?);
             remarks.extend(sizes.remarks.into_iter().chain(passed_over));
             let facts = Facts::of(&tree, nodes, &source.pictures, remarks, fonts);
             let pictures: usize = source
@@ -149,12 +153,7 @@ impl Sizes<'_, '_> {
             .iter()
             .filter(|(name, _)| !name.starts_with("shape-") && &*node.name != "a");
         for id in drawn.flat_map(|(name, value)| referred_ids(name, value)) {
-            match self
-                .own
-                .get(id)
-                .map(|own| Arc::clone(own))
-                .or_else(|| self.painter.find(id))
-            {
+            match self.find(id) {
                 Some(target) => inside.push(target),
                 None => {
                     let cause = format!("nothing has the id `{id}`");
@@ -172,7 +171,7 @@ impl Sizes<'_, '_> {
                 }
             }
         }
-        let (mut elements, mut depth) = (1, 1);
+        let (mut elements, mut depth) = (1 + self.markers(node, node, above)?, 1);
         for inner in &inside {
             let (more, below) = self.unfolded(inner, above + 1)?;
             (elements, depth) = (elements + more, depth.max(below + 1));
@@ -180,6 +179,21 @@ impl Sizes<'_, '_> {
         }
         self.known.insert(node.key, Some((elements, depth)));
         Ok((elements, depth))
+    }
+
+    fn find(&self, id: &str) -> Option<Arc<Node>> {
+        let own = self.own.get(id).map(|own| Arc::clone(own));
+        own.or_else(|| self.painter.find(id))
+    }
+
+    /// The elements that the markers which `owner` sets can add: a copy at every point of `shapes`.
+    fn markers(&mut self, owner: &Node, shapes: &Node, above: usize) -> Result<usize, Diagnostic> {
+        let marker = ["marker-mid", "marker"]
+            .into_iter()
+            .find_map(|name| self.find(referred_ids(name, owner.get(name)?).next()?));
+        marker.map_or(Ok(0), |marker| {
+            Ok(self.unfolded(&marker, above + 1)?.0 * points(shapes))
+        })
     }
 
     fn check(&self, node: &Node, elements: usize, depth: usize) -> Result<(), Diagnostic> {
@@ -200,4 +214,11 @@ impl Sizes<'_, '_> {
             .at((*node.place).clone())
             .hint("simplify the drawing"))
     }
+}
+
+fn points(node: &Node) -> usize {
+    let in_path = svgtypes::PathParser::from(node.get("d").unwrap_or_default());
+    let in_list = svgtypes::PointsParser::from(node.get("points").unwrap_or_default());
+    let below: usize = node.elements().map(|child| points(child)).sum();
+    in_path.map_while(Result::ok).count() + in_list.count() + below
 }

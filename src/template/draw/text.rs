@@ -13,6 +13,7 @@ use crate::limits;
 use crate::template::face::{Layer, TextLayer};
 use crate::template::node::{Child, Node, Parts};
 use crate::template::preflight::{self, scale_of};
+use crate::template::read::too_long;
 use crate::typeset::{Block, Marked, Overflow, Story, read_markup};
 use crate::units::short_number;
 
@@ -52,11 +53,7 @@ impl Painter<'_> {
         let checked = if text.text_bytes() > limits::TEXT_CHARACTERS
             && characters(text) > limits::TEXT_CHARACTERS
         {
-            let cause = format!(
-                "this text is longer than the limit of {} characters",
-                limits::TEXT_CHARACTERS
-            );
-            Err(Diagnostic::error("limit", cause).hint("shorten it"))
+            Err(too_long())
         } else {
             self.fitting(text, style.size)
         };

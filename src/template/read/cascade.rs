@@ -1,14 +1,18 @@
 //! Applies style sheets and `style` attributes, so that each element carries its own properties.
 
+use std::cell::Cell;
+
 use simplecss::{AttributeOperator, PseudoClass, StyleSheet};
 
 use super::{Content, Element};
+use crate::diagnostic::Diagnostic;
+use crate::limits;
 use crate::template::node::{self, Attributes};
 
 /// Attributes that a style sheet has no say in.
 const NOT_PROPERTIES: [&str; 4] = ["id", "href", "class", "style"];
 
-pub(super) fn apply(root: &Element) -> Element {
+pub(super) fn apply(root: &Element) -> Result<Element, Diagnostic> {
     let mut css = String::new();
     root.each(&mut |element| {
         for child in element
@@ -23,15 +27,30 @@ pub(super) fn apply(root: &Element) -> Element {
     });
     let (css, placeholders) = mask(&css);
     let sheet = StyleSheet::parse(&css);
-    styled(
-        Cursor {
-            element: root,
-            parent: None,
-            index: 0,
-        },
-        &sheet,
-        &placeholders,
-    )
+    let mut elements = 0_u64;
+    root.each(&mut |_| elements += 1);
+    let is_too_large = sheet.rules.len() as u64 * elements > limits::STYLE_PAIRS;
+    let steps = Cell::new(if is_too_large {
+        limits::STYLE_STEPS + 1
+    } else {
+        0
+    });
+    let cursor = Cursor {
+        element: root,
+        parent: None,
+        index: 0,
+        steps: &steps,
+    };
+    let styled = styled(cursor, &sheet, &placeholders);
+    if steps.get() > limits::STYLE_STEPS {
+        return Err(Diagnostic::error(
+            "limit",
+            "matching this file's style sheet is over the limit of work",
+        )
+        .at((*root.place).clone())
+        .hint("use fewer rules, or shorter selectors"));
+    }
+    Ok(styled)
 }
 
 /// Swaps each `{{ }}` for a word, because its braces would end a CSS rule.
@@ -57,6 +76,7 @@ fn styled(cursor: Cursor, sheet: &StyleSheet, placeholders: &[(String, &str)]) -
     let rules = sheet
         .rules
         .iter()
+        .take_while(|_| cursor.steps.get() <= limits::STYLE_STEPS)
         .filter(|rule| rule.selector.matches(&cursor));
     let from_sheet = rules.flat_map(|rule| &rule.declarations).map(|found| {
         let unmask =
@@ -87,6 +107,7 @@ fn styled(cursor: Cursor, sheet: &StyleSheet, placeholders: &[(String, &str)]) -
                 element,
                 parent: Some(&cursor),
                 index,
+                ..cursor
             },
             sheet,
             placeholders,
@@ -165,11 +186,21 @@ struct Cursor<'a> {
     element: &'a Element,
     parent: Option<&'a Cursor<'a>>,
     index: usize,
+    /// A long selector can be tried against every choice of ancestors, so steps are counted.
+    steps: &'a Cell<usize>,
+}
+
+impl Cursor<'_> {
+    /// Counts a step, and tells whether it is within the limit.
+    fn step(&self) -> bool {
+        self.steps.set(self.steps.get() + 1);
+        self.steps.get() <= limits::STYLE_STEPS
+    }
 }
 
 impl simplecss::Element for Cursor<'_> {
     fn parent_element(&self) -> Option<Self> {
-        self.parent.copied()
+        self.parent.copied().filter(|_| self.step())
     }
 
     fn prev_sibling_element(&self) -> Option<Self> {
@@ -181,7 +212,7 @@ impl simplecss::Element for Cursor<'_> {
             Content::Element(element) => Some(Self {
                 element,
                 index,
-                parent: self.parent,
+                ..*self
             }),
             Content::Text(..) => None,
         })

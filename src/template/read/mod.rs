@@ -13,6 +13,7 @@ pub(super) use plan::{Names, Plan, Slot, Varying};
 use super::node::{self, Attributes};
 use crate::deck::Interpolation;
 use crate::diagnostic::{Diagnostic, Place, Source};
+pub(super) use xml::too_long;
 
 /// An element as it was written.
 #[derive(Clone)]
@@ -105,7 +106,7 @@ impl Document {
                 );
             }
         });
-        let mut root = cascade::apply(&root);
+        let mut root = cascade::apply(&root).map_err(|fault| vec![fault])?;
         tidy::tidy(&mut root, part).map_err(|fault| vec![fault])?;
         plan::compile(root)
     }

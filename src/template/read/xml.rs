@@ -94,6 +94,14 @@ fn too_many() -> String {
     )
 }
 
+pub(in crate::template) fn too_long() -> Diagnostic {
+    let cause = format!(
+        "this text is longer than the limit of {} characters",
+        limits::TEXT_CHARACTERS
+    );
+    Diagnostic::error("limit", cause).hint("shorten it")
+}
+
 fn too_deep() -> String {
     format!(
         "elements nest deeper than the limit of {}",
@@ -104,6 +112,7 @@ fn too_deep() -> String {
 /// Refuses what would exhaust the parser itself: it recurses, and it expands entities.
 fn check_size(text: &str) -> Result<(), (usize, String)> {
     let (mut depth, mut at, mut longest_entity) = (0_usize, 0, 0);
+    let mut elements = 0;
     while let Some(start) = text[at..].find('<').map(|found| at + found) {
         let tag = &text[start..];
         let until = |end: &str| tag.find(end).map_or(tag.len(), |found| found + end.len());
@@ -124,9 +133,10 @@ fn check_size(text: &str) -> Result<(), (usize, String)> {
             }
             [_, b'!' | b'?', ..] => {}
             [_, b'/', ..] => depth = depth.saturating_sub(1),
-            _ if tag[..length].ends_with("/>") => {}
+            _ if elements == limits::SVG_ELEMENTS => return Err((start, too_many())),
+            _ if tag[..length].ends_with("/>") => elements += 1,
             _ if depth >= limits::SVG_DEPTH => return Err((start, too_deep())),
-            _ => depth += 1,
+            _ => (depth, elements) = (depth + 1, elements + 1),
         }
         at = start + length;
     }
@@ -214,6 +224,9 @@ fn convert(
             .text()
             .filter(|_| child.is_text() && HOLD_TEXT.contains(&name))
         {
+            if name != "style" && text.chars().nth(limits::TEXT_CHARACTERS).is_some() {
+                return Err(too_long().at((*place(xml)).clone()));
+            }
             children.push(Content::Text(text.into(), place(child)));
         }
     }
