@@ -118,7 +118,7 @@ fn write(folder: &Path, files: &[File]) -> io::Result<()> {
     if missing.iter().any(|part| part == "..") {
         return Err(io::Error::other("`..` follows a folder that is not there"));
     }
-    let hidden = (tempfile::Builder::new().prefix(".deckpress-")).tempdir_in(base)?;
+    let hidden = crate::output::save::hidden_in(base)?;
     for (name, bytes) in files {
         let path = hidden.path().join(missing).join(name);
         path.parent().map_or(Ok(()), fs::create_dir_all)?;

@@ -39,11 +39,7 @@ impl Staging {
         let made = MadeFolders(missing.map(Path::to_owned).collect());
         let mut unfinished = crate::locked(&UNFINISHED);
         let hidden = fs::create_dir_all(folder)
-            .and_then(|()| {
-                tempfile::Builder::new()
-                    .prefix(".deckpress-")
-                    .tempdir_in(Path::new(".").join(folder))
-            })
+            .and_then(|()| hidden_in(&Path::new(".").join(folder)))
             .map_err(|error| {
                 unwritable(
                     if folder.as_os_str().is_empty() {
@@ -115,6 +111,14 @@ impl Staging {
         self.made.0.clear();
         Ok(names.len())
     }
+}
+
+/// A folder for unfinished files. An error leaves out its name, which would mean nothing to the user.
+pub(crate) fn hidden_in(folder: &Path) -> io::Result<TempDir> {
+    let made = tempfile::Builder::new()
+        .prefix(".deckpress-")
+        .tempdir_in(folder);
+    made.map_err(|error| error.kind().into())
 }
 
 /// Writes one file.
