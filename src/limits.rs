@@ -64,6 +64,8 @@ pub(crate) const PLAYTEST_PLAYS: u64 = 2_000_000_000;
 pub(crate) const PLAYTEST_TOLD_PLAYS: u64 = 50_000;
 /// Pixels in a picture that a card shows.
 pub(crate) const PICTURE_PIXELS: u64 = 100_000_000;
+/// Pixels along a picture's side. The JPEG decoder that resvg and krilla use takes no more.
+pub(crate) const PICTURE_SIDE: usize = 16_384;
 /// Pixels in one exported image.
 pub(crate) const OUTPUT_PIXELS: u64 = 100_000_000;
 /// Elements inside one another, counting through pictures and shared parts.

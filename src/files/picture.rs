@@ -30,14 +30,16 @@ impl Picture {
         imagesize::image_type(bytes).is_ok()
     }
 
+    pub fn unusable(name: &str, why: &str) -> Diagnostic {
+        Diagnostic::error(
+            "file-damaged",
+            format!("cannot use the picture `{name}`: {why}"),
+        )
+        .hint("save it again as PNG, JPEG, WebP or SVG")
+    }
+
     pub fn new(name: Arc<str>, bytes: Vec<u8>) -> Result<Self, Diagnostic> {
-        let damaged = |why: String| {
-            Diagnostic::error(
-                "file-damaged",
-                format!("cannot use the picture `{name}`: {why}"),
-            )
-            .hint("save it again as PNG, JPEG, WebP or SVG")
-        };
+        let damaged = |why: String| Self::unusable(&name, &why);
         type Check = fn(&[u8]) -> Result<bool, String>;
         let (format, check): (fn(_) -> _, Check) = match imagesize::image_type(&bytes) {
             Ok(ImageType::Png) => (ImageKind::PNG, check_png),
@@ -60,6 +62,13 @@ impl Picture {
                 size.width,
                 size.height,
                 limits::PICTURE_PIXELS / 1_000_000
+            );
+            return Err(Diagnostic::error("limit", cause).hint("scale it down: 600 dpi is plenty"));
+        }
+        if size.width.max(size.height) > limits::PICTURE_SIDE {
+            let cause = format!(
+                "a side of the picture `{name}` is over the limit of {} pixels",
+                limits::PICTURE_SIDE
             );
             return Err(Diagnostic::error("limit", cause).hint("scale it down: 600 dpi is plenty"));
         }

@@ -160,5 +160,5 @@ fn write_faces(
             ControlFlow::Continue(())
         }
     });
-    unwritten.map_or(Ok(()), Err)
+    unwritten.map_or_else(|| raster.verdict(), Err)
 }

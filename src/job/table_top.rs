@@ -85,6 +85,7 @@ pub(super) fn write(
             }
         }
     }
+    raster.verdict()?;
     staging.write(
         format!("{stem}.json"),
         format!("{:#}\n", tts::saved_object(&deck.name, &images)).as_bytes(),

@@ -226,10 +226,11 @@ fn by_font(fonts: &Fonts, choice: &FontChoice, text: &str) -> Vec<(usize, usize,
         }) {
             (end, last) = (at + c.len_utf8(), c);
         }
-        // The shaper makes up any space that a font lacks.
+        // From a plain space, the shaper makes up any other that a font lacks.
         let needed: Vec<char> = text[start..end]
             .nfc()
-            .filter(|c| !is_invisible(*c) && !c.is_whitespace())
+            .filter(|c| !is_invisible(*c))
+            .map(|c| if c.is_whitespace() { ' ' } else { c })
             .collect();
         let font = if needed.iter().all(|c| first.has(*c)) {
             first.clone()

@@ -138,10 +138,33 @@ fn a_damaged_picture_or_font_is_named() {
 }
 
 #[test]
+fn a_jpeg_that_cannot_be_decoded_is_never_left_out() {
+    let folder = framed("photo.jpg", "");
+    folder.copy("tests/pictures/quarters.jpg", "photo.jpg");
+    let mut jpeg = folder.read("photo.jpg");
+    // The first colour now asks for a quantisation table that the file lacks.
+    let frame = jpeg.windows(2).position(|marker| marker == [0xff, 0xc0]);
+    jpeg[frame.unwrap() + 12] = 3;
+    folder.write("photo.jpg", jpeg);
+    for command in [
+        "export . -o out --dpi 100",
+        "export . -o out --dpi 900",
+        "export . -o out --format tts",
+        "build . --press",
+    ] {
+        let arguments: Vec<&str> = command.split(' ').collect();
+        folder.fails(&arguments, 1, &["file-damaged", "photo.jpg"]);
+    }
+}
+
+#[test]
 fn a_picture_with_too_many_pixels_is_refused_unread() {
     let folder = framed("huge.png", "");
     folder.copy("tests/pictures/quarters.png", "huge.png");
     let mut png = folder.read("huge.png");
+    png[16..20].copy_from_slice(&17_000_u32.to_be_bytes());
+    folder.write("huge.png", &png);
+    folder.fails(&["check", "."], 1, &["error[limit]", "16384 pixels"]);
     png[16..24].copy_from_slice(&[50_000_u32.to_be_bytes(); 2].concat());
     folder.write("huge.png", png);
     folder.fails(&["check", "."], 1, &["limit", "huge.png", "50000 × 50000"]);

@@ -255,3 +255,13 @@ fn a_system_font_is_used_with_a_warning() {
         run.stderr
     );
 }
+
+#[test]
+fn a_font_with_no_space_borrows_one() {
+    let folder = one_card(
+        "<text x='10' y='40' font-size='9' font-family='Inter'>I I\u{2009}I</text>",
+        "",
+    );
+    folder.copy("tests/fonts/InterVariable-Subset.ttf", "fonts/inter.ttf");
+    assert_eq!(folder.ok(&["check", ".", "--strict"]).stderr, "");
+}

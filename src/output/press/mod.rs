@@ -125,6 +125,7 @@ impl<'a, W: Write> Press<'a, W> {
 
     pub fn finish(mut self, title: &str) -> Result<(), Diagnostic> {
         self.write_images().map_err(unwritten)?;
+        self.raster.verdict()?;
         let document = pdfx::assemble(title, &self.pages, self.profile, self.file.reserve().0);
         let document = document.map_err(|error| unwritten(io::Error::other(error)))?;
         for (id, object) in &document.objects {

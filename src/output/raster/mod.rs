@@ -4,12 +4,14 @@ mod glyphs;
 mod shrink;
 mod sprite;
 
-use std::sync::Arc;
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex};
 
 use usvg::{ImageKind, Transform};
 
 use crate::cache::Cache;
 use crate::diagnostic::Diagnostic;
+use crate::files::Picture;
 use crate::limits;
 use crate::template::{Drawing, Layer, numbers};
 use crate::units::{Length, Rect};
@@ -94,6 +96,8 @@ pub(crate) struct Raster {
     sprites: Cache<Arc<Sprite>>,
     stencils: Cache<Arc<Stencil>>,
     shrunk: Cache<(Option<ImageKind>, usize)>,
+    /// The names of the pictures that could not be decoded.
+    undecoded: Mutex<BTreeSet<Arc<str>>>,
 }
 
 impl Raster {
@@ -102,6 +106,7 @@ impl Raster {
             sprites: Cache::new(SPRITE_BYTES, |sprite| sprite.bytes()),
             stencils: Cache::new(STENCIL_BYTES, |stencil| stencil.bytes()),
             shrunk: Cache::new(PICTURE_BYTES, |(_, bytes)| *bytes),
+            undecoded: Mutex::default(),
         }
     }
 
@@ -134,18 +139,42 @@ impl Raster {
 
     fn sprite(&self, drawing: &Drawing, view: View) -> Sprite {
         let scale = view.transform.sx.hypot(view.transform.ky);
-        let tree = drawing.with_pictures(|picture, pixel| {
-            let share = Some(pixel * scale).filter(|share| *share < LEAST_SHRINKING)?;
-            let sides = [picture.pixels.0, picture.pixels.1]
-                .map(|side| (side as f32 * share).round().max(1.0));
-            let [width, height] = sides.map(|side| side as usize);
-            self.shrunk
-                .get_or_make(picture.key.and_numbers(&sides), || {
-                    (shrink::shrunk(picture, width, height), 4 * width * height)
-                })
-                .0
-        });
+        let tree = drawing.with_pictures(|picture, pixel| self.shrunk(picture, pixel * scale));
         Sprite::of(drawing, tree.as_ref().unwrap_or(&drawing.tree), view)
+    }
+
+    /// The picture at this share of its size, if that is enough smaller.
+    fn shrunk(&self, picture: &Picture, share: f32) -> Option<ImageKind> {
+        let is_shrunk = share < LEAST_SHRINKING;
+        let is_jpeg = matches!(picture.kind(), ImageKind::JPEG(_));
+        let sides =
+            [picture.pixels.0, picture.pixels.1].map(|side| (side as f32 * share).round().max(1.0));
+        let [width, height] = sides.map(|side| side as usize);
+        let make = || {
+            let pixels = (is_shrunk || is_jpeg).then(|| picture.decode()).flatten();
+            if is_jpeg && pixels.is_none() {
+                crate::locked(&self.undecoded).insert(picture.name.clone());
+            }
+            match pixels.filter(|_| is_shrunk) {
+                Some(pixels) => (
+                    shrink::shrunk(picture, pixels, width, height),
+                    4 * width * height,
+                ),
+                None => (None, 100),
+            }
+        };
+        self.shrunk
+            .get_or_make(picture.key.and_numbers(&sides), make)
+            .0
+    }
+
+    /// Fails if anything painted so far lacks a picture. A JPEG is first decoded here, and resvg would
+    /// leave a damaged one out without a word.
+    pub fn verdict(&self) -> Result<(), Diagnostic> {
+        let undecoded = crate::locked(&self.undecoded);
+        undecoded
+            .first()
+            .map_or(Ok(()), |name| Err(Picture::unusable(name, "it is damaged")))
     }
 }
 

@@ -8,9 +8,13 @@ use usvg::ImageKind;
 use super::scaled;
 use crate::files::Picture;
 
-/// The picture at `width` × `height`, as the quickest PNG that resvg can read.
-pub(super) fn shrunk(picture: &Picture, width: usize, height: usize) -> Option<ImageKind> {
-    let mut pixels = picture.decode()?;
+/// The picture's decoded `pixels` at `width` × `height`, as the quickest PNG that resvg can read.
+pub(super) fn shrunk(
+    picture: &Picture,
+    mut pixels: Vec<u8>,
+    width: usize,
+    height: usize,
+) -> Option<ImageKind> {
     if !picture.is_opaque {
         // Weighted by opacity, so that the colour of clear pixels does not seep in.
         for [red, green, blue, alpha] in pixels.as_chunks_mut::<4>().0 {

@@ -1,7 +1,7 @@
-//! Refuses filters and patterns that would take minutes or gigabytes to paint.
+//! Finds effects that would take minutes or gigabytes to paint, or that a PDF cannot show.
 
 use usvg::filter::{Filter, Kind};
-use usvg::{Group, Node, Paint, Transform, Tree};
+use usvg::{Group, Node, Paint, SpreadMethod, Transform, Tree};
 
 use crate::diagnostic::Diagnostic;
 use crate::limits;
@@ -19,8 +19,27 @@ struct Cost {
     is_coarse: bool,
 }
 
-/// Gives a warning if the tree can be painted, but only coarsely.
-pub(super) fn check(tree: &Tree) -> Result<Option<Diagnostic>, Diagnostic> {
+/// Gives the warnings, if the tree can be painted.
+pub(super) fn check(tree: &Tree) -> Result<impl Iterator<Item = Diagnostic>, Diagnostic> {
+    Ok(check_cost(tree)?.into_iter().chain(check_rings(tree)))
+}
+
+/// krilla repeats only linear gradients.
+fn check_rings(tree: &Tree) -> Option<Diagnostic> {
+    let mut spreads = tree
+        .radial_gradients()
+        .iter()
+        .map(|rings| rings.spread_method());
+    spreads.any(|spread| spread != SpreadMethod::Pad).then(|| {
+        Diagnostic::warning(
+            "svg-unsupported",
+            "a radial gradient does not repeat in a vector PDF",
+        )
+        .hint("remove its `spreadMethod`, and give it a stop for each ring")
+    })
+}
+
+fn check_cost(tree: &Tree) -> Result<Option<Diagnostic>, Diagnostic> {
     if tree.filters().is_empty() && tree.patterns().is_empty() {
         return Ok(None);
     }
