@@ -235,7 +235,7 @@ impl Diagnostic {
         let mut group = Group::with_title(level.primary_title(self.message()).id(self.code()));
         if let Some(place) = &self.0.place {
             group = match &place.within {
-                Within::Span(text, span) => {
+                Within::Span(text, span) if !is_on_long_line(text, span.start) => {
                     // One line is enough to find the place, and an element may run to thousands.
                     let first_line = text[span.clone()].lines().next().unwrap_or_default();
                     let marked = span.start..span.start + first_line.len();
@@ -257,6 +257,15 @@ impl Diagnostic {
             .map(|hint| Level::HELP.message(printable(hint)));
         renderer.render(&[group.elements(notes).elements(hint)])
     }
+}
+
+/// Quoting a line takes many times its size, and one line may hold a whole photograph.
+fn is_on_long_line(text: &str, at: usize) -> bool {
+    let start = text[..at].rfind('\n').map_or(0, |end| end + 1);
+    text[start..]
+        .lines()
+        .next()
+        .is_some_and(|line| line.len() > 1 << 20)
 }
 
 impl fmt::Display for Diagnostic {

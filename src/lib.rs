@@ -18,6 +18,7 @@
 mod api;
 mod cache;
 pub mod cli;
+mod contain;
 mod deck;
 mod diagnostic;
 mod files;

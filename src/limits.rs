@@ -78,6 +78,8 @@ pub(crate) const FILTER_STEPS: f64 = 4e9;
 pub(crate) const STYLE_PAIRS: u64 = 200_000_000;
 /// Steps from an element up to its parent, in matching one file's CSS selectors.
 pub(crate) const STYLE_STEPS: usize = 5_000_000;
+/// How far from a card its art may reach, in points, and how much a transform may enlarge.
+pub(crate) const COORDINATE: f32 = 1e6;
 /// Characters in one text element.
 pub(crate) const TEXT_CHARACTERS: usize = 100_000;
 /// Cards in one PDF, with `--copies`.

@@ -10,6 +10,7 @@ use usvg::Transform;
 use super::draw::from_svg;
 use super::face::Layer;
 use crate::cache::{Cache, KeyBuilder};
+use crate::contain::contain;
 use crate::units::{Length, Rect, Size};
 
 const PIXELS_PER_POINT: f32 = 300.0 / 72.0;
@@ -85,7 +86,9 @@ impl Bleeds {
         key.numbers(&[size.width, size.height, drawn, wanted].map(Length::to_f32));
         at_edge.iter().for_each(|layer| layer.describe(&mut key));
         self.0.get_or_make(key.build(), || {
-            Edges::of(&at_edge, size, drawn.min(wanted))?.extension(size, drawn, wanted)
+            contain(|| Edges::of(&at_edge, size, drawn.min(wanted)))
+                .ok()??
+                .extension(size, drawn, wanted)
         })
     }
 }

@@ -4,12 +4,13 @@ mod glyphs;
 mod shrink;
 mod sprite;
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
 use usvg::{ImageKind, Transform};
 
 use crate::cache::Cache;
+use crate::contain::contain;
 use crate::diagnostic::Diagnostic;
 use crate::files::Picture;
 use crate::limits;
@@ -96,8 +97,8 @@ pub(crate) struct Raster {
     sprites: Cache<Arc<Sprite>>,
     stencils: Cache<Arc<Stencil>>,
     shrunk: Cache<(Option<ImageKind>, usize)>,
-    /// The names of the pictures that could not be decoded.
-    undecoded: Mutex<BTreeSet<Arc<str>>>,
+    /// What could not be painted, in an order that does not depend on threads.
+    faults: Mutex<BTreeMap<String, Diagnostic>>,
 }
 
 impl Raster {
@@ -106,35 +107,33 @@ impl Raster {
             sprites: Cache::new(SPRITE_BYTES, |sprite| sprite.bytes()),
             stencils: Cache::new(STENCIL_BYTES, |stencil| stencil.bytes()),
             shrunk: Cache::new(PICTURE_BYTES, |(_, bytes)| *bytes),
-            undecoded: Mutex::default(),
+            faults: Mutex::default(),
         }
     }
 
     pub fn paint<'a>(&self, layers: impl IntoIterator<Item = &'a Layer>, view: View) -> Canvas {
         let mut canvas = Canvas::new(view.width, view.height);
         for layer in layers {
-            match layer {
-                Layer::Art { drawing, transform } => {
-                    let transform = view.transform.pre_concat(*transform);
-                    let key = drawing.key.and_numbers(
-                        &[
-                            &numbers(transform)[..],
-                            &[view.width as f32, view.height as f32],
-                        ]
-                        .concat(),
-                    );
-                    self.sprites
-                        .get_or_make(key, || {
-                            Arc::new(self.sprite(drawing, View { transform, ..view }))
-                        })
-                        .stamp(&mut canvas);
-                }
-                Layer::Text(text) => {
-                    glyphs::paint(text, view.transform, &self.stencils, &mut canvas)
-                }
+            if let Err(fault) = contain(|| self.layer(layer, view, &mut canvas)) {
+                self.fail(fault);
             }
         }
         canvas
+    }
+
+    fn layer(&self, layer: &Layer, view: View, canvas: &mut Canvas) {
+        match layer {
+            Layer::Art { drawing, transform } => {
+                let transform = view.transform.pre_concat(*transform);
+                let size = [view.width as f32, view.height as f32];
+                let key = drawing
+                    .key
+                    .and_numbers(&[&numbers(transform)[..], &size].concat());
+                let make = || Arc::new(self.sprite(drawing, View { transform, ..view }));
+                self.sprites.get_or_make(key, make).stamp(canvas);
+            }
+            Layer::Text(text) => glyphs::paint(text, view.transform, &self.stencils, canvas),
+        }
     }
 
     fn sprite(&self, drawing: &Drawing, view: View) -> Sprite {
@@ -153,7 +152,8 @@ impl Raster {
         let make = || {
             let pixels = (is_shrunk || is_jpeg).then(|| picture.decode()).flatten();
             if is_jpeg && pixels.is_none() {
-                crate::locked(&self.undecoded).insert(picture.name.clone());
+                // A JPEG is first decoded here, and resvg would leave it out without a word.
+                self.fail(Picture::unusable(&picture.name, "it is damaged"));
             }
             match pixels.filter(|_| is_shrunk) {
                 Some(pixels) => (
@@ -168,13 +168,17 @@ impl Raster {
             .0
     }
 
-    /// Fails if anything painted so far lacks a picture. A JPEG is first decoded here, and resvg would
-    /// leave a damaged one out without a word.
+    fn fail(&self, fault: Diagnostic) {
+        crate::locked(&self.faults).insert(fault.message().to_string(), fault);
+    }
+
+    /// Fails if something is missing from what has been painted so far.
     pub fn verdict(&self) -> Result<(), Diagnostic> {
-        let undecoded = crate::locked(&self.undecoded);
-        undecoded
-            .first()
-            .map_or(Ok(()), |name| Err(Picture::unusable(name, "it is damaged")))
+        crate::locked(&self.faults)
+            .values()
+            .next()
+            .cloned()
+            .map_or(Ok(()), Err)
     }
 }
 

@@ -1,8 +1,9 @@
-//! Finds effects that would take minutes or gigabytes to paint, or that a PDF cannot show.
+//! Finds what would take minutes or gigabytes to paint, or overflow, or not show in a PDF.
 
 use usvg::filter::{Filter, Kind};
-use usvg::{Group, Node, Paint, SpreadMethod, Transform, Tree};
+use usvg::{Group, Node, Paint, Rect, SpreadMethod, Transform, Tree};
 
+use crate::contain::out_of_range;
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 
@@ -17,6 +18,7 @@ struct Cost {
     filter_steps: f64,
     tile_pixels: f64,
     is_coarse: bool,
+    is_out_of_range: bool,
 }
 
 /// Gives the warnings, if the tree can be painted.
@@ -40,17 +42,17 @@ fn check_rings(tree: &Tree) -> Option<Diagnostic> {
 }
 
 fn check_cost(tree: &Tree) -> Result<Option<Diagnostic>, Diagnostic> {
-    if tree.filters().is_empty() && tree.patterns().is_empty() {
-        return Ok(None);
-    }
     let mut cost = Cost::default();
-    cost.group(tree.root(), PIXELS_PER_POINT);
+    cost.group(tree.root(), Transform::identity());
     if cost.tile_pixels > limits::OUTPUT_PIXELS as f64 {
         let cause = format!(
             "at 300 dpi, this drawing's pattern tiles are over the limit of {} million pixels",
             limits::OUTPUT_PIXELS / 1_000_000
         );
         return Err(Diagnostic::error("limit", cause).hint("make the `<pattern>` smaller"));
+    }
+    if cost.is_out_of_range {
+        return Err(out_of_range());
     }
     if cost.filter_steps > limits::FILTER_STEPS {
         return Err(Diagnostic::error(
@@ -67,46 +69,73 @@ fn check_cost(tree: &Tree) -> Result<Option<Diagnostic>, Diagnostic> {
 }
 
 impl Cost {
-    /// `outer` is the number of pixels to a unit, outside the group.
-    fn group(&mut self, group: &Group, outer: f32) {
-        let scale = outer * stretch(group.transform());
-        group
-            .filters()
-            .iter()
-            .for_each(|filter| self.filter(filter, scale));
+    fn group(&mut self, group: &Group, outer: Transform) {
+        let transform = outer.pre_concat(group.transform());
+        for filter in group.filters() {
+            self.filter(filter, transform);
+        }
         for mask in std::iter::successors(group.mask(), |mask| mask.mask()) {
-            self.group(mask.root(), scale);
+            self.group(mask.root(), transform);
+        }
+        for clip in std::iter::successors(group.clip_path(), |clip| clip.clip_path()) {
+            self.group(clip.root(), transform.pre_concat(clip.transform()));
         }
         for child in group.children() {
             match child {
-                Node::Group(inner) => self.group(inner, scale),
-                Node::Text(text) => self.group(text.flattened(), scale),
+                Node::Group(inner) => self.group(inner, transform),
+                Node::Text(text) => self.group(text.flattened(), transform),
                 Node::Path(path) => {
-                    path.fill().inspect(|fill| self.paint(fill.paint(), scale));
+                    self.reaches(path.stroke_bounding_box(), transform);
+                    path.fill()
+                        .inspect(|fill| self.paint(fill.paint(), transform));
                     path.stroke()
-                        .inspect(|stroke| self.paint(stroke.paint(), scale));
+                        .inspect(|stroke| self.paint(stroke.paint(), transform));
                 }
-                Node::Image(_) => {}
+                Node::Image(image) => self.reaches(image.bounding_box(), transform),
             }
         }
     }
 
-    fn paint(&mut self, paint: &Paint, outer: f32) {
+    fn reaches(&mut self, area: Rect, transform: Transform) {
+        self.is_out_of_range |= !is_in_range(area, transform);
+    }
+
+    fn paint(&mut self, paint: &Paint, outer: Transform) {
         if let Paint::Pattern(pattern) = paint {
-            let scale = outer * stretch(pattern.transform());
+            let transform = outer.pre_concat(pattern.transform());
+            let scale = PIXELS_PER_POINT * stretch(transform);
             let pixels = f64::from(pattern.rect().width() * scale)
                 * f64::from(pattern.rect().height() * scale);
             self.tile_pixels = self.tile_pixels.max(pixels);
-            self.group(pattern.root(), scale);
+            self.group(pattern.root(), transform);
         }
     }
 
-    fn filter(&mut self, filter: &Filter, scale: f32) {
+    fn filter(&mut self, filter: &Filter, transform: Transform) {
+        let scale = PIXELS_PER_POINT * stretch(transform);
+        self.reaches(filter.rect().to_rect(), transform);
         let (width, height) = (filter.rect().width(), filter.rect().height());
         let most = LONGEST_FILTER_SIDE / width.max(height);
         self.is_coarse |= most < scale;
         let area = f64::from(width * scale.min(most)) * f64::from(height * scale.min(most));
         for primitive in filter.primitives() {
+            self.reaches(primitive.rect().to_rect(), transform);
+            let distances = match primitive.kind() {
+                Kind::Offset(shift) => [shift.dx(), shift.dy(), 0.0, 0.0],
+                Kind::GaussianBlur(blur) => {
+                    [blur.std_dev_x().get(), blur.std_dev_y().get(), 0.0, 0.0]
+                }
+                Kind::DropShadow(shadow) => [
+                    shadow.dx(),
+                    shadow.dy(),
+                    shadow.std_dev_x().get(),
+                    shadow.std_dev_y().get(),
+                ],
+                _ => [0.0; 4],
+            };
+            self.is_out_of_range |= !distances
+                .iter()
+                .all(|far| far.abs() * stretch(transform) <= limits::COORDINATE);
             let steps = match primitive.kind() {
                 Kind::Turbulence(noise) => PLAIN_STEPS * f64::from(noise.num_octaves()),
                 Kind::ConvolveMatrix(kernel) => kernel.matrix().data().len() as f64,
@@ -116,7 +145,7 @@ impl Cost {
                     across(spread.radius_x().get(), width) * across(spread.radius_y().get(), height)
                 }
                 Kind::Image(image) => {
-                    self.group(image.root(), scale);
+                    self.group(image.root(), transform);
                     0.0
                 }
                 _ => 0.0,
@@ -124,6 +153,13 @@ impl Cost {
             self.filter_steps += area * (PLAIN_STEPS + steps);
         }
     }
+}
+
+pub(super) fn is_in_range(area: Rect, transform: Transform) -> bool {
+    area.transform(transform).is_some_and(|area| {
+        let edges = [area.left(), area.top(), area.right(), area.bottom()];
+        edges.iter().all(|edge| edge.abs() <= limits::COORDINATE)
+    })
 }
 
 /// The most that a transform enlarges along either axis.

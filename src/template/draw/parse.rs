@@ -7,6 +7,7 @@ use usvg::{FontResolver, ImageHrefResolver, ImageKind, Tree};
 
 use super::Facts;
 use crate::cache::Key;
+use crate::contain::contain;
 use crate::diagnostic::{Diagnostic, Place};
 use crate::files::{DEFAULT_FAMILY, Font, FontChoice, FontRequest, Fonts, Picture};
 use crate::template::face::Drawing;
@@ -152,7 +153,7 @@ impl Source {
             },
             ..usvg::Options::default()
         };
-        let tree = Tree::from_str(&self.svg, &options).map_err(|error| {
+        let tree = contain(|| Tree::from_str(&self.svg, &options))?.map_err(|error| {
             Diagnostic::error("svg-syntax", format!("this cannot be drawn: {error}"))
                 .hint("simplify the drawing, or save it as plain SVG")
         })?;

@@ -5,16 +5,18 @@ use std::sync::Arc;
 use usvg::Transform;
 
 use super::chunks::{self, Chunk};
+use super::effects::is_in_range;
 use super::frame::{Bounds, Fitting};
 use super::style::Inherited;
 use super::{Painter, Viewport, measure};
+use crate::contain::out_of_range;
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::template::face::{Layer, TextLayer};
 use crate::template::node::{Child, Node, Parts};
 use crate::template::preflight::{self, scale_of};
 use crate::template::read::too_long;
-use crate::typeset::{Block, Marked, Overflow, Story, read_markup};
+use crate::typeset::{Block, Marked, Overflow, Run, Story, read_markup};
 use crate::units::short_number;
 
 /// The height of an icon's own drawing.
@@ -106,6 +108,19 @@ impl Painter<'_> {
             .faces
             .typesetter
             .set(&setting.story, &frame, least_scale);
+        let is_drawable = |run: &Run| {
+            let style = &setting.styles[run.style];
+            let ink = style.ink(run, &setting.story.styles[run.style].font.request);
+            let outline = ink
+                .and_then(|ink| ink.outline)
+                .map_or(0.0, |outline| outline.width);
+            let reach = run.size + run.width().abs() + outline;
+            usvg::Rect::from_ltrb(run.x - reach, run.y - reach, run.x + reach, run.y + reach)
+                .is_some_and(|area| is_in_range(area, transform))
+        };
+        if !setting.block.runs.iter().all(is_drawable) {
+            return self.accept(Err(out_of_range()), &text.place);
+        }
         let mut found = preflight::fonts(&setting.story, &setting.block);
         found.extend(
             setting

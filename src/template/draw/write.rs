@@ -7,8 +7,10 @@ use rustc_hash::FxHashSet;
 
 use super::Viewport;
 use crate::cache::Key;
+use crate::contain::out_of_range;
 use crate::diagnostic::{Diagnostic, Place};
 use crate::files::{Picture, family_names};
+use crate::limits;
 use crate::template::face::matrix;
 use crate::template::node::{Child, Link, Node};
 
@@ -116,6 +118,10 @@ impl Written {
             .iter()
             .filter(|(name, _)| !left_out.contains(&&**name))
         {
+            if &**name == "transform" && enlarges_too_much(value) {
+                self.remarks.push(out_of_range().at((*node.place).clone()));
+                continue;
+            }
             let is_unreadable = match &**name {
                 "fill" | "stroke" => svgtypes::Paint::from_str(value).is_err(),
                 "transform" => &**value != "none" && value.parse::<svgtypes::Transform>().is_err(),
@@ -176,6 +182,17 @@ impl Written {
                 .hint(hint),
         );
     }
+}
+
+/// usvg measures curves more finely the larger they are shown, with no end.
+fn enlarges_too_much(transform: &str) -> bool {
+    transform
+        .parse()
+        .is_ok_and(|svgtypes::Transform { a, b, c, d, .. }| {
+            [a, b, c, d]
+                .iter()
+                .any(|factor| factor.abs() > limits::COORDINATE.into())
+        })
 }
 
 /// Adds `text` to XML, as the content of an element or of an attribute in double quotes.
