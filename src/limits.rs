@@ -80,6 +80,8 @@ pub(crate) const STYLE_PAIRS: u64 = 200_000_000;
 pub(crate) const STYLE_STEPS: usize = 5_000_000;
 /// How far from a card its art may reach, in points, and how much a transform may enlarge.
 pub(crate) const COORDINATE: f32 = 1e6;
+/// Digits before the point, in a number of a path or a filter.
+pub(crate) const WHOLE_DIGITS: usize = 7;
 /// Characters in one text element.
 pub(crate) const TEXT_CHARACTERS: usize = 100_000;
 /// Cards in one PDF, with `--copies`.

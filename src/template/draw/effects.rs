@@ -3,6 +3,7 @@
 use usvg::filter::{Filter, Kind};
 use usvg::{Group, Node, Paint, Rect, SpreadMethod, Transform, Tree};
 
+use super::range::is_in_range;
 use crate::contain::out_of_range;
 use crate::diagnostic::Diagnostic;
 use crate::limits;
@@ -153,13 +154,6 @@ impl Cost {
             self.filter_steps += area * (PLAIN_STEPS + steps);
         }
     }
-}
-
-pub(super) fn is_in_range(area: Rect, transform: Transform) -> bool {
-    area.transform(transform).is_some_and(|area| {
-        let edges = [area.left(), area.top(), area.right(), area.bottom()];
-        edges.iter().all(|edge| edge.abs() <= limits::COORDINATE)
-    })
 }
 
 /// The most that a transform enlarges along either axis.

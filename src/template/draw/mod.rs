@@ -6,6 +6,7 @@ mod facts;
 mod frame;
 mod parse;
 mod piece;
+mod range;
 mod respell;
 mod split;
 mod style;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use usvg::Transform;
 
 use super::chunks::{self, Chunk};
-use super::effects::is_in_range;
 use super::frame::{Bounds, Fitting};
+use super::range::is_in_range;
 use super::style::Inherited;
 use super::{Painter, Viewport, measure};
 use crate::contain::out_of_range;

@@ -6,11 +6,12 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::Viewport;
+use super::range::is_excessive;
 use crate::cache::Key;
 use crate::contain::out_of_range;
 use crate::diagnostic::{Diagnostic, Place};
 use crate::files::{Picture, family_names};
-use crate::limits;
+
 use crate::template::face::matrix;
 use crate::template::node::{Child, Link, Node};
 
@@ -118,7 +119,7 @@ impl Written {
             .iter()
             .filter(|(name, _)| !left_out.contains(&&**name))
         {
-            if &**name == "transform" && enlarges_too_much(value) {
+            if is_excessive(element, name, value) {
                 self.remarks.push(out_of_range().at((*node.place).clone()));
                 continue;
             }
@@ -182,17 +183,6 @@ impl Written {
                 .hint(hint),
         );
     }
-}
-
-/// usvg measures curves more finely the larger they are shown, with no end.
-fn enlarges_too_much(transform: &str) -> bool {
-    transform
-        .parse()
-        .is_ok_and(|svgtypes::Transform { a, b, c, d, .. }| {
-            [a, b, c, d]
-                .iter()
-                .any(|factor| factor.abs() > limits::COORDINATE.into())
-        })
 }
 
 /// Adds `text` to XML, as the content of an element or of an attribute in double quotes.
