@@ -1,7 +1,6 @@
 """Writes the benchmark decks. The same arguments always give the same files."""
 
 import csv
-import math
 import random
 import shutil
 from collections.abc import Callable
@@ -32,10 +31,9 @@ def emblem(rng: random.Random, colour: str) -> str:
 
 
 def back() -> str:
-    """A field of 180 spots."""
+    """A field of 180 triangles. Typst stores it again for each card, so it is kept light."""
     spots = "".join(
-        f'<circle cx="{1.5 + 5 * (n % 12)}" cy="{2 + 5.5 * (n // 12)}" r="{1.2 + math.sin(n) / 2:.2f}"/>'
-        for n in range(180)
+        f'<path d="M{5 * (n % 12)} {4 + 5 * (n // 12)}h3l-1.5-3z"/>' for n in range(180)
     )
     page = 'width="58mm" height="81mm" viewBox="0 0 58 81"'
     return f'{SVG} {page} fill="#9fb4e0"><rect width="58" height="81" fill="#22305a"/>{spots}</svg>'

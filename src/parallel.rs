@@ -22,7 +22,7 @@ pub(crate) fn in_order<T: Sync, R: Send>(
     mut take: impl FnMut(&T, R) -> ControlFlow<()>,
 ) {
     let (mut made, mut made_from): (Vec<R>, &[T]) = (Vec::new(), &[]);
-    for batch in items.chunks(batch_size).chain([&[][..]]) {
+    for batch in batches(items, batch_size).chain([&[][..]]) {
         let mut next = Vec::new();
         let flow = rayon::in_place_scope(|scope| {
             scope.spawn(|_| next = batch.par_iter().map(&make).collect());
@@ -36,4 +36,16 @@ pub(crate) fn in_order<T: Sync, R: Send>(
         }
         (made, made_from) = (next, batch);
     }
+}
+
+/// Nothing can be taken until the first batch is made, so they start small.
+fn batches<T>(mut items: &[T], largest: usize) -> impl Iterator<Item = &[T]> {
+    let sizes = std::iter::successors(Some(largest.div_ceil(4)), move |size| {
+        Some(largest.min(2 * size))
+    });
+    sizes.map_while(move |size| {
+        items
+            .split_off(..size.min(items.len()))
+            .filter(|batch| !batch.is_empty())
+    })
 }
