@@ -67,10 +67,13 @@ pub(crate) fn impose(items: &[Item], options: &Options) -> Result<Vec<Sheet>, Di
     let sheets = pages.map(|(index, side)| {
         let (form, members) = papers[index];
         let mut sheet = form.blank(side, index + 1, papers.len());
-        sheet.placements = form.place(members, side, items);
+        sheet.placements.reserve_exact(members.len());
+        sheet.placements.extend(form.place(members, side, items));
         sheet
     });
-    Ok(sheets.collect())
+    let mut all = Vec::with_capacity(2 * papers.len());
+    all.extend(sheets);
+    Ok(all)
 }
 
 /// Warnings about sheets that will be hard to cut.

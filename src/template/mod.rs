@@ -36,7 +36,7 @@ use preflight::Preflight;
 const UNNOTICED_BLEED: Length = Length::mm(0.2);
 const CACHED_FACE_BYTES: usize = 8 << 20;
 /// So that many light faces are not kept in the hope that one comes again.
-const LEAST_FACE_BYTES: usize = CACHED_FACE_BYTES / 64;
+const LEAST_FACE_BYTES: usize = CACHED_FACE_BYTES / 32;
 
 /// The outcome of drawing one face. There is no face if the template could not be filled in.
 #[derive(Clone, Default)]

@@ -94,8 +94,12 @@ impl Shaper {
         if let Some(word) = self.words.get(&word_key) {
             return word.clone();
         }
-        let mut word = Word::default();
-        for (start, end, font) in by_font(fonts, &style.font, text) {
+        let parts = by_font(fonts, &style.font, text);
+        let mut word = Word {
+            pieces: Vec::with_capacity(parts.len()),
+            ..Word::default()
+        };
+        for (start, end, font) in parts {
             self.shape(
                 &mut word,
                 (&text[start..end], start as u32),

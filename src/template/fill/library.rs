@@ -8,6 +8,7 @@ use crate::cache::{Cache, Key, KeyBuilder};
 use crate::deck::{Interpolation, Scope};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::files::{self, FilePath, Files, Picture};
+use crate::template::node::Node;
 use crate::template::read::{Document, Names, Plan, Slot};
 
 const CACHED_BYTES: usize = 16 << 20;
@@ -32,6 +33,8 @@ pub(in crate::template) struct Library {
     assets: Cache<Result<Asset, Diagnostic>>,
     plans: Cache<Result<Arc<Compiled>, Vec<Diagnostic>>>,
     pub(super) included: Memo<Included>,
+    /// Drawings, ready to be put in an `<image>`'s frame.
+    pub(super) contents: Cache<Arc<Node>>,
 }
 
 impl Library {
@@ -49,6 +52,7 @@ impl Library {
                     .map_or(1024, |plan| plan.bytes * PARSED_GROWTH)
             }),
             included: Memo::new(CACHED_BYTES, |included| included.node.bytes),
+            contents: Cache::new(CACHED_BYTES / 16, |content| content.bytes),
         }
     }
 

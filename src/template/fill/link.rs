@@ -142,7 +142,12 @@ impl Filler<'_> {
             image.link = Some(Link::Part(part.build()));
             return Some(image.with("href", format!("#{id}")).build());
         }
-        Some(in_frame(image, &root))
+        let key = root
+            .key
+            .and(Key(root.reads.into()))
+            .and(Key::of(&*root.place.file));
+        let content = self.library.contents.get_or_make(key, || content(&root));
+        Some(in_frame(image, &root, content))
     }
 
     /// Another file or a part of one, with ids that cannot clash with the template's.
@@ -326,8 +331,8 @@ fn sized(frame: Parts, (width, height): (f32, f32)) -> Parts {
     }
 }
 
-/// Turns `<image>` into a group that shows `root` in the image's frame.
-fn in_frame(mut image: Parts, root: &Node) -> Arc<Node> {
+/// Turns `<image>` into a group that shows the `content` of `root` in the image's frame.
+fn in_frame(mut image: Parts, root: &Node, content: Arc<Node>) -> Arc<Node> {
     let mut frame = Parts::new("svg", &image.place);
     for name in FRAME {
         frame.attributes.extend(
@@ -339,6 +344,13 @@ fn in_frame(mut image: Parts, root: &Node) -> Arc<Node> {
     if let Some((size, [x, y, w, h])) = natural_size(root) {
         frame = sized(frame, size).with("viewBox", format!("{x} {y} {w} {h}"));
     }
+    (image.name, image.is_unit) = ("g".into(), true);
+    image.children = vec![Child::Element(frame.holding(content).build())];
+    image.build()
+}
+
+/// An `svg` element as a group that takes nothing from the template around it.
+fn content(root: &Node) -> Arc<Node> {
     let mut content = root.to_parts();
     content.name = "g".into();
     content
@@ -349,7 +361,5 @@ fn in_frame(mut image: Parts, root: &Node) -> Arc<Node> {
             content.attributes.push((name.into(), value.into()));
         }
     }
-    (image.name, image.is_unit) = ("g".into(), true);
-    image.children = vec![Child::Element(frame.holding(content.build()).build())];
-    image.build()
+    content.build()
 }
