@@ -115,6 +115,8 @@ pub(crate) enum Side {
 }
 
 impl Side {
+    pub const BOTH: [Self; 2] = [Self::Front, Self::Back];
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Front => "front",

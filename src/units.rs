@@ -344,6 +344,11 @@ impl Rect {
             && inner.bottom.fits(self.bottom)
     }
 
+    /// Left, top, right and bottom, in points.
+    pub fn to_f32(self) -> [f32; 4] {
+        [self.left, self.top, self.right, self.bottom].map(Length::to_f32)
+    }
+
     /// Whether the two share any area. Rectangles that only touch do not.
     #[cfg(test)]
     pub fn overlaps(self, other: Self) -> bool {

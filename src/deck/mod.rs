@@ -92,6 +92,11 @@ impl Deck {
             .expect("a card belongs to its deck")
     }
 
+    /// Whether this is a warning that the deck has switched off.
+    pub fn allows(&self, found: &Diagnostic) -> bool {
+        !found.is_error() && self.allowed.iter().any(|code| code == found.code())
+    }
+
     pub fn copies(&self) -> usize {
         self.cards.iter().map(|card| card.count as usize).sum()
     }

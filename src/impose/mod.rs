@@ -22,7 +22,9 @@ use block::{Axis, Block};
 use legend::Legend;
 pub(crate) use offset::Offset;
 pub(crate) use options::{Choices, Marks, Options, Order};
-pub(crate) use sheet::{Anchor, Caption, Label, Mark, Pen, Placement, Segment, Sheet, Turn};
+pub(crate) use sheet::{
+    Anchor, Caption, Label, Mark, Pen, Placement, Segment, Sheet, Turn, path_data,
+};
 
 use crate::diagnostic::Diagnostic;
 use crate::print::{Flip, Layout, Side, Sides};
@@ -102,12 +104,11 @@ fn by_size(items: &[Item]) -> impl Iterator<Item = Vec<usize>> {
 
 /// Each page, as a piece of paper and one of its sides.
 fn page_order(papers: usize, order: Order) -> impl Iterator<Item = (usize, Side)> {
-    const SIDES: [Side; 2] = [Side::Front, Side::Back];
     (0..papers * 2).map(move |page| match order {
-        Order::Duplex => (page / 2, SIDES[page % 2]),
-        Order::BackFirst => (page / 2, SIDES[1 - page % 2]),
+        Order::Duplex => (page / 2, Side::BOTH[page % 2]),
+        Order::BackFirst => (page / 2, Side::BOTH[1 - page % 2]),
         Order::StackReversed if page >= papers => (papers * 2 - 1 - page, Side::Back),
-        Order::Stack | Order::StackReversed => (page % papers, SIDES[page / papers]),
+        Order::Stack | Order::StackReversed => (page % papers, Side::BOTH[page / papers]),
     })
 }
 

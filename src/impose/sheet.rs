@@ -75,6 +75,18 @@ pub(crate) enum Segment {
     Close,
 }
 
+/// A path as SVG writes it, in points.
+pub(crate) fn path_data(path: &[Segment]) -> String {
+    let pair = |point: &Point| format!("{:.3} {:.3}", point.x.to_pt(), point.y.to_pt());
+    let command = |segment: &Segment| match segment {
+        Segment::Move(to) => format!("M{}", pair(to)),
+        Segment::Line(to) => format!("L{}", pair(to)),
+        Segment::Curve(a, b, to) => format!("C{} {} {}", pair(a), pair(b), pair(to)),
+        Segment::Close => "Z".into(),
+    };
+    path.iter().map(command).collect()
+}
+
 /// Greys run from 0, black, to 1, white. Strokes have butt ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Pen {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use clap::ValueEnum;
 
-use super::survey::{Policy, SIDES, Sighting, Survey};
+use super::survey::{Policy, Sighting, Survey};
 use super::{Progress, table_top};
 use crate::cache::Cache;
 use crate::deck::{Card, Deck};
@@ -108,7 +108,7 @@ fn write_faces(
     };
     let wanted: Vec<_> = chosen
         .iter()
-        .flat_map(|card| SIDES.map(|side| (*card, side)))
+        .flat_map(|card| Side::BOTH.map(|side| (*card, side)))
         .filter(is_wanted)
         .collect();
     if wanted.is_empty() {

@@ -13,7 +13,6 @@ use crate::print::Side;
 use crate::rules;
 use crate::template::{Drawn, Faces};
 
-pub(super) const SIDES: [Side; 2] = [Side::Front, Side::Back];
 const FACES_PER_BATCH: usize = 128;
 
 /// How strictly to judge.
@@ -123,14 +122,7 @@ impl<'a> Survey<'a> {
     pub fn add(&mut self, diagnostics: impl IntoIterator<Item = Diagnostic>) {
         for mut diagnostic in diagnostics {
             let code = diagnostic.code();
-            if !diagnostic.is_error()
-                && self
-                    .faces
-                    .deck
-                    .allowed
-                    .iter()
-                    .any(|allowed| allowed == code)
-            {
+            if self.faces.deck.allows(&diagnostic) {
                 continue;
             }
             if self.policy.is_forced && (code.starts_with("rule-") || code == "text-overflow") {
@@ -170,7 +162,7 @@ impl<'a> Survey<'a> {
         let faces = self.faces;
         let sides = cards
             .iter()
-            .flat_map(|card| SIDES.map(|side| (*card, side)));
+            .flat_map(|card| Side::BOTH.map(|side| (*card, side)));
         let is_unseen = |(card, side): &(&Card, Side)| {
             self.seen[faces.deck.index_of(card)][*side as usize].is_none()
         };

@@ -9,7 +9,6 @@ pub(crate) mod png;
 pub(crate) mod press;
 pub(crate) mod raster;
 pub(crate) mod record;
-
 pub(crate) mod save;
 pub(crate) mod service;
 pub(crate) mod svg;

@@ -64,13 +64,13 @@ impl Placed {
 
     /// Whether the face could paint outside its clip. One with just enough bleed cannot.
     pub fn may_spill(&self) -> bool {
-        let room = self.clip.grown(ROUNDING);
+        let [left, top, right, bottom] = self.clip.grown(ROUNDING).to_f32();
         !self.face.layers.iter().all(|layer| {
             layer.reach(self.transform).is_some_and(|reach| {
-                reach.left() >= room.left.to_f32()
-                    && reach.top() >= room.top.to_f32()
-                    && reach.right() <= room.right.to_f32()
-                    && reach.bottom() <= room.bottom.to_f32()
+                reach.left() >= left
+                    && reach.top() >= top
+                    && reach.right() <= right
+                    && reach.bottom() <= bottom
             })
         })
     }

@@ -20,7 +20,6 @@ use crate::print::Side;
 use crate::template::{Drawn, Faces};
 use crate::units::{Length, Rect};
 
-pub(super) const SIDES: [Side; 2] = [Side::Front, Side::Back];
 /// Between two looks at whether the work is still wanted.
 const CARDS_PER_BATCH: usize = 32;
 
@@ -111,8 +110,7 @@ impl Edition {
             face,
             mut diagnostics,
         } = self.draw(index, side)?;
-        diagnostics
-            .retain(|it| it.is_error() || !deck.allowed.iter().any(|code| code == it.code()));
+        diagnostics.retain(|it| !deck.allows(it));
         let fingerprint = face.map(|face| face.fingerprint.and_numbers(&[deck.bleed.to_f32()]));
         crate::locked(&self.offered).extend(fingerprint.map(|key| (key, Offer::Face(index, side))));
         Some(Likeness {
@@ -124,7 +122,8 @@ impl Edition {
     /// Whether every face can be drawn. Their files are then in memory, and outlast a broken save.
     pub fn draws_whole(&self, is_wanted: impl Fn() -> bool) -> bool {
         let draws = |index: &usize| {
-            (SIDES.iter()).all(|side| self.draw(*index, *side).is_none_or(|it| it.face.is_some()))
+            (Side::BOTH.iter())
+                .all(|side| self.draw(*index, *side).is_none_or(|it| it.face.is_some()))
         };
         let indices: Vec<usize> = (0..self.deck().cards.len()).collect();
         (indices.chunks(CARDS_PER_BATCH)).all(|batch| is_wanted() && batch.par_iter().all(draws))

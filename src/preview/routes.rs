@@ -6,7 +6,7 @@ use clap::ValueEnum;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::edition::{Edition, SIDES};
+use super::edition::Edition;
 use super::http::{Query, Reply};
 use super::live::{Live, State};
 use crate::cache::Key;
@@ -156,7 +156,7 @@ fn faces(edition: &Edition, last_good: Option<&Edition>, query: &Query) -> Reply
         }))
     };
     let ids: Vec<&str> = query.all("card").collect();
-    let sides = |id: &&str| json!(SIDES.map(|side| face(id, side)));
+    let sides = |id: &&str| json!(Side::BOTH.map(|side| face(id, side)));
     Reply::json(&ids.par_iter().map(sides).collect::<Vec<_>>().into())
 }
 

@@ -1,15 +1,13 @@
 //! Paints a page in pixels, as it lands on the paper: `--offset` only undoes a printer's drift.
 
-use std::fmt::Write;
-
 use usvg::Transform;
 
 use crate::cache::{Key, KeyBuilder};
-use crate::impose::{Mark, Pen, Segment};
+use crate::impose::{Mark, Pen, path_data};
 use crate::output::raster::{Canvas, Raster, View};
 use crate::page::Page;
 use crate::template::{Face, Layer, from_svg, numbers};
-use crate::units::{Point, Rect};
+use crate::units::Rect;
 
 const WHITE: [u8; 3] = [255; 3];
 
@@ -19,7 +17,7 @@ pub(super) fn fingerprint(page: &Page) -> Key {
     for placed in &page.placed {
         key.key(placed.face.fingerprint);
         key.numbers(&numbers(placed.transform));
-        key.numbers(&edges(placed.clip));
+        key.numbers(&placed.clip.to_f32());
     }
     key.text(&marks_as_svg(page));
     key.key(Face::new(page.size, page.words.clone()).fingerprint);
@@ -52,7 +50,7 @@ struct Paper<'a> {
 impl Paper<'_> {
     /// Lays layers over what is there, inside `clip`.
     fn overlay(&mut self, layers: &[Layer], transform: Transform, clip: Rect) {
-        let [left, top, right, bottom] = edges(clip);
+        let [left, top, right, bottom] = clip.to_f32();
         let (canvas, Transform { sx, sy, .. }) = (&mut self.canvas, self.transform);
         let [left, right] = [left, right].map(|x| ((x * sx).round() as u32).min(canvas.width));
         let [top, bottom] = [top, bottom].map(|y| ((y * sy).round() as u32).min(canvas.height));
@@ -106,10 +104,6 @@ fn art(svg: &str, transform: Transform) -> Option<Layer> {
     from_svg(svg).map(|drawing| Layer::Art { drawing, transform })
 }
 
-fn edges(rect: Rect) -> [f32; 4] {
-    [rect.left, rect.top, rect.right, rect.bottom].map(|edge| edge.to_f32())
-}
-
 fn marks_as_svg(page: &Page) -> String {
     let (width, height) = (page.size.width.to_f32(), page.size.height.to_f32());
     let paths: String = page.marks.iter().map(mark_as_svg).collect();
@@ -119,19 +113,7 @@ fn marks_as_svg(page: &Page) -> String {
 }
 
 fn mark_as_svg(mark: &Mark) -> String {
-    let mut data = String::new();
-    for segment in &mark.path {
-        let (command, points): (char, &[Point]) = match *segment {
-            Segment::Move(to) => ('M', &[to]),
-            Segment::Line(to) => ('L', &[to]),
-            Segment::Curve(first, second, to) => ('C', &[first, second, to]),
-            Segment::Close => ('Z', &[]),
-        };
-        data.push(command);
-        for point in points {
-            _ = write!(data, " {} {}", point.x.to_f32(), point.y.to_f32());
-        }
-    }
+    let data = path_data(&mark.path);
     let shade = |grey: f32| format!("rgb({0},{0},{0})", (grey * 255.0).round());
     let paint = match mark.pen {
         Pen::Fill { grey } => format!("fill:{}", shade(grey)),

@@ -184,3 +184,11 @@ pub(crate) fn matrix(transform: Transform) -> String {
     let [a, b, c, d, e, f] = numbers(transform);
     format!("matrix({a} {b} {c} {d} {e} {f})")
 }
+
+/// The most that a transform enlarges along either axis.
+pub(crate) fn stretch(transform: Transform) -> f32 {
+    transform
+        .sx
+        .hypot(transform.ky)
+        .max(transform.kx.hypot(transform.sy))
+}

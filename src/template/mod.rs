@@ -17,7 +17,9 @@ mod tests;
 use std::sync::{Arc, Mutex};
 
 pub(crate) use draw::{escape, from_svg};
-pub(crate) use face::{Colour, Drawing, Face, Ink, Layer, TextLayer, TextOutline, matrix, numbers};
+pub(crate) use face::{
+    Colour, Drawing, Face, Ink, Layer, TextLayer, TextOutline, matrix, numbers, stretch,
+};
 pub(crate) use preflight::fonts as font_remarks;
 
 use crate::cache::Key;

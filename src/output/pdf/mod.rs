@@ -26,7 +26,7 @@ use crate::impose::Mark;
 use crate::page::{Page, Placed};
 use crate::print::Flip;
 use crate::template::{Drawing, Layer, numbers};
-use crate::units::{Length, Rect};
+use crate::units::Rect;
 
 /// PDF has no blur or shadow, so those become pictures of this resolution.
 const FILTER_DPI: f32 = 300.0;
@@ -135,7 +135,7 @@ impl Stored {
         {
             key.key(face.fingerprint);
             key.numbers(&numbers(*transform));
-            key.numbers(&[clip.left, clip.top, clip.right, clip.bottom].map(Length::to_f32));
+            key.numbers(&clip.to_f32());
         }
         let key = key.build();
         let graphic = match self.pages.remove(&key) {
@@ -241,10 +241,6 @@ fn transform(transform: usvg::Transform) -> geom::Transform {
 }
 
 fn rect(area: Rect) -> Option<geom::Rect> {
-    geom::Rect::from_ltrb(
-        area.left.to_f32(),
-        area.top.to_f32(),
-        area.right.to_f32(),
-        area.bottom.to_f32(),
-    )
+    let [left, top, right, bottom] = area.to_f32();
+    geom::Rect::from_ltrb(left, top, right, bottom)
 }

@@ -69,7 +69,7 @@ impl Writer {
     }
 
     /// Several lines as one row of glyphs, which steps back and down at the end of each. The font
-    /// and the colour are then set once for a paragraph, which is a third less to write.
+    /// and the colour are then set once for a paragraph.
     fn joined(&mut self, runs: &[(Run, Ink)]) -> &[Glyph] {
         let first = &runs[0].0;
         let mut pen = first.x;

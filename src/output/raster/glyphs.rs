@@ -7,7 +7,7 @@ use usvg::Transform;
 
 use super::{Canvas, blend, scaled};
 use crate::cache::{Cache, Key};
-use crate::template::{Colour, Ink, TextLayer, TextOutline};
+use crate::template::{Colour, Ink, TextLayer, TextOutline, stretch};
 use crate::typeset::Run;
 
 /// Glyphs are placed to the nearest quarter of a pixel.
@@ -77,7 +77,7 @@ fn paint_run(
         .font
         .key
         .and_numbers(&[em.sx, em.ky, em.kx, em.sy, pen[0], pen[1]]);
-    let pixels_per_em = em.sx.hypot(em.ky).max(em.kx.hypot(em.sy));
+    let pixels_per_em = stretch(em);
     for (glyph, x, y) in run.positions() {
         let mut origin = usvg::tiny_skia_path::Point::from_xy(x, y);
         transform.map_point(&mut origin);

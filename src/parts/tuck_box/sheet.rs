@@ -8,14 +8,14 @@ use super::net::{Facet, Role};
 use super::outline::{self, Edge};
 use super::words::Words;
 use super::{PANELS, ground, turn};
-use crate::impose::{Mark, Options, Segment, Turn};
+use crate::impose::{Mark, Options, Segment, Turn, path_data};
 use crate::page::{Page, Placed};
 use crate::parts::colour::{self, WHITE};
 use crate::parts::lettering::moved;
 use crate::parts::{overlay, shapes};
 use crate::template::{Face, Faces};
 use crate::typeset::{Align, Frame, Top};
-use crate::units::{Length, Point, Rect};
+use crate::units::{Length, Rect};
 
 /// Colour runs this far round the fold of a glued flap, so that the seam shows no white.
 const WRAP: Length = Length::mm(1.5);
@@ -64,14 +64,7 @@ impl Sheet<'_> {
 
     /// A path as SVG writes it.
     fn data(&self, edges: &[Edge]) -> String {
-        let pair = |point: &Point| format!("{:.3} {:.3}", point.x.to_pt(), point.y.to_pt());
-        let command = |segment: &Segment| match segment {
-            Segment::Move(to) => format!("M{}", pair(to)),
-            Segment::Line(to) => format!("L{}", pair(to)),
-            Segment::Curve(a, b, to) => format!("C{} {} {}", pair(a), pair(b), pair(to)),
-            Segment::Close => "Z".into(),
-        };
-        self.path(edges).iter().map(command).collect()
+        path_data(&self.path(edges))
     }
 
     /// The colour of the box, with its bleed. Flaps that are hidden take no ink with `--low-ink`.

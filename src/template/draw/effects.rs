@@ -7,6 +7,7 @@ use super::range::is_in_range;
 use crate::contain::out_of_range;
 use crate::diagnostic::Diagnostic;
 use crate::limits;
+use crate::template::face::stretch;
 
 const PIXELS_PER_POINT: f32 = 300.0 / 72.0;
 /// krilla-svg lowers a filter's resolution until its longer side has no more pixels than this.
@@ -154,12 +155,4 @@ impl Cost {
             self.filter_steps += area * (PLAIN_STEPS + steps);
         }
     }
-}
-
-/// The most that a transform enlarges along either axis.
-fn stretch(transform: Transform) -> f32 {
-    transform
-        .sx
-        .hypot(transform.ky)
-        .max(transform.kx.hypot(transform.sy))
 }

@@ -8,6 +8,7 @@ use usvg::{Group, ImageKind, Paint, Rect, Transform, Tree};
 use crate::cache::Key;
 use crate::diagnostic::{Diagnostic, Place};
 use crate::files::Picture;
+use crate::template::face::stretch;
 use crate::template::node::{Child, Node, user_units};
 use crate::template::preflight::scale_of;
 
@@ -218,10 +219,7 @@ impl Survey<'_> {
                 | usvg::ImageRendering::HighQuality
         );
         if self.paints(area, transform, window).is_some() && is_smooth {
-            let pixel = transform
-                .sx
-                .hypot(transform.ky)
-                .max(transform.kx.hypot(transform.sy));
+            let pixel = stretch(transform);
             self.facts
                 .pictures
                 .push((picture.clone(), pixel, place.clone()));

@@ -11,7 +11,6 @@ use crate::cache::Key;
 use crate::contain::out_of_range;
 use crate::diagnostic::{Diagnostic, Place};
 use crate::files::{Picture, family_names};
-
 use crate::template::face::matrix;
 use crate::template::node::{Child, Link, Node};
 

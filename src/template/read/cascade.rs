@@ -29,12 +29,10 @@ pub(super) fn apply(root: &Element) -> Result<Element, Diagnostic> {
     let sheet = StyleSheet::parse(&css);
     let mut elements = 0_u64;
     root.each(&mut |_| elements += 1);
-    let is_too_large = sheet.rules.len() as u64 * elements > limits::STYLE_PAIRS;
-    let steps = Cell::new(if is_too_large {
-        limits::STYLE_STEPS + 1
-    } else {
-        0
-    });
+    if sheet.rules.len() as u64 * elements > limits::STYLE_PAIRS {
+        return Err(too_much_work(root));
+    }
+    let steps = Cell::new(0);
     let cursor = Cursor {
         element: root,
         parent: None,
@@ -43,14 +41,18 @@ pub(super) fn apply(root: &Element) -> Result<Element, Diagnostic> {
     };
     let styled = styled(cursor, &sheet, &placeholders);
     if steps.get() > limits::STYLE_STEPS {
-        return Err(Diagnostic::error(
-            "limit",
-            "matching this file's style sheet is over the limit of work",
-        )
-        .at((*root.place).clone())
-        .hint("use fewer rules, or shorter selectors"));
+        return Err(too_much_work(root));
     }
     Ok(styled)
+}
+
+fn too_much_work(root: &Element) -> Diagnostic {
+    Diagnostic::error(
+        "limit",
+        "matching this file's style sheet is over the limit of work",
+    )
+    .at((*root.place).clone())
+    .hint("use fewer rules, or shorter selectors")
 }
 
 /// Swaps each `{{ }}` for a word, because its braces would end a CSS rule.
