@@ -16,36 +16,26 @@
 //! streams that it is given.
 
 mod api;
-mod cache;
+mod base;
 pub mod cli;
-mod contain;
 mod deck;
-mod diagnostic;
+mod expr;
 mod files;
+mod fonts;
 mod impose;
 mod job;
-mod limits;
-mod odds;
 mod output;
 mod page;
-mod parallel;
 mod parts;
+mod pictures;
 mod playtest;
 mod preview;
-mod print;
 mod rules;
+mod scene;
+mod table;
 mod template;
-mod text_table;
 mod typeset;
-mod units;
-
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use api::{Card, Deck, Error, OpenOptions, Pdf, PdfOptions};
-pub use diagnostic::{Diagnostic, Severity};
-pub use print::{Flip, Layout};
-
-/// Locks a cache. Caches are whole between calls, so a poisoned one is still good.
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
+pub use base::diagnostic::{Diagnostic, Severity};
+pub use base::presets::{Flip, Layout};

@@ -7,7 +7,7 @@ use std::path::Path;
 
 pub use options::{OpenOptions, PdfOptions};
 
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::job::{self, Policy};
 use crate::{deck, files};
 

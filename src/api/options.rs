@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
+use crate::base::diagnostic::Diagnostic;
+use crate::base::presets::{self, Flip, Layout, Part};
 use crate::deck::LoadOptions;
-use crate::diagnostic::Diagnostic;
 use crate::job::Print;
-use crate::print::{self, Flip, Layout, Part};
 
 /// How to read a deck.
 #[derive(Clone, Debug, Default)]
@@ -95,7 +95,7 @@ impl PdfOptions {
         print.choices.paper = self
             .paper
             .as_deref()
-            .map(print::paper)
+            .map(presets::paper)
             .transpose()
             .map_err(Diagnostic::usage)?;
         print.choices.layout = self.layout;

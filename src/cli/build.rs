@@ -9,13 +9,13 @@ use super::press_args::PressArgs;
 use super::progress::with_bar;
 use super::sheet_args::SheetArgs;
 use super::source::{DeckArgs, LookArgs};
-use crate::diagnostic::{Diagnostic, Diagnostics, counted};
+use crate::base::diagnostic::{Diagnostic, Diagnostics, counted};
+use crate::base::presets::{self, Flip, Layout, Part, Sides};
 use crate::impose::Order;
 use crate::job::{self, Print, Printed};
 use crate::output::cut::Outlines;
 use crate::output::record::Record;
 use crate::output::save::{self, Staging};
-use crate::print::{self, Flip, Layout, Part, Sides};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -143,7 +143,7 @@ fn summary(printed: &Printed, is_for_press: bool) -> String {
     let page = if options.is_card_sized() {
         "page".into()
     } else {
-        format!("{} page", print::paper_name(options.paper))
+        format!("{} page", presets::paper_name(options.paper))
     };
     let edge = if options.flip == Flip::Long {
         "long"

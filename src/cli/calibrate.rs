@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use super::console::{Console, Outcome};
+use crate::base::presets;
+use crate::base::units::Size;
 use crate::impose::Offset;
 use crate::job;
 use crate::output::save;
-use crate::print;
-use crate::units::Size;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -15,7 +15,7 @@ pub(super) struct Args {
     #[arg(short, long, value_name = "FILE", default_value = "calibration.pdf")]
     output: PathBuf,
     /// The paper that you print cards on: a4, letter, ..., or a size such as 200x280mm
-    #[arg(long, value_parser = print::paper, default_value = "a4")]
+    #[arg(long, value_parser = presets::paper, default_value = "a4")]
     paper: Size,
     /// Test this offset: if it is right, the scales come to zero
     #[arg(long, value_name = "X,Y[,DEGREES]", allow_hyphen_values = true)]
@@ -28,6 +28,6 @@ pub(super) fn run(args: Args, console: &mut Console) -> Outcome {
     console.say(format_args!(
         "{}: a test sheet on {}. Print it at 100% on both sides, then follow its steps.",
         args.output.display(),
-        print::paper_name(args.paper)
+        presets::paper_name(args.paper)
     ))
 }

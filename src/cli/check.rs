@@ -5,8 +5,8 @@ use serde_json::json;
 use super::console::{Console, Failure, Outcome};
 use super::progress::with_bar;
 use super::source::{DeckArgs, LookArgs};
+use crate::base::diagnostic::{Diagnostic, counted, printable};
 use crate::deck::Deck;
-use crate::diagnostic::{Diagnostic, counted, printable};
 use crate::job::{self, Policy, Report};
 use crate::rules;
 

@@ -6,7 +6,7 @@ use std::io::{self, IsTerminal, Stderr, Stdout, Write};
 use annotate_snippets::Renderer;
 use anstream::AutoStream;
 
-use crate::diagnostic::{Diagnostic, Diagnostics, counted};
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, counted};
 
 /// More than this would scroll the first, and likeliest, cause out of sight.
 const MOST_SHOWN: usize = 40;
@@ -22,7 +22,7 @@ pub(super) enum Failure {
 
 impl From<Diagnostic> for Failure {
     fn from(diagnostic: Diagnostic) -> Self {
-        if diagnostic.code() == "usage" {
+        if diagnostic.kind() == Code::Usage {
             Self::Usage(diagnostic)
         } else {
             Self::Deck(vec![diagnostic])

@@ -6,11 +6,11 @@ use super::console::{Console, Outcome};
 use super::judging::JudgingArgs;
 use super::progress::with_bar;
 use super::source::{DeckArgs, LookArgs};
-use crate::diagnostic::{Diagnostic, counted};
+use crate::base::diagnostic::{Diagnostic, counted};
+use crate::base::presets::Sides;
+use crate::base::units::Length;
 use crate::job::{self, Export, Format};
 use crate::output::service::Service;
-use crate::print::Sides;
-use crate::units::Length;
 
 const USUAL_DPI: f64 = 300.0;
 

@@ -4,10 +4,11 @@ use serde_json::json;
 
 use super::console::{Console, Outcome};
 use super::source::{DeckArgs, LookArgs};
-use crate::deck::{Card, Deck, Scope, Value};
-use crate::diagnostic::counted;
+use crate::base::diagnostic::counted;
+use crate::base::text_table::{self, Align};
+use crate::deck::{Card, Deck};
+use crate::expr::{Scope, Value};
 use crate::rules;
-use crate::text_table::{self, Align};
 
 #[derive(clap::Args)]
 pub(super) struct Args {

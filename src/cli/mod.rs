@@ -94,7 +94,7 @@ pub fn abandon_output() {
 impl Command {
     fn run(self, console: &mut Console) -> Outcome {
         if matches!(self, Self::Build(_) | Self::Check(_) | Self::Export(_)) {
-            crate::parallel::join_pool();
+            crate::base::parallel::join_pool();
         }
         match self {
             Self::Build(args) => build::run(*args, console),

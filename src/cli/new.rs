@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::console::{Console, Outcome};
-use crate::diagnostic::{counted, printable};
+use crate::base::diagnostic::{counted, printable};
 use crate::files::embedded;
 use crate::job;
 

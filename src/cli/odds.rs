@@ -4,10 +4,10 @@ use serde_json::json;
 
 use super::console::{Console, Outcome};
 use super::source::{DeckArgs, LookArgs};
-use crate::diagnostic::{Diagnostic, counted, printable};
-use crate::odds::{self, Odds};
-use crate::text_table::{self, Align};
-use crate::units::short_number;
+use crate::base::diagnostic::{Diagnostic, counted, printable};
+use crate::base::text_table::{self, Align};
+use crate::base::units::short_number;
+use crate::rules::odds::{self, Odds};
 
 /// A longer table leaves out the rows that are rarer than [`NEGLIGIBLE`].
 const MOST_ROWS: usize = 25;

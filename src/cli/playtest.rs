@@ -4,9 +4,9 @@ use serde_json::{Map, Value, json};
 
 use super::console::{Console, Outcome};
 use super::source::{DeckArgs, LookArgs};
-use crate::diagnostic::{Diagnostic, counted, printable};
+use crate::base::diagnostic::{Diagnostic, counted, printable};
+use crate::base::text_table::{self, Align};
 use crate::playtest::{self, Census, Estimate, Model, Ruling, Setup, Story, Summary};
-use crate::text_table::{self, Align};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

@@ -4,13 +4,13 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Place};
+use crate::base::limits;
+use crate::base::presets;
+use crate::base::units::Size;
 use crate::deck::Deck;
-use crate::diagnostic::{Diagnostic, Diagnostics, Place};
 use crate::job::{Print, drive_thru};
-use crate::limits;
 use crate::output::press::{Condition, Profile, USUAL_INK_LIMIT};
-use crate::print;
-use crate::units::Size;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Print shop")]
@@ -28,7 +28,7 @@ pub(super) struct PressArgs {
     #[arg(long, ignore_case = true)]
     service: Option<Service>,
     /// Scale the cards to a size that the service sells, such as poker
-    #[arg(long, value_name = "SIZE", value_parser = print::card_size, requires = "service")]
+    #[arg(long, value_name = "SIZE", value_parser = presets::card_size, requires = "service")]
     service_size: Option<Size>,
 }
 
@@ -95,8 +95,11 @@ fn read_profile(path: &Path) -> Result<Profile, Diagnostic> {
     let read =
         File::open(path).and_then(|file| file.take(limits::FILE_BYTES).read_to_end(&mut bytes));
     read.map_err(|error| {
-        Diagnostic::error("icc", format!("cannot read `{}`: {error}", path.display()))
-            .hint("check the name, or leave out `--icc` for FOGRA39")
+        Diagnostic::error(
+            Code::Icc,
+            format!("cannot read `{}`: {error}", path.display()),
+        )
+        .hint("check the name, or leave out `--icc` for FOGRA39")
     })?;
     Profile::from_file(bytes, Place::file(path.display().to_string()))
 }

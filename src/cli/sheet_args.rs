@@ -1,14 +1,14 @@
 //! The options that say how cards are laid out on paper.
 
+use crate::base::presets::{self, Flip, Layout, Sides};
+use crate::base::units::{Length, Size};
 use crate::impose::{Choices, Marks, Offset, Order};
-use crate::print::{self, Flip, Layout, Sides};
-use crate::units::{Length, Size};
 
 #[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "Sheets")]
 pub(super) struct SheetArgs {
     /// a4, letter, legal, a3, sra3, tabloid, ..., or a size such as 200x280mm [default: a4]
-    #[arg(long, value_parser = print::paper)]
+    #[arg(long, value_parser = presets::paper)]
     paper: Option<Size>,
     /// The edge that the printer cannot reach, which stays blank [default: 5mm]
     #[arg(long, value_name = "LENGTH", value_parser = Length::parse_non_negative, allow_hyphen_values = true)]

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use super::console::{Console, Failure};
+use crate::base::diagnostic::{Diagnostics, Severity};
 use crate::deck::{self, Deck, LoadOptions};
-use crate::diagnostic::{Diagnostics, Severity};
 use crate::{files, rules};
 
 #[derive(Clone, Debug, clap::Args)]
@@ -48,7 +48,7 @@ impl DeckArgs {
         let deck = self.load(look)?;
         let mut found = deck.warnings.clone();
         found.extend(rules::check(&deck).diagnostics.into_iter().map(|fault| {
-            if fault.code().starts_with("rule-") {
+            if fault.kind().is_failed_rule() {
                 fault.with_severity(Severity::Warning)
             } else {
                 fault

@@ -5,15 +5,15 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::Value;
+use crate::expr::Value;
 
-pub(super) type Names = IndexSet<Arc<str>, FxBuildHasher>;
+pub(crate) type Names = IndexSet<Arc<str>, FxBuildHasher>;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Fields {
-    pub(super) names: Arc<Names>,
+    pub(crate) names: Arc<Names>,
     /// One for each name.
-    pub(super) values: Box<[Value]>,
+    pub(crate) values: Box<[Value]>,
 }
 
 impl Fields {

@@ -2,20 +2,18 @@
 
 use std::sync::Arc;
 
-use super::expr::Globals;
-use super::file::{self, Key};
-use super::table::Allowance;
-use super::{
-    Deck, Interpolation, LoadOptions, Scope, Value, Work, cards, implied, settings, words,
-};
-use crate::diagnostic::{Diagnostic, Diagnostics, Place};
+use super::file::{self, Setting};
+use super::{Deck, LoadOptions, cards, implied, settings, words};
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Place};
+use crate::base::units::Length;
+use crate::expr::{Globals, Interpolation, Scope, Value, Work};
 use crate::files::{FilePath, Files, Located};
-use crate::units::Length;
+use crate::table::Allowance;
 
 const DEFAULT_EDGE: Length = Length::mm(3.0);
 
 /// What each step of loading needs.
-pub(super) struct Loader<'a> {
+pub(crate) struct Loader<'a> {
     pub files: &'a Files,
     pub file: &'a FilePath,
     pub faults: Diagnostics,
@@ -38,7 +36,7 @@ impl Loader<'_> {
     /// Renders a key's text, and makes something of it.
     pub fn rendered<T>(
         &mut self,
-        key: &Key<Interpolation>,
+        key: &Setting<Interpolation>,
         scope: &Scope,
         make: impl FnOnce(&Self, String) -> Result<T, Diagnostic>,
     ) -> Option<T> {
@@ -53,7 +51,7 @@ impl Loader<'_> {
         let path = self.files.resolve(self.file, written)?;
         if self.files.is_folder(&path) {
             let cause = format!("`{written}` names a folder, not a file");
-            return Err(Diagnostic::error("file-missing", cause).hint("add the file's name"));
+            return Err(Diagnostic::error(Code::FileMissing, cause).hint("add the file's name"));
         }
         Ok(path)
     }
@@ -123,7 +121,10 @@ pub(crate) fn load(located: Located, options: &LoadOptions) -> Result<Deck, Diag
             .value(&scope, &mut loader.work)
             .ok()?
             .to_string();
-        Some((crate::print::card_size(&text).ok()?, size.place.clone()))
+        Some((
+            crate::base::presets::card_size(&text).ok()?,
+            size.place.clone(),
+        ))
     });
     let (size, size_place) = shared_size.unwrap_or_else(|| (first.size, first.place.clone()));
     let allowed = settings::allowed(&file.check);

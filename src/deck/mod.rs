@@ -3,17 +3,14 @@
 //! Takes TOML, spreadsheets and folders of pictures. Gives a [`Deck`]: cards with fields, each with
 //! its place in the source, and the expressions that read them.
 
-mod cards;
-mod expr;
-mod fields;
+pub(crate) mod cards;
+pub(crate) mod fields;
 pub(crate) mod file;
 mod implied;
-mod load;
+pub(crate) mod load;
 mod settings;
-mod table;
 #[cfg(test)]
 pub(crate) mod tests;
-mod value;
 mod words;
 
 use std::path::PathBuf;
@@ -21,15 +18,14 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-pub(crate) use expr::{Condition, Expression, Interpolation, Loop, Scope, Work};
+use crate::expr::{self, Expression, Scope, Value, Work};
 pub(crate) use file::Placed;
 pub(crate) use load::load;
 pub(crate) use settings::{PrintDefaults, Rulebook, TuckBox};
-pub(crate) use value::{Identity, Value};
 
-use crate::diagnostic::{Diagnostic, Place};
+use crate::base::diagnostic::{Code, Diagnostic, Place};
+use crate::base::units::{Length, Size};
 use crate::files::{FilePath, Files};
-use crate::units::{Length, Size};
 
 /// The way out when text stands where a number should.
 pub(crate) const NUMBER_HINT: &str = "write a number without quotes, units or thousands marks; if a CSV \
@@ -69,7 +65,7 @@ pub(crate) struct Deck {
     pub allowed: Vec<String>,
     pub warnings: Vec<Diagnostic>,
     pub rules: Vec<Placed<file::Rule>>,
-    globals: expr::Globals,
+    pub globals: expr::Globals,
 }
 
 #[derive(Clone, Debug)]
@@ -118,7 +114,7 @@ impl Deck {
         let cards = self.matching_option("--only", only, &all)?;
         if cards.is_empty() {
             let cause = format!("no card matches `--only {only}`");
-            return Err(Diagnostic::error("no-cards", cause)
+            return Err(Diagnostic::error(Code::NoCards, cause)
                 .hint("`deckpress list` shows the cards and their fields"));
         }
         Ok(cards)

@@ -3,14 +3,16 @@
 use clap::ValueEnum;
 use indexmap::IndexMap;
 
-use super::file::{BoxTable, CheckTable, Entries, Key, Placed, PrintTable, RulebookTable, ShortOr};
+use super::file::{
+    BoxTable, CheckTable, Entries, Placed, PrintTable, RulebookTable, Setting, ShortOr,
+};
 use super::load::Loader;
 use super::words::is_same_language;
-use super::{Interpolation, Scope, Value};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::presets::{Flip, Layout, Part};
+use crate::base::units::{Length, Size};
+use crate::expr::{Interpolation, Scope, Value};
 use crate::files::FilePath;
-use crate::print::{Flip, Layout, Part};
-use crate::units::{Length, Size};
 
 const DEFAULT_STOCK: Length = Length::mm(0.32);
 const DEFAULT_ICON_FOLDER: &str = "icons";
@@ -45,10 +47,10 @@ pub(crate) struct TuckBox {
 }
 
 pub(super) fn is_picture(path: &FilePath) -> bool {
-    super::table::names_a_picture(path.file_name())
+    crate::table::names_a_picture(path.file_name())
 }
 
-pub(super) fn print(table: &Key<PrintTable>) -> PrintDefaults {
+pub(super) fn print(table: &Setting<PrintTable>) -> PrintDefaults {
     let Some(table) = table.get() else {
         return PrintDefaults::default();
     };
@@ -61,7 +63,7 @@ pub(super) fn print(table: &Key<PrintTable>) -> PrintDefaults {
     }
 }
 
-pub(super) fn allowed(table: &Key<CheckTable>) -> Vec<String> {
+pub(super) fn allowed(table: &Setting<CheckTable>) -> Vec<String> {
     let allow = table.get().and_then(|table| table.allow.get());
     (allow.into_iter().flat_map(|allow| allow.values()))
         .filter_map(|advice| advice.0.to_possible_value())
@@ -69,21 +71,21 @@ pub(super) fn allowed(table: &Key<CheckTable>) -> Vec<String> {
         .collect()
 }
 
-fn colour(key: &Key<Interpolation>, scope: &Scope, loader: &mut Loader) -> Option<[u8; 3]> {
+fn colour(key: &Setting<Interpolation>, scope: &Scope, loader: &mut Loader) -> Option<[u8; 3]> {
     loader.rendered(key, scope, |_, text| {
         Value::from(text.as_str()).as_colour().ok_or_else(|| {
-            Diagnostic::error("wrong-value", format!("`{text}` is not a colour"))
+            Diagnostic::error(Code::WrongValue, format!("`{text}` is not a colour"))
                 .hint("write one as \"#c8452d\"")
         })
     })
 }
 
-fn path(key: &Key<Interpolation>, scope: &Scope, loader: &mut Loader) -> Option<FilePath> {
+fn path(key: &Setting<Interpolation>, scope: &Scope, loader: &mut Loader) -> Option<FilePath> {
     loader.rendered(key, scope, |loader, text| loader.find_file(&text))
 }
 
 pub(super) fn rulebook(
-    key: &Key<RulebookTable>,
+    key: &Setting<RulebookTable>,
     lang: &str,
     scope: &Scope,
     loader: &mut Loader,
@@ -96,7 +98,7 @@ pub(super) fn rulebook(
     let heading_font = loader.rendered(&table.heading_font, scope, |_, family| Ok(family));
     let colour = colour(&table.colour, scope, loader);
     if table.text.is_absent() {
-        let fault = Diagnostic::error("key-required", "`[rulebook]` has no `text`");
+        let fault = Diagnostic::error(Code::KeyRequired, "`[rulebook]` has no `text`");
         loader
             .faults
             .push(fault.hint("add `text = \"rules.md\"`").at(place.clone()));
@@ -105,18 +107,18 @@ pub(super) fn rulebook(
     let text = match value {
         ShortOr::Short(only) => {
             let (value, place) = (only.clone(), place.clone());
-            path(&Key::Given(Placed { value, place }), scope, loader)
+            path(&Setting::Given(Placed { value, place }), scope, loader)
         }
         ShortOr::Table(by_language) => {
             let paths: Vec<_> = (by_language.0.iter())
-                .map(|(code, text)| (code, path(&Key::Given(text.clone()), scope, loader)))
+                .map(|(code, text)| (code, path(&Setting::Given(text.clone()), scope, loader)))
                 .collect();
             let own = paths
                 .into_iter()
                 .find(|(code, _)| is_same_language(code, lang));
             let missing = || {
                 Diagnostic::error(
-                    "text-missing",
+                    Code::TextMissing,
                     format!("the rulebook has no text in `{lang}`"),
                 )
                 .hint(format!("add `{lang} = \"rules.{lang}.md\"`"))
@@ -132,14 +134,14 @@ pub(super) fn rulebook(
     })
 }
 
-pub(super) fn tuck_box(key: &Key<BoxTable>, scope: &Scope, loader: &mut Loader) -> TuckBox {
+pub(super) fn tuck_box(key: &Setting<BoxTable>, scope: &Scope, loader: &mut Loader) -> TuckBox {
     let table = key.get().cloned().unwrap_or_default();
     if let Some(stock) = table
         .stock
         .placed()
         .filter(|it| it.value.is_close(Length::ZERO))
     {
-        let fault = Diagnostic::error("wrong-value", "cards cannot have no thickness");
+        let fault = Diagnostic::error(Code::WrongValue, "cards cannot have no thickness");
         loader.faults.push(
             fault
                 .hint("card stock is about \"0.32mm\"")
@@ -158,8 +160,8 @@ pub(super) fn tuck_box(key: &Key<BoxTable>, scope: &Scope, loader: &mut Loader) 
 
 /// The pictures in the icon folder, and then those that `[icons]` names.
 pub(super) fn icons(
-    folder: &Key<String>,
-    named: &Key<Entries<String>>,
+    folder: &Setting<String>,
+    named: &Setting<Entries<String>>,
     loader: &mut Loader,
 ) -> IndexMap<String, FilePath> {
     let files = loader.files;
@@ -167,7 +169,7 @@ pub(super) fn icons(
         Some(Placed { value, place }) => {
             let found = files.resolve(loader.file, value).and_then(|path| {
                 let not_folder = || {
-                    Diagnostic::error("wrong-value", format!("`{value}` is not a folder"))
+                    Diagnostic::error(Code::WrongValue, format!("`{value}` is not a folder"))
                         .hint("name single pictures in an `[icons]` table")
                 };
                 files

@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::{Deck, LoadOptions, load};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 use crate::files::locate;
 
 pub(crate) fn from_files(files: &[(&str, &[u8])]) -> Result<Deck, Vec<Diagnostic>> {

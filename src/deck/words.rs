@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::file::{Entries, Key};
+use super::file::{Entries, Setting};
 use super::load::Loader;
 use super::{LoadOptions, Value};
-use crate::diagnostic::{Diagnostic, some_of};
+use crate::base::diagnostic::{Code, Diagnostic, some_of};
 
 /// The language of a deck that names none.
 const DEFAULT_LANGUAGE: &str = "en";
@@ -25,8 +25,8 @@ pub(super) fn is_same_language(a: &str, b: &str) -> bool {
 
 /// The chosen language's code and words.
 pub(super) fn text(
-    text: &Key<Entries<Entries<Value>>>,
-    default: &Key<String>,
+    text: &Setting<Entries<Entries<Value>>>,
+    default: &Setting<String>,
     options: &LoadOptions,
     loader: &mut Loader,
 ) -> (String, Value) {
@@ -45,7 +45,7 @@ pub(super) fn text(
         let codes: Vec<&str> = languages.iter().map(|(code, _)| &**code).collect();
         let missing = || {
             Diagnostic::error(
-                "language-unknown",
+                Code::LanguageUnknown,
                 format!("this deck has no `[text.{wanted}]`"),
             )
             .hint(format!(
@@ -62,7 +62,7 @@ pub(super) fn text(
 }
 
 /// Reports each key that one language has and another lacks.
-fn check_same_keys(text: &Key<Entries<Entries<Value>>>, loader: &mut Loader) {
+fn check_same_keys(text: &Setting<Entries<Entries<Value>>>, loader: &mut Loader) {
     const MOST_LANGUAGES_REPORTED: usize = 20;
     let languages = text.get().map_or(&[][..], |text| &text.0);
     // Each key gets a number, found by its table's number and its own name.
@@ -100,7 +100,7 @@ fn check_same_keys(text: &Key<Entries<Entries<Value>>>, loader: &mut Loader) {
         let Some((_, (_, owner))) = lacking.first() else {
             continue;
         };
-        let fault = Diagnostic::error("text-missing", format!("`[text.{code}]` lacks {names}"))
+        let fault = Diagnostic::error(Code::TextMissing, format!("`[text.{code}]` lacks {names}"))
             .hint(format!(
                 "every language needs the same keys: see `[text.{owner}]`"
             ));
@@ -130,8 +130,8 @@ fn number_keys<'a>(
 
 /// `[data]`, with the values of `[low_ink]` in place of its own if `saves_ink`.
 pub(super) fn data(
-    data: &Key<Entries<Value>>,
-    low_ink: &Key<Entries<Value>>,
+    data: &Setting<Entries<Value>>,
+    low_ink: &Setting<Entries<Value>>,
     saves_ink: bool,
     loader: &mut Loader,
 ) -> Value {
@@ -161,7 +161,7 @@ fn replace(table: &mut Value, path: &str, key: &str, new: &Value) -> Result<(), 
         (Some(old), _) => *old = new.clone(),
         (None, _) => {
             let cause = format!("`[low_ink]` replaces `{key}`, which `[{path}]` does not have");
-            return Err(Diagnostic::error("key-unknown", cause)
+            return Err(Diagnostic::error(Code::KeyUnknown, cause)
                 .hint("give `[low_ink]` the same shape as `[data]`")
                 .suggest(key, table.keys().map(|key| &**key)));
         }

@@ -4,8 +4,8 @@ use std::io::Read;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-use crate::diagnostic::Diagnostic;
-use crate::limits;
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::limits;
 
 const GZIP: [u8; 2] = [0x1f, 0x8b];
 
@@ -20,8 +20,11 @@ pub(crate) fn text(bytes: Vec<u8>) -> Result<String, Diagnostic> {
         .decode_without_bom_handling_and_without_replacement(&bytes[mark..])
         .filter(|text| !text.contains('\0'))
         .ok_or_else(|| {
-            Diagnostic::error("encoding", "this file is not text, or it mixes encodings")
-                .hint("save it again as UTF-8")
+            Diagnostic::error(
+                Code::Encoding,
+                "this file is not text, or it mixes encodings",
+            )
+            .hint("save it again as UTF-8")
         })?;
     // Old DOS programs end a file with Ctrl-Z.
     let text = text
@@ -42,7 +45,7 @@ fn unpack(packed: &[u8]) -> Result<Vec<u8>, Diagnostic> {
     let mut reader = flate2::read::GzDecoder::new(packed).take(limits::TEXT_BYTES + 1);
     reader.read_to_end(&mut bytes).map_err(|error| {
         Diagnostic::error(
-            "file-damaged",
+            Code::FileDamaged,
             format!("this compressed file is damaged: {error}"),
         )
         .hint("save it again, uncompressed")

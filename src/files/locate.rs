@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{FilePath, Files, Root, embedded};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::{Code, Diagnostic};
 
 const DECK_FILE: &str = "deck.toml";
 const ROOT_MARKER: &str = ".deckpress-root";
@@ -47,7 +47,8 @@ pub(crate) fn locate(deck: &Path, root: Option<&Path>) -> Result<Located, Diagno
             deck.display(),
             shown.display()
         );
-        Diagnostic::error("outside-root", cause).hint("give `--root` a folder that holds the deck")
+        Diagnostic::error(Code::OutsideRoot, cause)
+            .hint("give `--root` a folder that holds the deck")
     })?;
     let inside = inside.iter().fold(FilePath::root(), |path, part| {
         path.join(&part.to_string_lossy())
@@ -84,7 +85,7 @@ fn built_in(deck: &Path) -> Option<Located> {
 fn not_found(deck: &Path) -> Diagnostic {
     let names = embedded::deck_names();
     let typed = deck.display().to_string();
-    Diagnostic::error("deck-missing", format!("there is no deck at `{typed}`"))
+    Diagnostic::error(Code::DeckMissing, format!("there is no deck at `{typed}`"))
         .note("a deck is a .toml file, a folder that holds deck.toml, or a built-in name")
         .suggest(&typed, names.iter().map(String::as_str))
 }
@@ -92,7 +93,7 @@ fn not_found(deck: &Path) -> Diagnostic {
 fn real(folder: &Path) -> Result<PathBuf, Diagnostic> {
     Path::new(".").join(folder).canonicalize().map_err(|error| {
         let cause = format!("cannot open the folder `{}`: {error}", folder.display());
-        Diagnostic::error("file-unreadable", cause).hint("check its name and its permissions")
+        Diagnostic::error(Code::FileUnreadable, cause).hint("check its name and its permissions")
     })
 }
 

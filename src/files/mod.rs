@@ -5,12 +5,8 @@
 
 mod decode;
 pub(crate) mod embedded;
-mod font;
-mod fonts;
 mod locate;
-mod picture;
 mod resolve;
-mod shelf;
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -18,13 +14,10 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-pub(crate) use font::{Axis, Font};
-pub(crate) use fonts::{DEFAULT_FAMILY, FontChoice, FontRequest, Fonts, family_names};
 pub(crate) use locate::{Located, locate};
-pub(crate) use picture::Picture;
 
-use crate::diagnostic::{Diagnostic, Place, Source};
-use crate::limits;
+use crate::base::diagnostic::{Code, Diagnostic, Place, Source};
+use crate::base::limits;
 
 /// A path from the root, with `/` between its parts and no `.` or `..` among them.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -45,7 +38,7 @@ impl FilePath {
         extension.to_lowercase()
     }
 
-    fn root() -> Self {
+    pub fn root() -> Self {
         Self("".into())
     }
 
@@ -105,7 +98,7 @@ impl Files {
 
     /// Every file and folder on disk that the deck has read or looked for so far.
     pub fn touched(&self) -> Vec<PathBuf> {
-        crate::locked(&self.touched).iter().cloned().collect()
+        crate::base::locked(&self.touched).iter().cloned().collect()
     }
 
     pub fn read(&self, path: &FilePath) -> Result<Vec<u8>, Diagnostic> {
@@ -134,7 +127,7 @@ impl Files {
         }
     }
 
-    fn visible(&self, folder: &FilePath) -> Vec<FilePath> {
+    pub fn visible(&self, folder: &FilePath) -> Vec<FilePath> {
         if let Root::Folder { real, .. } = &self.root {
             self.touch(below(real, folder));
         }
@@ -170,11 +163,11 @@ impl Files {
         }
     }
 
-    fn is_embedded(&self) -> bool {
+    pub fn is_embedded(&self) -> bool {
         matches!(self.root, Root::Embedded)
     }
 
-    fn confined(&self, path: &FilePath) -> Result<(), Diagnostic> {
+    pub fn confined(&self, path: &FilePath) -> Result<(), Diagnostic> {
         match &self.root {
             Root::Embedded => Ok(()),
             Root::Folder { real, .. } => self.confine(real, path).map(drop),
@@ -182,7 +175,7 @@ impl Files {
     }
 
     fn touch(&self, path: PathBuf) {
-        crate::locked(&self.touched).insert(path);
+        crate::base::locked(&self.touched).insert(path);
     }
 
     /// Where a path really is, if that is under the root.
@@ -227,7 +220,7 @@ impl Files {
 
     fn unreadable(&self, path: &FilePath, why: impl std::fmt::Display) -> Diagnostic {
         Diagnostic::error(
-            "file-unreadable",
+            Code::FileUnreadable,
             format!("cannot read `{}`: {why}", self.name(path)),
         )
         .hint("name a file that you have permission to read")
@@ -257,7 +250,7 @@ fn below(root: &Path, path: &FilePath) -> PathBuf {
 
 fn too_large(what: &str, most: u64) -> Diagnostic {
     Diagnostic::error(
-        "limit",
+        Code::Limit,
         format!("{what} is over the limit of {} MiB", most >> 20),
     )
     .hint("make the file smaller, or split it")

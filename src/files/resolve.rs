@@ -6,7 +6,7 @@ use percent_encoding::percent_decode_str;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{FilePath, Files, Root, below};
-use crate::diagnostic::{Diagnostic, nearest};
+use crate::base::diagnostic::{Code, Diagnostic, nearest};
 
 impl Files {
     /// Finds the file or folder that `written` names, relative to the file `from`.
@@ -31,11 +31,11 @@ impl Files {
     fn wanted(&self, from: &FilePath, plain: &str) -> Result<FilePath, Diagnostic> {
         let local = plain.strip_prefix("file://").unwrap_or(plain);
         if local.contains("://") {
-            return Err(
-                Diagnostic::error("outside-root", format!("`{plain}` is a web address")).hint(
-                    "nothing is fetched: save the file in the deck's folder, and name it there",
-                ),
-            );
+            return Err(Diagnostic::error(
+                Code::OutsideRoot,
+                format!("`{plain}` is a web address"),
+            )
+            .hint("nothing is fetched: save the file in the deck's folder, and name it there"));
         }
         let mut parts: Vec<&str> = from.parts().collect();
         parts.pop();
@@ -70,7 +70,7 @@ impl Files {
     }
 
     /// Looks below `folder` for `path`, or for the only file that differs from it in case or form.
-    pub(super) fn find(&self, folder: &FilePath, path: &str) -> Option<FilePath> {
+    pub fn find(&self, folder: &FilePath, path: &str) -> Option<FilePath> {
         let folded = |name: &str| name.to_lowercase().nfc().collect::<String>();
         path.split('/')
             .filter(|part| !part.is_empty())
@@ -98,13 +98,17 @@ impl Files {
             Some(near) => format!("did you mean `{near}`?"),
             None => "a path starts from the folder of the file that names it".into(),
         };
-        Diagnostic::error("file-missing", format!("cannot find `{}`", self.name(path))).hint(hint)
+        Diagnostic::error(
+            Code::FileMissing,
+            format!("cannot find `{}`", self.name(path)),
+        )
+        .hint(hint)
     }
 }
 
 pub(super) fn outside(path: &str) -> Diagnostic {
     Diagnostic::error(
-        "outside-root",
+        Code::OutsideRoot,
         format!("`{path}` leads outside the deck's folder"),
     )
     .hint("copy the file into the deck's folder, or allow a wider one with `--root`")

@@ -3,10 +3,10 @@
 //! A centred block is its own mirror image, so fronts and backs have the same cuts.
 
 use super::{Marks, Options, Turn, registration};
-use crate::diagnostic::Diagnostic;
-use crate::limits;
-use crate::print::{self, Layout, PAPERS};
-use crate::units::{Length, Point, Rect, Size};
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::limits;
+use crate::base::presets::{self, Layout, PAPERS};
+use crate::base::units::{Length, Point, Rect, Size};
 
 /// Room for marks around a page that takes its size from its card.
 const SLUG: Length = Length::mm(6.0);
@@ -72,7 +72,7 @@ impl Block {
         if cards > most {
             let paper = options.paper;
             let cause = format!("{cards} cards of {card} fit on {paper}; the limit is {most}");
-            return Err(Diagnostic::error("limit", cause).hint("choose a smaller `--paper`"));
+            return Err(Diagnostic::error(Code::Limit, cause).hint("choose a smaller `--paper`"));
         }
         Ok(block)
     }
@@ -242,12 +242,12 @@ fn too_large(card: Size, options: &Options) -> Diagnostic {
     let way_out = match would_do {
         Some((name, size)) => format!(
             "`--paper {name}` ({}, {size}) would do",
-            print::paper_name(*size)
+            presets::paper_name(*size)
         ),
         None => "`--layout single` makes each page the size of its card".into(),
     };
     Diagnostic::error(
-        "card-too-large",
+        Code::CardTooLarge,
         format!("{what} not fit on paper of {paper}"),
     )
     .note(taken)

@@ -2,7 +2,7 @@
 
 use super::block::{Axis, Block};
 use super::{Anchor, Caption, Label, Mark, Pen, Turn, marks};
-use crate::units::{Length, Point};
+use crate::base::units::{Length, Point};
 
 /// The depth of a strip that holds one line of small text.
 const STRIP: Length = Length::mm(2.8);

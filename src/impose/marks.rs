@@ -3,7 +3,7 @@
 
 use super::block::{Axis, Block};
 use super::{Mark, Marks, Options, Pen, Segment};
-use crate::units::{Length, Point, Rect};
+use crate::base::units::{Length, Point, Rect};
 
 const HAIRLINE: Length = Length::pt(0.25);
 const BLACK: Pen = Pen::solid(HAIRLINE, 0.0);

@@ -26,9 +26,9 @@ pub(crate) use sheet::{
     Anchor, Caption, Label, Mark, Pen, Placement, Segment, Sheet, Turn, path_data,
 };
 
-use crate::diagnostic::Diagnostic;
-use crate::print::{Flip, Layout, Side, Sides};
-use crate::units::{Length, Point, Rect, Size};
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::presets::{Flip, Layout, Side, Sides};
+use crate::base::units::{Length, Point, Rect, Size};
 
 /// One physical card.
 #[derive(Clone, Copy, Debug)]
@@ -40,13 +40,16 @@ pub(crate) struct Item {
 /// Lays out the cards, each size on sheets of its own, and gives the pages in printing order.
 pub(crate) fn impose(items: &[Item], options: &Options) -> Result<Vec<Sheet>, Diagnostic> {
     if items.is_empty() {
-        return Err(Diagnostic::error("no-cards", "there are no cards to print"));
+        return Err(Diagnostic::error(
+            Code::NoCards,
+            "there are no cards to print",
+        ));
     }
     // If any card has a back, every sheet needs a back page, or the pages after it change sides.
     let has_backs = items.iter().any(|item| item.has_back);
     if !has_backs && options.sides == Sides::Back {
         return Err(
-            Diagnostic::error("no-cards", "none of these cards has a back")
+            Diagnostic::error(Code::NoCards, "none of these cards has a back")
                 .hint("leave out `--sides back`, or give the deck a `[card].back`"),
         );
     }
@@ -85,7 +88,7 @@ pub(crate) fn advise(items: &[Item], options: &Options) -> Vec<Diagnostic> {
         let block = Block::new(size, options).ok()?;
         (options.marks == Marks::Crop && !marks::have_room(&block)).then(|| {
             let cause = format!("cards of {size} leave no room for crop marks on every side");
-            Diagnostic::warning("marks-no-room", cause)
+            Diagnostic::warning(Code::MarksNoRoom, cause)
                 .hint("try `--marks crosses`, or a smaller `--margin`")
         })
     };

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::units::{Length, Point, Size, short_number};
+use crate::base::units::{Length, Point, Size, short_number};
 
 /// A printer that turns the paper further than this has jammed.
 const MOST_DEGREES: f64 = 10.0;

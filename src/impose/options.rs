@@ -3,10 +3,10 @@
 use clap::ValueEnum;
 
 use super::{Offset, registration};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::presets::{Flip, Layout, Sides};
+use crate::base::units::{Length, Size};
 use crate::deck::PrintDefaults;
-use crate::diagnostic::Diagnostic;
-use crate::print::{Flip, Layout, Sides};
-use crate::units::{Length, Size};
 
 /// What shows where to cut.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]

@@ -1,7 +1,7 @@
 //! The marks by which a Silhouette cutting machine finds the print on the paper.
 
 use super::{Mark, Pen};
-use crate::units::{Length, Point, Rect, Size};
+use crate::base::units::{Length, Point, Rect, Size};
 
 /// From the edges of the paper to the outer edges of the marks.
 pub(super) const INSET: Length = Length::mm(10.0);

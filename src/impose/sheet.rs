@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::Offset;
-use crate::print::Side;
-use crate::units::{Length, Point, Rect, Size};
+use crate::base::presets::Side;
+use crate::base::units::{Length, Point, Rect, Size};
 
 /// One page of the PDF, which is one side of a piece of paper.
 #[derive(Clone, Debug)]

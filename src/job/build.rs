@@ -5,17 +5,18 @@ use std::sync::Arc;
 use super::parts::{Binder, Tally, Wanted};
 use super::survey::{Policy, Sighting, Survey};
 use super::{Progress, Scaling};
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::base::limits;
+use crate::base::parallel::in_order;
+use crate::base::presets::{Flip, Layout, Part, Side, Sides};
 use crate::deck::{Card, Deck};
-use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::impose::{self, Choices, Item, Options, Order, Sheet};
-use crate::limits;
 use crate::output::cut::{self, Outlines};
 use crate::output::pdf::Pdf;
 use crate::output::record::Record;
 use crate::page::{self, Page};
-use crate::parallel::in_order;
-use crate::print::{Flip, Layout, Part, Side, Sides};
-use crate::template::{Face, Faces};
+use crate::scene::Face;
+use crate::template::Faces;
 
 const PAGES_PER_THREAD: usize = 4;
 
@@ -103,7 +104,7 @@ pub(crate) fn compose(
         impose::impose(&items, &options)
     };
     let mut sheets = match sheets {
-        Err(wrong_call) if wrong_call.code() == "usage" => return Err(wrong_call.into()),
+        Err(wrong_call) if wrong_call.kind() == Code::Usage => return Err(wrong_call.into()),
         Err(fault) => {
             survey.add([fault.at(deck.size_place.clone())]);
             Vec::new()
@@ -179,7 +180,7 @@ fn copies<'a>(
             "{total} cards are over the limit of {} in one PDF",
             limits::PRINTED_CARDS
         );
-        return Err(Diagnostic::error("limit", cause)
+        return Err(Diagnostic::error(Code::Limit, cause)
             .hint("ask for fewer `--copies`, and print the file more than once"));
     }
     let mut earlier = print.earlier.clone();

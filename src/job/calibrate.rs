@@ -1,12 +1,13 @@
 //! The printer test sheet, which needs no deck.
 
-use crate::diagnostic::Diagnostic;
-use crate::files::{Files, Fonts};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::units::Size;
+use crate::files::Files;
+use crate::fonts::Fonts;
 use crate::impose::{Offset, calibration};
 use crate::output::pdf::Pdf;
 use crate::page::Page;
 use crate::typeset::Typesetter;
-use crate::units::Size;
 
 pub(crate) fn calibration_pdf(paper: Size, offset: Offset) -> Result<Vec<u8>, Diagnostic> {
     let (fonts, _) = Fonts::load(&Files::embedded());

@@ -1,11 +1,11 @@
 //! The PDF that DriveThruCards asks for: one side on each page, each back before its front.
 
 use super::{Print, Scaling};
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::base::presets::{Layout, Part, Sides};
+use crate::base::units::{Length, Size};
 use crate::deck::Deck;
-use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::impose::{Choices, Marks, Order};
-use crate::print::{Layout, Part, Sides};
-use crate::units::{Length, Size};
 
 pub(crate) const INK_LIMIT: u16 = 240;
 const BLEED: Length = Length::inches(0.125);
@@ -96,12 +96,14 @@ pub(crate) fn prepare(
         let ratios = [card.size.width / cut.width, card.size.height / cut.height];
         if size.is_none() && ratios.iter().any(|ratio| (ratio - 1.0).abs() > NEAR) {
             let cause = format!("this service has no preset for cards of {}", card.size);
-            let error = Diagnostic::error("service-size", cause).at(deck.size_place.clone());
+            let error = Diagnostic::error(Code::ServiceSize, cause).at(deck.size_place.clone());
             faults.push(error.hint("add `--service-size poker`, or another size that it sells, to scale the cards to it"));
         }
         if card.back.is_none() {
-            let error =
-                Diagnostic::error("service-back", "DriveThruCards needs a back for every card");
+            let error = Diagnostic::error(
+                Code::ServiceBack,
+                "DriveThruCards needs a back for every card",
+            );
             let error = error.at(card.place.clone()).on_card(card.id.clone());
             faults.push(error.hint("give it a `back`, even a blank one"));
         }

@@ -8,17 +8,18 @@ use clap::ValueEnum;
 
 use super::survey::{Policy, Sighting, Survey};
 use super::{Progress, table_top};
-use crate::cache::Cache;
+use crate::base::cache::Cache;
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::base::parallel::in_order;
+use crate::base::presets::{Side, Sides};
+use crate::base::units::{Length, Rect, Size};
 use crate::deck::{Card, Deck};
-use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::output::raster::{Raster, View};
 use crate::output::save::Staging;
 use crate::output::service::{self, Service};
 use crate::output::{names, png, svg};
-use crate::parallel::in_order;
-use crate::print::{Side, Sides};
-use crate::template::{Face, Faces};
-use crate::units::{Length, Rect, Size};
+use crate::scene::Face;
+use crate::template::Faces;
 
 const FACES_PER_BATCH: usize = 64;
 /// Enough for the backs, which come again and again.
@@ -113,7 +114,7 @@ fn write_faces(
         .collect();
     if wanted.is_empty() {
         return Err(
-            Diagnostic::error("no-cards", "none of these cards has a back")
+            Diagnostic::error(Code::NoCards, "none of these cards has a back")
                 .hint("leave out `--sides back`"),
         );
     }

@@ -4,12 +4,12 @@ use usvg::Transform;
 
 use super::build::Print;
 use super::survey::Survey;
+use crate::base::diagnostic::{Code, Diagnostic, Place};
+use crate::base::presets::{Flip, Layout, Part, Side, Sides};
 use crate::deck::Deck;
-use crate::diagnostic::{Diagnostic, Place};
 use crate::impose::{Choices, Options, Order, Sheet};
 use crate::page::Page;
 use crate::parts::{Made, rulebook, tuck_box};
-use crate::print::{Flip, Layout, Part, Side, Sides};
 use crate::template::Faces;
 
 /// Which parts to print.
@@ -57,7 +57,7 @@ impl Wanted {
 }
 
 fn no_rulebook(deck: &Deck) -> Diagnostic {
-    Diagnostic::error("rulebook-missing", "this deck has no rulebook")
+    Diagnostic::error(Code::RulebookMissing, "this deck has no rulebook")
         .hint("write the rules in Markdown, and add a [rulebook] table with `text = \"rules.md\"`")
         .at(Place::file(deck.files.name(&deck.file)))
 }

@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io::{BufWriter, Seek};
 
 use super::{Print, Printed, Progress, compose};
+use crate::base::diagnostic::{Diagnostics, Severity};
 use crate::deck::Deck;
-use crate::diagnostic::{Diagnostics, Severity};
 use crate::output::press::{Condition, Press, unwritten};
 
 /// The PDF/X-1a of a deck, in a temporary file that is ready to be read from its start.

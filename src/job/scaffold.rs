@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
+use crate::base::diagnostic::{Code, Diagnostic, some_of};
 use crate::deck;
-use crate::diagnostic::{Diagnostic, some_of};
 use crate::files::embedded;
 
 const DECK_FILE: &str = "deck.toml";
@@ -24,7 +24,7 @@ pub(crate) fn scaffold(folder: &Path, from: Option<&str>) -> Result<Vec<String>,
     refuse_to_overwrite(folder, &files)?;
     write(folder, &files).map_err(|error| {
         let cause = format!("cannot write a deck in `{}`: {error}", folder.display());
-        Diagnostic::error("output", cause)
+        Diagnostic::error(Code::Output, cause)
             .hint("check the name, the folder's permissions and the free space")
     })?;
     Ok(files.into_iter().map(|(name, _)| name).collect())
@@ -85,7 +85,7 @@ fn fonts_named_in(files: &[File]) -> Vec<File> {
 
 fn refuse_to_overwrite(folder: &Path, files: &[File]) -> Result<(), Diagnostic> {
     let refusal = |cause: String| {
-        Err(Diagnostic::error("output-exists", cause)
+        Err(Diagnostic::error(Code::OutputExists, cause)
             .note("`new` never overwrites, so nothing was written")
             .hint("give the name of a new or empty folder"))
     };

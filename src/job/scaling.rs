@@ -1,8 +1,8 @@
 //! Prints cards at a size that is not their own, for a service that sells only certain sizes.
 
+use crate::base::units::{Length, Rect, Size};
 use crate::deck::Card;
 use crate::impose::{Placement, Turn};
-use crate::units::{Length, Rect, Size};
 
 /// Each card is made as large as fits this size, and is never stretched.
 #[derive(Clone, Copy)]

@@ -5,11 +5,12 @@ use std::ops::ControlFlow;
 use rustc_hash::FxHashMap;
 
 use super::Progress;
-use crate::cache::{Key, KeyBuilder};
-use crate::deck::{Card, Deck, Scope};
-use crate::diagnostic::{Diagnostic, Diagnostics, Severity, counted, some_of};
-use crate::parallel::in_order;
-use crate::print::Side;
+use crate::base::cache::{Key, KeyBuilder};
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Severity, counted, some_of};
+use crate::base::parallel::in_order;
+use crate::base::presets::Side;
+use crate::deck::{Card, Deck};
+use crate::expr::Scope;
 use crate::rules;
 use crate::template::{Drawn, Faces};
 
@@ -121,15 +122,15 @@ impl<'a> Survey<'a> {
 
     pub fn add(&mut self, diagnostics: impl IntoIterator<Item = Diagnostic>) {
         for mut diagnostic in diagnostics {
-            let code = diagnostic.code();
+            let code = diagnostic.kind();
             if self.faces.deck.allows(&diagnostic) {
                 continue;
             }
-            if self.policy.is_forced && (code.starts_with("rule-") || code == "text-overflow") {
+            if self.policy.is_forced && (code.is_failed_rule() || code == Code::TextOverflow) {
                 diagnostic = diagnostic.with_severity(Severity::Warning);
             }
             self.has_failed |= diagnostic.is_error() || self.policy.is_strict;
-            self.has_given_up |= code == "limit";
+            self.has_given_up |= code == Code::Limit;
             self.found.push(diagnostic);
         }
     }
@@ -220,7 +221,7 @@ impl<'a> Survey<'a> {
                 counted(diagnostics.len(), "warning")
             );
             diagnostics.push(
-                Diagnostic::error("strict", cause)
+                Diagnostic::error(Code::Strict, cause)
                     .hint("mend each, or switch it off with `allow` in [check]"),
             );
         }
@@ -256,8 +257,9 @@ impl<'a> Survey<'a> {
             .iter()
             .filter(|name| first.field(name).brief() != second.field(name).brief())
             .collect();
-        let advice = Diagnostic::warning("cards-identical", "different cards come out identical")
-            .at(second.place.clone());
+        let advice =
+            Diagnostic::warning(Code::CardsIdentical, "different cards come out identical")
+                .at(second.place.clone());
         let advice = twins.iter().fold(advice, |advice, (first, second)| {
             advice.on_card(first.id.clone()).on_card(second.id.clone())
         });

@@ -7,14 +7,14 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use super::Progress;
 use super::export::Export;
 use super::survey::{Sighting, Survey};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::parallel::in_order;
+use crate::base::presets::Side;
 use crate::deck::Card;
-use crate::diagnostic::Diagnostic;
 use crate::output::raster::{Canvas, Raster};
 use crate::output::save::Staging;
 use crate::output::tts::{self, Grid, Image};
 use crate::output::{names, png};
-use crate::parallel::in_order;
-use crate::print::Side;
 use crate::template::Faces;
 
 const CELLS_PER_BATCH: usize = 8;

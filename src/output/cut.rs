@@ -4,9 +4,9 @@ use std::fmt::Write;
 
 use indexmap::IndexMap;
 
+use crate::base::presets::Side;
+use crate::base::units::{Length, Rect, Size, short_number};
 use crate::impose::{Marks, Options, Sheet, Turn, registration};
-use crate::print::Side;
-use crate::units::{Length, Rect, Size, short_number};
 
 /// The cuts of all the sheets that hold one size of card.
 pub(crate) struct Outlines {

@@ -5,9 +5,9 @@ use std::fmt::Write;
 use std::io::Read;
 use std::path::Path;
 
-use crate::cache::Key;
-use crate::diagnostic::Diagnostic;
-use crate::limits;
+use crate::base::cache::Key;
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::limits;
 
 pub(super) const FILE_NAME: &str = "deckpress-cards.txt";
 const HEADING: &str = "deckpress cards 1";
@@ -51,7 +51,7 @@ impl Record {
     pub fn read(pdf: &Path) -> Result<Self, Diagnostic> {
         let refuse = |why: String| {
             Diagnostic::error(
-                "reprint",
+                Code::Reprint,
                 format!("cannot tell which cards are in `{}`: {why}", pdf.display()),
             )
             .hint("give `--changed-since` a PDF that `deckpress build` wrote without `--press`")

@@ -8,7 +8,7 @@ use std::sync::Mutex;
 
 use tempfile::TempDir;
 
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::{Code, Diagnostic};
 
 /// The hidden folders that are in use. It is held while finished files move into place.
 static UNFINISHED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
@@ -37,7 +37,7 @@ impl Staging {
             .ancestors()
             .take_while(|above| !above.as_os_str().is_empty() && !above.exists());
         let made = MadeFolders(missing.map(Path::to_owned).collect());
-        let mut unfinished = crate::locked(&UNFINISHED);
+        let mut unfinished = crate::base::locked(&UNFINISHED);
         let hidden = fs::create_dir_all(folder)
             .and_then(|()| hidden_in(&Path::new(".").join(folder)))
             .map_err(|error| {
@@ -71,20 +71,20 @@ impl Staging {
         let name = name.as_ref();
         let created = {
             // Nothing is created while an interrupt clears up.
-            let _running = crate::locked(&UNFINISHED);
+            let _running = crate::base::locked(&UNFINISHED);
             File::create_new(self.hidden.path().join(name))
         };
         let written = created
             .map(BufWriter::new)
             .and_then(|mut file| fill(&mut file).and_then(|()| file.flush()));
         written.map_err(|error| unwritable(&self.folder.join(name), &error))?;
-        crate::locked(&self.names).push(name.to_owned());
+        crate::base::locked(&self.names).push(name.to_owned());
         Ok(())
     }
 
     /// Moves the files into place, unless one would replace any of `inputs`. Tells how many there are.
     pub fn commit(mut self, inputs: &[PathBuf]) -> Result<usize, Diagnostic> {
-        let mut names = std::mem::take(&mut *crate::locked(&self.names));
+        let mut names = std::mem::take(&mut *crate::base::locked(&self.names));
         names.sort();
         let real = Path::new(".")
             .join(&self.folder)
@@ -103,7 +103,7 @@ impl Staging {
                 return Err(would_overwrite(&self.folder.join(name)));
             }
         }
-        let _uninterrupted = crate::locked(&UNFINISHED);
+        let _uninterrupted = crate::base::locked(&UNFINISHED);
         for name in &names {
             fs::rename(self.hidden.path().join(name), real.join(name))
                 .map_err(|error| unwritable(&self.folder.join(name), &error))?;
@@ -167,7 +167,7 @@ pub(crate) fn pdf(
 
 /// Removes what has been half written, and blocks all further writing. For a process about to end.
 pub(crate) fn abandon() {
-    let unfinished = crate::locked(&UNFINISHED);
+    let unfinished = crate::base::locked(&UNFINISHED);
     unfinished
         .iter()
         .for_each(|hidden| _ = fs::remove_dir_all(hidden));
@@ -176,7 +176,7 @@ pub(crate) fn abandon() {
 
 fn would_overwrite(path: &Path) -> Diagnostic {
     Diagnostic::error(
-        "output-is-input",
+        Code::OutputIsInput,
         format!(
             "writing `{}` would destroy a file that the deck is made of",
             path.display()
@@ -187,7 +187,7 @@ fn would_overwrite(path: &Path) -> Diagnostic {
 
 fn unwritable(path: &Path, why: &dyn std::fmt::Display) -> Diagnostic {
     Diagnostic::error(
-        "output",
+        Code::Output,
         format!("cannot write `{}`: {why}", path.display()),
     )
     .hint("check the name, the folder's permissions and the free space, or give `-o` another place")

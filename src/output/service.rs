@@ -3,8 +3,8 @@
 use clap::ValueEnum;
 
 use super::raster::View;
-use crate::diagnostic::Diagnostic;
-use crate::units::{Length, Rect, Size};
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::units::{Length, Rect, Size};
 
 pub(crate) const DPI: f64 = 300.0;
 /// A card this near to a service's size is taken for it: 63 × 88 mm is poker.
@@ -82,7 +82,7 @@ impl Service {
                         .map(|product| format!("{} ({})", product.0, cut(turned(product))))
                         .collect();
                     Diagnostic::error(
-                        "service-size",
+                        Code::ServiceSize,
                         format!("this service has no preset for cards of {card}"),
                     )
                     .note(format!("it has {}", sizes.join(", ")))

@@ -5,9 +5,10 @@ use std::fmt::Write;
 use usvg::tiny_skia_path::{LineJoin, PathSegment, Point};
 use usvg::{Transform, WriteOptions};
 
-use crate::template::{Colour, Drawing, Face, Layer, TextLayer, escape, matrix};
+use crate::base::units::{Length, Rect};
+use crate::scene::{Colour, Drawing, Face, Layer, TextLayer, matrix};
+use crate::template::escape;
 use crate::typeset::Run;
-use crate::units::{Length, Rect};
 
 /// Marks the ids that usvg writes. A deck's own text cannot hold it.
 const ID_MARK: &str = "\u{1}";

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::raster::View;
-use crate::units::{Rect, Size};
+use crate::base::units::{Rect, Size};
 
 const MOST_PIXELS: u32 = 4096;
 const MOST_COLUMNS: u32 = 10;

@@ -10,10 +10,10 @@ use usvg::Transform;
 
 pub(crate) use words::{caption, label, set_number};
 
+use crate::base::units::{Length, Point, Rect, Size};
 use crate::impose::{Mark, Offset, Placement, Sheet, Turn};
-use crate::template::{Face, Layer};
+use crate::scene::{Face, Layer};
 use crate::typeset::Typesetter;
-use crate::units::{Length, Point, Rect, Size};
 
 const ROUNDING: Length = Length::pt(0.001);
 

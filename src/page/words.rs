@@ -4,11 +4,11 @@ use usvg::Transform;
 use usvg::tiny_skia_path::LineJoin;
 
 use super::turned_at;
-use crate::files::{DEFAULT_FAMILY, FontRequest};
+use crate::base::units::{Length, Size};
+use crate::fonts::{DEFAULT_FAMILY, FontRequest};
 use crate::impose::{Anchor, Caption, Label};
-use crate::template::{Ink, Layer, TextLayer, TextOutline};
+use crate::scene::{Ink, Layer, TextLayer, TextOutline};
 use crate::typeset::{Align, Block, Frame, Story, Style, Top, Typesetter};
-use crate::units::{Length, Size};
 
 const BLACK: [u8; 3] = [0; 3];
 const SET_NUMBER_SIZE: Length = Length::pt(6.0);

@@ -3,10 +3,11 @@
 use usvg::Transform;
 
 use super::colour::Rgb;
+use crate::base::diagnostic::Diagnostic;
 use crate::deck::Deck;
-use crate::diagnostic::Diagnostic;
-use crate::files::{DEFAULT_FAMILY, FontRequest};
-use crate::template::{Ink, Layer, TextLayer, font_remarks};
+use crate::fonts::{DEFAULT_FAMILY, FontRequest};
+use crate::scene::{Ink, Layer, TextLayer};
+use crate::template::font_remarks;
 use crate::typeset::{Frame, Story, Style, Typesetter};
 
 /// Text shrinks no further than this, in points.

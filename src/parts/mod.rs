@@ -12,11 +12,12 @@ use std::sync::Arc;
 
 use usvg::Transform;
 
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::units::{Rect, Size};
 use crate::impose::Turn;
 use crate::page::{Page, Placed};
-use crate::template::{Face, Layer, from_svg};
-use crate::units::{Rect, Size};
+use crate::scene::{Face, Layer};
+use crate::template::from_svg;
 
 /// One part. If there is an error among the diagnostics, the pages are not fit to print.
 #[derive(Default)]

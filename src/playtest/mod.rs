@@ -13,9 +13,9 @@ mod testing;
 
 pub(crate) use report::{Census, Estimate, Ruling, Story, Summary};
 
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::limits;
 use crate::deck::Deck;
-use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::limits;
 
 /// How a simulated player chooses a card from a hand.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]

@@ -3,9 +3,10 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use crate::deck::{Card, Deck, Value};
-use crate::diagnostic::{Diagnostic, Diagnostics, Place, counted};
-use crate::limits;
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Place, counted};
+use crate::base::limits;
+use crate::deck::{Card, Deck};
+use crate::expr::Value;
 
 pub(super) struct Pack<C> {
     pub ids: Vec<Arc<str>>,
@@ -163,7 +164,7 @@ impl Fields<'_> {
 
 /// Something in a deck that does not suit its referee. [`Pack::read`] adds the card and its place.
 pub(super) fn fault(cause: impl Into<String>) -> Diagnostic {
-    Diagnostic::error("playtest-deck", cause)
+    Diagnostic::error(Code::PlaytestDeck, cause)
 }
 
 /// A fault of the deck as a whole.

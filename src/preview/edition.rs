@@ -7,18 +7,19 @@ use rustc_hash::FxHashMap;
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 use super::sheet;
-use crate::cache::Key;
-use crate::deck::{Card, Deck, Expression, Work};
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::cache::Key;
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::limits;
+use crate::base::presets::Side;
+use crate::base::units::{Length, Rect};
+use crate::deck::{Card, Deck};
+use crate::expr::{Expression, Work};
 use crate::impose::Options;
 use crate::job::{self, Policy, Print};
-use crate::limits;
 use crate::output::png;
 use crate::output::raster::{Raster, View};
 use crate::page::Page;
-use crate::print::Side;
 use crate::template::{Drawn, Faces};
-use crate::units::{Length, Rect};
 
 /// Between two looks at whether the work is still wanted.
 const CARDS_PER_BATCH: usize = 32;
@@ -112,7 +113,8 @@ impl Edition {
         } = self.draw(index, side)?;
         diagnostics.retain(|it| !deck.allows(it));
         let fingerprint = face.map(|face| face.fingerprint.and_numbers(&[deck.bleed.to_f32()]));
-        crate::locked(&self.offered).extend(fingerprint.map(|key| (key, Offer::Face(index, side))));
+        crate::base::locked(&self.offered)
+            .extend(fingerprint.map(|key| (key, Offer::Face(index, side))));
         Some(Likeness {
             fingerprint,
             diagnostics,
@@ -144,7 +146,7 @@ impl Edition {
         let offers = pages
             .iter()
             .map(|(key, page)| (*key, Offer::Page(Arc::clone(page))));
-        crate::locked(&self.offered).extend(offers);
+        crate::base::locked(&self.offered).extend(offers);
         Ok(Sheets {
             options: printed.options,
             pages,
@@ -154,7 +156,9 @@ impl Edition {
 
     /// The PNG for a fingerprint that this edition gave out, `long_side` pixels high or wide.
     pub fn picture(&self, fingerprint: Key, long_side: u32, shows_bleed: bool) -> Option<Vec<u8>> {
-        let offer = crate::locked(&self.offered).get(&fingerprint)?.clone();
+        let offer = crate::base::locked(&self.offered)
+            .get(&fingerprint)?
+            .clone();
         let view = |area: Rect| {
             let dpi = f64::from(long_side) / area.width().max(area.height()).to_inches();
             View::new(area, dpi).ok().zip(Some(dpi))

@@ -8,8 +8,8 @@ use std::time::Duration;
 use super::edition::Edition;
 use super::watch::Watcher;
 use super::{Subject, spawn};
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::deck;
-use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::files::{self, Files};
 use crate::job::{self, Policy, Report};
 
@@ -64,19 +64,19 @@ impl Live {
     }
 
     pub fn now(&self) -> State {
-        crate::locked(&self.state).clone()
+        crate::base::locked(&self.state).clone()
     }
 
     /// The state as soon as it is not at `revision`, or else when `patience` runs out.
     pub fn after(&self, revision: u64, patience: Duration) -> State {
-        let state = crate::locked(&self.state);
+        let state = crate::base::locked(&self.state);
         let waited =
             (self.changed).wait_timeout_while(state, patience, |it| it.revision == revision);
         waited.unwrap_or_else(PoisonError::into_inner).0.clone()
     }
 
     fn change(&self, change: impl FnOnce(&mut State)) {
-        let mut state = crate::locked(&self.state);
+        let mut state = crate::base::locked(&self.state);
         let before = state.clone();
         change(&mut state);
         state.revision += 1;
@@ -113,7 +113,7 @@ impl Live {
                 continue;
             };
             let is_latest = || {
-                let state = crate::locked(&self.state);
+                let state = crate::base::locked(&self.state);
                 (state.edition.as_ref()).is_some_and(|it| it.number == edition.number)
             };
             let is_whole = edition.draws_whole(is_latest);

@@ -19,8 +19,8 @@ use std::thread;
 
 use tiny_http::Server;
 
+use crate::base::diagnostic::{Code, Diagnostic};
 use crate::deck::LoadOptions;
-use crate::diagnostic::Diagnostic;
 use crate::impose::Choices;
 use live::Live;
 
@@ -62,7 +62,7 @@ impl Preview {
         });
         started.map_err(|error| {
             let cause = format!("cannot listen on port {}: {error}", port.unwrap_or(0));
-            Diagnostic::error("preview", cause)
+            Diagnostic::error(Code::Preview, cause)
                 .hint("give `--port` another number, or 0 for any free port")
         })
     }
@@ -93,6 +93,6 @@ fn spawn(work: impl FnOnce() + Send + 'static) -> Result<(), Diagnostic> {
 }
 
 fn stopped(error: io::Error) -> Diagnostic {
-    Diagnostic::error("preview", format!("the preview cannot go on: {error}"))
+    Diagnostic::error(Code::Preview, format!("the preview cannot go on: {error}"))
         .hint("close some programs, and start it again")
 }

@@ -9,12 +9,12 @@ use serde_json::{Value, json};
 use super::edition::Edition;
 use super::http::{Query, Reply};
 use super::live::{Live, State};
-use crate::cache::Key;
+use crate::base::cache::Key;
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::limits;
+use crate::base::presets::{self, Layout, Part, Side};
 use crate::deck::Card;
-use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::job::{self, Print};
-use crate::limits;
-use crate::print::{self, Layout, Part, Side};
 
 /// How long a request for news waits. Browsers give up on one that takes much longer.
 const PATIENCE: Duration = Duration::from_secs(20);
@@ -84,9 +84,9 @@ fn news(state: &State) -> Value {
     let check = state.check.as_ref().map(|(number, report)| {
         json!({ "edition": number, "findings": findings(&report.diagnostics), "proved": report.proved })
     });
-    let papers = print::PAPERS
+    let papers = presets::PAPERS
         .iter()
-        .map(|(_, size)| print::paper_name(*size));
+        .map(|(_, size)| presets::paper_name(*size));
     json!({
         "revision": state.revision,
         "deck": deck,
@@ -200,7 +200,7 @@ fn picture(state: &State, query: &Query) -> Result<Reply, Reply> {
 /// The command line's choices, with the page's over them.
 fn wishes(live: &Live, query: &Query) -> Result<Print, Reply> {
     let mut choices = live.subject.choices.clone();
-    choices.paper = query.read("paper", print::paper)?.or(choices.paper);
+    choices.paper = query.read("paper", presets::paper)?.or(choices.paper);
     choices.layout =
         (query.read("layout", |name| Layout::from_str(name, true))?).or(choices.layout);
     let part = query.read("parts", |name| Part::from_str(name, true))?;
@@ -220,7 +220,8 @@ fn sheets(edition: &Edition, print: Print) -> Result<Reply, Reply> {
             "height": page.size.height.to_mm(),
         })
     });
-    let paper = (!sheets.options.is_card_sized()).then(|| print::paper_name(sheets.options.paper));
+    let paper =
+        (!sheets.options.is_card_sized()).then(|| presets::paper_name(sheets.options.paper));
     Ok(Reply::json(&json!({
         "paper": paper,
         "total": sheets.total,

@@ -2,12 +2,13 @@
 
 use usvg::Transform;
 
-use crate::cache::{Key, KeyBuilder};
+use crate::base::cache::{Key, KeyBuilder};
+use crate::base::units::Rect;
 use crate::impose::{Mark, Pen, path_data};
 use crate::output::raster::{Canvas, Raster, View};
 use crate::page::Page;
-use crate::template::{Face, Layer, from_svg, numbers};
-use crate::units::Rect;
+use crate::scene::{Face, Layer, numbers};
+use crate::template::from_svg;
 
 const WHITE: [u8; 3] = [255; 3];
 
@@ -136,9 +137,9 @@ mod tests {
     use std::sync::Arc;
 
     use super::*;
+    use crate::base::units::{Length, Size};
     use crate::impose::Turn;
     use crate::page::Placed;
-    use crate::units::{Length, Size};
 
     #[test]
     fn faces_are_clipped_and_show_through_one_another() {

@@ -5,8 +5,8 @@ use indexmap::IndexMap;
 use super::groups::Group;
 use super::wording::{self, fails};
 use super::{Checked, Context, Finding};
+use crate::base::diagnostic::counted;
 use crate::deck::{Card, copies};
-use crate::diagnostic::counted;
 
 pub(super) fn check(
     back: &dyn Fn(usize) -> Option<u128>,

@@ -5,9 +5,10 @@ use rustc_hash::FxHashSet;
 use super::groups::{Group, by_values, field_list, no_fields, values_of};
 use super::wording::{self, assignments, cards_that, fails, listed};
 use super::{Checked, Context, Finding};
+use crate::base::diagnostic::counted;
 use crate::deck::file::{Choices, Entries, Several};
-use crate::deck::{Card, Expression, Identity, Scope, Value, copies};
-use crate::diagnostic::counted;
+use crate::deck::{Card, copies};
+use crate::expr::{Expression, Identity, Scope, Value};
 
 fn quoted(fields: &[std::sync::Arc<str>]) -> String {
     let names: Vec<String> = fields.iter().map(|field| format!("`{field}`")).collect();

@@ -3,9 +3,9 @@
 use super::groups::{Grid, Group};
 use super::wording::{self, assignments, fails};
 use super::{Checked, Context, Finding};
+use crate::base::diagnostic::counted;
 use crate::deck::file::{Choices, Entries};
 use crate::deck::{Card, copies};
-use crate::diagnostic::counted;
 
 pub(super) fn check(wanted: &Entries<Choices>, group: &Group, context: &mut Context) -> Checked {
     let grid = Grid::new(wanted, context)?;

@@ -4,8 +4,9 @@ use std::cmp::Ordering;
 
 use indexmap::IndexMap;
 
-use crate::deck::{Card, Deck, Identity, Value};
-use crate::text_table::{self, Align};
+use crate::base::text_table::{self, Align};
+use crate::deck::{Card, Deck};
+use crate::expr::{Identity, Value};
 
 /// A field with more values than this would not fit across a terminal.
 const MOST_VALUES: usize = 16;

@@ -3,9 +3,10 @@
 use super::groups::Group;
 use super::wording::{self, fails};
 use super::{Checked, Context, Finding, required};
-use crate::deck::file::{Bounds, Key};
-use crate::deck::{Card, Expression, NUMBER_HINT, Scope, Value};
-use crate::diagnostic::{Diagnostic, counted};
+use crate::base::diagnostic::{Code, Diagnostic, counted};
+use crate::deck::file::{Bounds, Setting};
+use crate::deck::{Card, NUMBER_HINT};
+use crate::expr::{Expression, Scope, Value};
 
 pub(super) fn count(wanted: &Bounds, group: &Group, _: &mut Context) -> Checked {
     let found = group.copies();
@@ -23,7 +24,7 @@ pub(super) fn count(wanted: &Bounds, group: &Group, _: &mut Context) -> Checked 
 
 pub(super) fn sum(
     term: &Expression,
-    equals: &Key<Bounds>,
+    equals: &Setting<Bounds>,
     group: &Group,
     context: &mut Context,
 ) -> Checked {
@@ -71,9 +72,9 @@ pub(super) fn numbers(
     };
     let text = term.text();
     let (code, hint) = match first {
-        Value::Lacking(_) => ("field-missing", None),
-        blank if blank.is_blank() => ("wrong-type", None),
-        _ => ("wrong-type", Some(NUMBER_HINT.to_owned())),
+        Value::Lacking(_) => (Code::FieldMissing, None),
+        blank if blank.is_blank() => (Code::WrongType, None),
+        _ => (Code::WrongType, Some(NUMBER_HINT.to_owned())),
     };
     let hint = hint.unwrap_or_else(|| {
         format!("leave such cards out with `where`, or add up `{text}|default(0)`")

@@ -3,9 +3,9 @@
 use super::groups::Group;
 use super::wording::{self, fails, listed};
 use super::{Checked, Context, Finding, required};
-use crate::deck::Scope;
+use crate::base::diagnostic::{Code, Diagnostic, counted};
 use crate::deck::file::{Bounds, Deal};
-use crate::diagnostic::{Diagnostic, counted};
+use crate::expr::Scope;
 
 pub(super) fn check(deal: &Deal, group: &Group, context: &mut Context) -> Checked {
     let players = required(&deal.players, "players", "deal = { players = \"2..4\" }")?;
@@ -19,7 +19,7 @@ pub(super) fn check(deal: &Deal, group: &Group, context: &mut Context) -> Checke
         }],
         (None, None) => vec![Bounds::exactly(0.0)],
     };
-    let wrong_value = |cause: String| Diagnostic::error("wrong-value", cause);
+    let wrong_value = |cause: String| Diagnostic::error(Code::WrongValue, cause);
     if remainders.len() != 1 && remainders.len() != tables.len() {
         let (given, wanted) = (
             counted(remainders.len(), "remainder"),

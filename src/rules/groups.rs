@@ -6,9 +6,10 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Context, malformed, wording};
+use crate::base::diagnostic::{Code, Diagnostic, counted};
 use crate::deck::file::{self, Choices, Entries, Rule, Several, ShortOr};
-use crate::deck::{Card, Identity, Scope, Value, Work, copies};
-use crate::diagnostic::{Diagnostic, counted};
+use crate::deck::{Card, copies};
+use crate::expr::{Identity, Scope, Value, Work};
 
 /// A check stops at this many failed groups.
 pub(super) const MOST_FAILURES: usize = 200;
@@ -99,7 +100,7 @@ impl<'d> Groups<'d> {
     /// One diagnostic for a check's failures: each a group's label, a cause and notes.
     pub fn failure(
         &self,
-        code: &'static str,
+        code: Code,
         failures: Vec<(String, String, Vec<String>)>,
         failed: usize,
     ) -> Option<Diagnostic> {
@@ -214,7 +215,7 @@ impl Grid {
                 if position.insert(value.identity(), at).is_some() {
                     let cause = format!("`{}` is listed twice for `{field}`", value.brief());
                     let hint = "list it once; `per` with `count` asks for several copies";
-                    return Err(here(Diagnostic::error("wrong-value", cause).hint(hint)));
+                    return Err(here(Diagnostic::error(Code::WrongValue, cause).hint(hint)));
                 }
             }
             lists.push(list);

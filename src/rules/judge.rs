@@ -2,9 +2,10 @@
 
 use super::groups::{self, Group, Groups};
 use super::{Checked, Context, Finding, Verdict, check_shape, wording};
-use crate::deck::file::{Key, Rule, RuleSeverity};
-use crate::deck::{Deck, Placed, Work};
-use crate::diagnostic::{Diagnostic, Diagnostics, Place, Severity};
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Place, Severity};
+use crate::deck::file::{Rule, RuleSeverity, Setting};
+use crate::deck::{Deck, Placed};
+use crate::expr::Work;
 
 /// Runs the checks of one rule.
 pub(super) struct Judge<'a, 'd> {
@@ -61,8 +62,8 @@ impl Judge<'_, '_> {
     /// Runs one check, if the rule has its key, on every group.
     pub fn run<T>(
         &mut self,
-        code: &'static str,
-        key: &Key<T>,
+        code: Code,
+        key: &Setting<T>,
         check: impl Fn(&T, &Group, &mut Context) -> Checked,
     ) {
         const MOST_GROUPS_SHOWN: usize = 20;
@@ -74,11 +75,11 @@ impl Judge<'_, '_> {
         let mut failed = 0;
         // Only a count that names 0 asks for no cards. Any other check would pass on nothing.
         let allows_none =
-            code == "rule-count" && self.rule.count.get().is_some_and(|it| it.low == Some(0.0));
+            code == Code::RuleCount && self.rule.count.get().is_some_and(|it| it.low == Some(0.0));
         if self.groups.all.is_empty() {
             let cause = format!("{}, so this rule proves nothing", self.groups.why_empty());
             return self.fail(
-                Diagnostic::error("rule-empty", cause).hint("mend the rule, or add the cards"),
+                Diagnostic::error(Code::RuleEmpty, cause).hint("mend the rule, or add the cards"),
                 place,
             );
         }
@@ -141,7 +142,7 @@ impl Judge<'_, '_> {
         }
         let name = self.rule.name.get().map(|name| format!("{name}: "));
         let filter = (self.rule.r#where.get()).map(|filter| format!(", where {}", filter.text()));
-        Some(crate::diagnostic::printable(&format!(
+        Some(crate::base::diagnostic::printable(&format!(
             "{}{}{}{}",
             name.unwrap_or_default(),
             self.shown.join("; "),

@@ -11,15 +11,17 @@ mod counts;
 mod deal;
 mod groups;
 mod judge;
+pub(crate) mod odds;
 mod reach;
 #[cfg(test)]
 mod tests;
 mod tournament;
 mod wording;
 
-use crate::deck::file::{Key, Rule};
-use crate::deck::{Deck, Placed, Work};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::deck::file::{Rule, Setting};
+use crate::deck::{Deck, Placed};
+use crate::expr::Work;
 pub(crate) use composition::{composition, distribution};
 use judge::judge;
 
@@ -36,18 +38,18 @@ pub(crate) fn check(deck: &Deck) -> Verdict {
         deck,
         &deck.rules.iter().collect::<Vec<_>>(),
         |rule, judge| {
-            judge.run("rule-count", &rule.count, counts::count);
-            judge.run("rule-complete", &rule.complete, complete::check);
-            judge.run("rule-sum", &rule.sum, |sum, group, context| {
+            judge.run(Code::RuleCount, &rule.count, counts::count);
+            judge.run(Code::RuleComplete, &rule.complete, complete::check);
+            judge.run(Code::RuleSum, &rule.sum, |sum, group, context| {
                 counts::sum(sum, &rule.equals, group, context)
             });
-            judge.run("rule-unique", &rule.unique, cards::unique);
-            judge.run("rule-present", &rule.present, cards::present);
-            judge.run("rule-values", &rule.values, cards::values);
-            judge.run("rule-every", &rule.every, cards::every);
-            judge.run("rule-tournament", &rule.tournament, tournament::check);
-            judge.run("rule-deal", &rule.deal, deal::check);
-            judge.run("rule-reach", &rule.reach, reach::check);
+            judge.run(Code::RuleUnique, &rule.unique, cards::unique);
+            judge.run(Code::RulePresent, &rule.present, cards::present);
+            judge.run(Code::RuleValues, &rule.values, cards::values);
+            judge.run(Code::RuleEvery, &rule.every, cards::every);
+            judge.run(Code::RuleTournament, &rule.tournament, tournament::check);
+            judge.run(Code::RuleDeal, &rule.deal, deal::check);
+            judge.run(Code::RuleReach, &rule.reach, reach::check);
         },
     )
 }
@@ -58,14 +60,14 @@ pub(crate) fn same_backs(deck: &Deck, back: &dyn Fn(usize) -> Option<u128>) -> V
     let is_asked = |rule: &&Placed<Rule>| rule.value.same_back.get() == Some(&true);
     let rules: Vec<_> = deck.rules.iter().filter(is_asked).collect();
     let mut verdict = judge(deck, &rules, |rule, judge| {
-        judge.run("rule-same-back", &rule.same_back, |_, group, context| {
+        judge.run(Code::RuleSameBack, &rule.same_back, |_, group, context| {
             backs::check(back, group, context)
         });
     });
     // `check` has reported the rules that are malformed.
     verdict
         .diagnostics
-        .retain(|found| found.code().starts_with("rule-"));
+        .retain(|found| found.kind().is_failed_rule());
     verdict
 }
 
@@ -89,11 +91,11 @@ struct Context<'d> {
 }
 
 fn malformed(cause: impl Into<String>) -> Diagnostic {
-    Diagnostic::error("key-required", cause)
+    Diagnostic::error(Code::KeyRequired, cause)
 }
 
 /// A key that a check cannot do without.
-fn required<'k, T>(key: &'k Key<T>, name: &str, example: &str) -> Result<&'k T, Diagnostic> {
+fn required<'k, T>(key: &'k Setting<T>, name: &str, example: &str) -> Result<&'k T, Diagnostic> {
     (key.get()).ok_or_else(|| {
         malformed(format!("this rule needs `{name}`")).hint(format!("write it as in `{example}`"))
     })

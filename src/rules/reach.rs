@@ -6,10 +6,11 @@ use rustc_hash::FxHashMap;
 use super::groups::Group;
 use super::wording::{self, fails, listed};
 use super::{Checked, Context, Finding, counts, required};
+use crate::base::diagnostic::{Code, Diagnostic, counted};
+use crate::base::limits;
 use crate::deck::file::Reach;
-use crate::deck::{Card, Scope, Value, Work, copies};
-use crate::diagnostic::{Diagnostic, counted};
-use crate::limits;
+use crate::deck::{Card, copies};
+use crate::expr::{Scope, Value, Work};
 
 const EXAMPLE: &str = "reach = { sum = \"value\", totals = [10], cards = \"2..4\" }";
 
@@ -29,7 +30,7 @@ pub(super) fn check(reach: &Reach, group: &Group, context: &mut Context) -> Chec
     if most > limits::REACH_CARDS as f64 {
         let cause = format!("a total may have at most {} cards", limits::REACH_CARDS);
         return Err(
-            Diagnostic::error("limit", cause).hint("give `cards` a lower end, as in \"2..4\"")
+            Diagnostic::error(Code::Limit, cause).hint("give `cards` a lower end, as in \"2..4\"")
         );
     }
     let most = most as usize;
@@ -102,7 +103,7 @@ fn millionths(number: f64) -> i128 {
 fn goal(total: &Value) -> Result<i128, Diagnostic> {
     total.as_number().map(millionths).ok_or_else(|| {
         Diagnostic::error(
-            "wrong-type",
+            Code::WrongType,
             format!("a total cannot be {}", total.described()),
         )
         .hint("list numbers")
@@ -126,7 +127,7 @@ fn search(
     let mut spend = |sums: usize| {
         budget = budget.checked_sub(sums).ok_or_else(|| {
             Diagnostic::error(
-                "limit",
+                Code::Limit,
                 "these cards make too many different sums to search",
             )
             .hint("allow fewer `cards`, or choose fewer with `where`")

@@ -6,7 +6,8 @@ use rand::{RngExt, SeedableRng};
 
 use super::*;
 use crate::deck::tests::from_toml;
-use crate::deck::{self, LoadOptions, Value};
+use crate::deck::{self, LoadOptions};
+use crate::expr::Value;
 use crate::files::{embedded, locate};
 
 fn built_in(name: &str) -> Deck {
@@ -103,7 +104,7 @@ fn reach_agrees_with_trying_every_hand() {
         assert_eq!(message.contains("add up to"), !reaches_all, "{text}");
         let unused = format!(
             "{} can be part of no total",
-            crate::diagnostic::counted(idle, "card")
+            crate::base::diagnostic::counted(idle, "card")
         );
         assert_eq!(
             message.contains(if idle == 0 { "no total" } else { &unused }),

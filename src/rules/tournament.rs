@@ -6,9 +6,9 @@ use rustc_hash::FxHashMap;
 use super::groups::{Group, by_values};
 use super::wording::{self, fails, listed};
 use super::{Checked, Context, Finding, required};
+use crate::base::diagnostic::{Code, Diagnostic, counted};
 use crate::deck::file::Tournament;
-use crate::deck::{Scope, Value, Work};
-use crate::diagnostic::{Diagnostic, counted};
+use crate::expr::{Scope, Value, Work};
 
 const EXAMPLE: &str = "tournament = { field = \"face\", beats = \"deck.data.beats\" }";
 
@@ -113,7 +113,7 @@ fn throws(table: &Value) -> Result<Vec<(String, String)>, Diagnostic> {
     };
     throws.ok_or_else(|| {
         Diagnostic::error(
-            "wrong-type",
+            Code::WrongType,
             "`beats` does not give a table of who beats whom",
         )
         .hint(

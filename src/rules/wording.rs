@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::Finding;
-use crate::deck::{Card, Value};
+use crate::deck::Card;
+use crate::expr::Value;
 
 /// How many lines of one kind a failure lists.
 pub(super) const MOST_LINES: usize = 20;

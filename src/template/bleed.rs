@@ -8,10 +8,10 @@ use resvg::tiny_skia::{Color, Pixmap};
 use usvg::Transform;
 
 use super::draw::from_svg;
-use super::face::Layer;
-use crate::cache::{Cache, KeyBuilder};
-use crate::contain::contain;
-use crate::units::{Length, Rect, Size};
+use crate::base::cache::{Cache, KeyBuilder};
+use crate::base::contain::contain;
+use crate::base::units::{Length, Rect, Size};
+use crate::scene::Layer;
 
 const PIXELS_PER_POINT: f32 = 300.0 / 72.0;
 /// Keeps the look at a poster-sized face quick.

@@ -6,7 +6,6 @@
 
 mod bleed;
 mod draw;
-mod face;
 mod fill;
 mod node;
 mod preflight;
@@ -16,19 +15,19 @@ mod tests;
 
 use std::sync::{Arc, Mutex};
 
-pub(crate) use draw::{escape, from_svg};
-pub(crate) use face::{
-    Colour, Drawing, Face, Ink, Layer, TextLayer, TextOutline, matrix, numbers, stretch,
-};
+use crate::scene::Face;
+pub(crate) use draw::{Facts, Source, escape, from_svg};
 pub(crate) use preflight::fonts as font_remarks;
 
-use crate::cache::Key;
-use crate::deck::{Card, Deck, Scope};
-use crate::diagnostic::{Diagnostic, Place};
-use crate::files::{FilePath, Fonts};
-use crate::print::Side;
+use crate::base::cache::Key;
+use crate::base::diagnostic::{Code, Diagnostic, Place};
+use crate::base::presets::Side;
+use crate::base::units::{Length, Rect, Size};
+use crate::deck::{Card, Deck};
+use crate::expr::Scope;
+use crate::files::FilePath;
+use crate::fonts::Fonts;
 use crate::typeset::Typesetter;
-use crate::units::{Length, Rect, Size};
 use bleed::Bleeds;
 use draw::{Drawings, Painter, Viewport};
 use fill::{Filler, Library, Memo};
@@ -104,7 +103,7 @@ impl<'a> Faces<'a> {
             Side::Back => card.back.as_ref()?,
         };
         let index = self.deck.index_of(card);
-        if let Some((_, fault)) = crate::locked(&self.refused)
+        if let Some((_, fault)) = crate::base::locked(&self.refused)
             .as_ref()
             .filter(|(first, _)| *first < index)
         {
@@ -129,9 +128,9 @@ impl<'a> Faces<'a> {
         if let Some(fault) = drawn
             .diagnostics
             .iter()
-            .find(|found| found.code() == "limit")
+            .find(|found| found.kind() == Code::Limit)
         {
-            let mut refused = crate::locked(&self.refused);
+            let mut refused = crate::base::locked(&self.refused);
             if refused.as_ref().is_none_or(|(first, _)| index < *first) {
                 *refused = Some((index, fault.clone()));
             }
@@ -236,11 +235,11 @@ impl<'a> Faces<'a> {
         if !is_short {
             let cause =
                 format!("the art has {drawn} of bleed, so its edges are extended to {wanted}");
-            return Diagnostic::warning("bleed-short", cause)
+            return Diagnostic::warning(Code::BleedShort, cause)
                 .hint("to draw more, raise `bleed` in [card] and enlarge the art");
         }
         let advice = Diagnostic::warning(
-            "bleed-short",
+            Code::BleedShort,
             "the art stops short of the bleed, so its edges are extended",
         )
         .hint(format!(

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::cache::{Key, KeyBuilder};
-use crate::diagnostic::Place;
-use crate::files::Picture;
+use crate::base::cache::{Key, KeyBuilder};
+use crate::base::diagnostic::Place;
+use crate::pictures::Picture;
 
 /// Attributes and style properties alike: the cascade has been applied.
 pub(super) type Attributes = Vec<(Arc<str>, Arc<str>)>;

@@ -4,10 +4,10 @@
 use usvg::Transform;
 
 use super::draw::Facts;
-use crate::diagnostic::{Diagnostic, Place};
-use crate::files::Font;
+use crate::base::diagnostic::{Code, Diagnostic, Place};
+use crate::base::units::{Length, Rect, short_number};
+use crate::fonts::Font;
 use crate::typeset::{Block, Story};
-use crate::units::{Length, Rect, short_number};
 
 const LEAST_TEXT_SIZE: Length = Length::pt(6.0);
 const LEAST_LINE_WIDTH: Length = Length::pt(0.25);
@@ -56,7 +56,7 @@ impl Preflight {
             .filter(|size| *size < LEAST_TEXT_SIZE.to_f32() * LENIENCE)
         {
             let advice = Diagnostic::warning(
-                "text-small",
+                Code::TextSmall,
                 "this text prints smaller than 6 pt, which is hard to read",
             )
             .note(format!("it is {} pt", short_number(size.into())))
@@ -76,7 +76,7 @@ impl Preflight {
         let past = past.into_iter().fold(Length::ZERO, Length::max);
         if past > OVERSHOOT {
             let advice = Diagnostic::warning(
-                "text-outside-safe",
+                Code::TextOutsideSafe,
                 format!("this text leaves the safe zone, {inset} inside the cut"),
             )
             .note(format!("it runs {past} over"))
@@ -101,7 +101,7 @@ impl Preflight {
             .filter(|(width, _)| width * scale < LEAST_LINE_WIDTH.to_f32() * LENIENCE)
         {
             let advice = Diagnostic::warning(
-                "line-thin",
+                Code::LineThin,
                 "this line prints thinner than 0.25 pt, and may break up or vanish",
             )
             .note(format!("it is {} pt", short_number((width * scale).into())))
@@ -112,7 +112,7 @@ impl Preflight {
             let dpi = 72.0 / (pixel * scale);
             if dpi < LEAST_DPI * LENIENCE {
                 let advice = Diagnostic::warning(
-                    "image-low-dpi",
+                    Code::ImageLowDpi,
                     "this picture prints at under 300 dpi, and may look blurred",
                 )
                 .note(format!("`{}` prints at {dpi:.0} dpi", picture.name))
@@ -147,14 +147,14 @@ pub(super) fn system_font(font: &Font) -> Option<Diagnostic> {
             "the font `{}` comes from the system, so the deck now depends on this computer",
             font.family()
         );
-        Diagnostic::warning("font-system", cause)
+        Diagnostic::warning(Code::FontSystem, cause)
             .hint("copy the font's file into the deck's `fonts` folder")
     })
 }
 
 pub(super) fn missing_glyph(character: char) -> Diagnostic {
     Diagnostic::error(
-        "glyph-missing",
+        Code::GlyphMissing,
         format!(
             "no font has a glyph for `{character}` (U+{:04X})",
             u32::from(character)

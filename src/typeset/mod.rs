@@ -18,7 +18,7 @@ pub(crate) use lines::Outline;
 pub(crate) use markup::{Marked, read_markup};
 pub(crate) use shape::{Features, Typesetter};
 
-use crate::files::{Font, FontChoice};
+use crate::fonts::{Font, FontChoice};
 
 /// Stands for an icon in the text.
 pub(crate) const ICON: char = '\u{fffc}';

@@ -10,8 +10,8 @@ use unicode_normalization::char::is_combining_mark;
 use unicode_script::{Script, UnicodeScript};
 
 use super::{Glyph, Style};
-use crate::cache::Key;
-use crate::files::{Font, FontChoice, Fonts};
+use crate::base::cache::Key;
+use crate::fonts::{Font, FontChoice, Fonts};
 
 /// Words that one thread remembers before it starts afresh.
 const REMEMBERED_WORDS: usize = 4096;
@@ -69,7 +69,7 @@ impl Typesetter {
 
     pub(super) fn shaper(&self) -> MutexGuard<'_, Shaper> {
         let thread = rayon::current_thread_index().map_or(0, |index| index + 1);
-        crate::locked(&self.shapers[thread % self.shapers.len()])
+        crate::base::locked(&self.shapers[thread % self.shapers.len()])
     }
 }
 

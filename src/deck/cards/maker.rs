@@ -5,17 +5,18 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::plan::{Formula, Plan, Setting, Target};
-use crate::deck::expr::Globals;
+use super::plan::{Formula, Plan, Target, Wish};
+use crate::base::diagnostic::{Code, Diagnostic, Place};
+use crate::base::units::Size;
+use crate::base::{limits, presets};
+use crate::deck::Card;
 use crate::deck::fields::Fields;
 use crate::deck::file::{self, Recipe};
 use crate::deck::load::Loader;
-use crate::deck::table::{Own, Row};
-use crate::deck::{Card, Scope, Value};
-use crate::diagnostic::{Diagnostic, Place};
+use crate::expr::Globals;
+use crate::expr::{Scope, Value};
 use crate::files::FilePath;
-use crate::units::Size;
-use crate::{limits, print};
+use crate::table::{Own, Row};
 
 pub(super) struct Maker<'a, 'l> {
     pub cards: Vec<Card>,
@@ -116,15 +117,15 @@ impl<'a, 'l> Maker<'a, 'l> {
 
     fn report(&mut self, fault: Diagnostic, draft: &Draft) -> ControlFlow<()> {
         self.faults += 1;
-        let is_last = fault.code() == "limit" || self.faults == limits::FAULTS_REPORTED;
-        if self.knows_all_fields || fault.code() != "field-unknown" {
+        let is_last = fault.kind() == Code::Limit || self.faults == limits::FAULTS_REPORTED;
+        if self.knows_all_fields || fault.kind() != Code::FieldUnknown {
             let fault = fault.on_card(draft.id.clone());
             self.loader.faults.push(fault.at(draft.place()));
         }
         if self.faults == limits::FAULTS_REPORTED {
             let cause = format!("the cards after `{}` were not checked", draft.id);
-            let warning =
-                Diagnostic::warning("limit", cause).hint("mend the faults so far, and run again");
+            let warning = Diagnostic::warning(Code::Limit, cause)
+                .hint("mend the faults so far, and run again");
             self.loader.faults.push(warning);
         }
         if is_last {
@@ -205,7 +206,7 @@ impl<'a, 'l> Maker<'a, 'l> {
             (front, back, size) => {
                 for fault in [front.err(), back.err(), size.err()].into_iter().flatten() {
                     // What the table lacks is the table's fault, however many cards it makes.
-                    if fault.code() == "key-required" {
+                    if fault.kind() == Code::KeyRequired {
                         self.loader.faults.push(fault);
                     } else {
                         self.report(fault, &draft)?;
@@ -219,7 +220,7 @@ impl<'a, 'l> Maker<'a, 'l> {
     fn face(
         &mut self,
         side: Own,
-        key: &Setting,
+        key: &Wish,
         draft: &Draft,
     ) -> Result<Option<FilePath>, Diagnostic> {
         if let Some(path) = draft.row.and_then(|row| row.picture(side)) {
@@ -234,7 +235,7 @@ impl<'a, 'l> Maker<'a, 'l> {
             }
             (
                 None,
-                Setting::Given(Formula {
+                Wish::Given(Formula {
                     recipe: Recipe::Fixed(written),
                     place,
                 }),
@@ -243,7 +244,7 @@ impl<'a, 'l> Maker<'a, 'l> {
                 let found = self.path(written);
                 Ok(self.loader.accept(place, found))
             }
-            (None, Setting::Given(formula)) => {
+            (None, Wish::Given(formula)) => {
                 let written = &self.evaluate(*formula, draft)?;
                 match (is_back, written.is_blank()) {
                     (true, blank) if blank || means_none(written) => Ok(None),
@@ -251,7 +252,7 @@ impl<'a, 'l> Maker<'a, 'l> {
                     _ => (self.path(written).map(Some)).map_err(|it| it.at(formula.place.clone())),
                 }
             }
-            (None, Setting::Absent) if !is_back => Err(lacks_front()),
+            (None, Wish::Absent) if !is_back => Err(lacks_front()),
             (None, _) => Ok(None),
         }
     }
@@ -270,24 +271,25 @@ impl<'a, 'l> Maker<'a, 'l> {
 
     fn size(&mut self, draft: &Draft) -> Result<Option<Size>, Diagnostic> {
         let formula = match draft.plan.size {
-            Setting::Given(formula) => formula,
-            Setting::Faulty => return Ok(None),
-            Setting::Absent => return Err(required("size", "poker").at(draft.plan.place.clone())),
+            Wish::Given(formula) => formula,
+            Wish::Faulty => return Ok(None),
+            Wish::Absent => return Err(required("size", "poker").at(draft.plan.place.clone())),
         };
         let text = text_of(&self.evaluate(formula, draft)?);
         if let Some(size) = self.sizes.get(&text) {
             return Ok(Some(*size));
         }
         self.hold(text.len() as u64)?;
-        let size = print::card_size(&text)
-            .map_err(|cause| Diagnostic::error("wrong-value", cause).at(formula.place.clone()))?;
+        let size = presets::card_size(&text).map_err(|cause| {
+            Diagnostic::error(Code::WrongValue, cause).at(formula.place.clone())
+        })?;
         self.sizes.insert(text, size);
         Ok(Some(size))
     }
 }
 
 fn required(key: &str, example: &str) -> Diagnostic {
-    Diagnostic::error("key-required", format!("these cards have no `{key}`"))
+    Diagnostic::error(Code::KeyRequired, format!("these cards have no `{key}`"))
         .hint(format!("add `{key} = \"{example}\"` under `[card]`"))
 }
 
@@ -309,7 +311,7 @@ fn text_of(value: &Value) -> Arc<str> {
 fn as_text(value: &Value, purpose: &str) -> Result<Arc<str>, Diagnostic> {
     if matches!(value, Value::List(_) | Value::Table(_)) {
         let cause = format!("{purpose} cannot be {}", value.described());
-        return Err(Diagnostic::error("wrong-type", cause).hint("choose one item of it"));
+        return Err(Diagnostic::error(Code::WrongType, cause).hint("choose one item of it"));
     }
     Ok(text_of(value))
 }
@@ -325,7 +327,7 @@ fn copies(value: &Value) -> Result<u32, Diagnostic> {
         Some(count @ 0..) => Ok(count as u32),
         _ => {
             let cause = format!("a count cannot be {}", value.described());
-            Err(Diagnostic::error("wrong-value", cause)
+            Err(Diagnostic::error(Code::WrongValue, cause)
                 .hint("write a whole number of copies; 0 leaves the card out"))
         }
     }

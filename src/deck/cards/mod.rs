@@ -6,11 +6,11 @@ mod plan;
 use rustc_hash::FxHashMap;
 
 use super::Card;
-use super::expr::Globals;
 use super::file::{CardTable, DeckFile};
 use super::load::Loader;
-use crate::diagnostic::Diagnostic;
-use crate::limits;
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::limits;
+use crate::expr::Globals;
 use maker::Maker;
 use plan::Plan;
 
@@ -52,7 +52,7 @@ pub(super) fn make(file: &DeckFile, globals: &mut Globals, loader: &mut Loader) 
         } else {
             "every card has a count of 0: raise one"
         };
-        let fault = Diagnostic::error("no-cards", "this deck has no cards").hint(hint);
+        let fault = Diagnostic::error(Code::NoCards, "this deck has no cards").hint(hint);
         loader.faults.push(fault.at(loader.place()));
     }
     cards
@@ -74,7 +74,7 @@ impl Total {
             return Err(too_many_cards());
         }
         self.fields += plan.len() as u64 * plan.names.len() as u64;
-        if self.fields * size_of::<super::Value>() as u64 > limits::FIELD_BYTES {
+        if self.fields * size_of::<crate::expr::Value>() as u64 > limits::FIELD_BYTES {
             return Err(too_much_in_fields());
         }
         if names > limits::FIELDS {
@@ -84,26 +84,26 @@ impl Total {
     }
 }
 
-pub(super) fn too_many_cards() -> Diagnostic {
+pub(crate) fn too_many_cards() -> Diagnostic {
     let cause = format!(
         "the deck has more than the limit of {} cards",
         limits::CARDS
     );
-    Diagnostic::error("limit", cause).hint("copies count too; split it into several decks")
+    Diagnostic::error(Code::Limit, cause).hint("copies count too; split it into several decks")
 }
 
-pub(super) fn too_many_fields() -> Diagnostic {
+pub(crate) fn too_many_fields() -> Diagnostic {
     let cause = format!(
         "the deck has more than the limit of {} fields",
         limits::FIELDS
     );
-    Diagnostic::error("limit", cause).hint("remove the columns or fields that no card needs")
+    Diagnostic::error(Code::Limit, cause).hint("remove the columns or fields that no card needs")
 }
 
-pub(super) fn too_much_in_fields() -> Diagnostic {
+pub(crate) fn too_much_in_fields() -> Diagnostic {
     let most = limits::FIELD_BYTES >> 20;
     let cause = format!("the cards' fields hold more than the limit of {most} MiB");
-    Diagnostic::error("limit", cause).hint("move what cards share into `[data]`")
+    Diagnostic::error(Code::Limit, cause).hint("move what cards share into `[data]`")
 }
 
 fn report_shared_ids(cards: &[Card], loader: &mut Loader) {
@@ -115,7 +115,7 @@ fn report_shared_ids(cards: &[Card], loader: &mut Loader) {
     });
     for (earlier, card) in clashes.take(MOST_REPORTED) {
         let fault = Diagnostic::error(
-            "id-duplicate",
+            Code::IdDuplicate,
             format!("two cards have the id `{}`", card.id),
         )
         .note(format!("the first is at {}", earlier.place))

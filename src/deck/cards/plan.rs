@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use crate::deck::expr::Globals;
+use crate::base::diagnostic::{Code, Diagnostic, Place, some_of};
+use crate::base::limits;
 use crate::deck::fields::Names;
-use crate::deck::file::{self, CardTable, CardsTable, Key, Placed, Recipe};
+use crate::deck::file::{self, CardTable, CardsTable, Placed, Recipe, Setting};
 use crate::deck::load::Loader;
-use crate::deck::table::{self, Table};
-use crate::deck::{Scope, Value};
-use crate::diagnostic::{Diagnostic, Place, some_of};
-use crate::limits;
+use crate::expr::Globals;
+use crate::expr::{Scope, Value};
+use crate::table::{self, Table};
 
 pub(super) struct Plan<'f> {
     pub place: &'f Place,
@@ -20,9 +20,9 @@ pub(super) struct Plan<'f> {
     pub combinations: usize,
     /// In an order where each comes after those that it reads.
     pub steps: Vec<(Target, Formula<'f>)>,
-    pub front: Setting<'f>,
-    pub back: Setting<'f>,
-    pub size: Setting<'f>,
+    pub front: Wish<'f>,
+    pub back: Wish<'f>,
+    pub size: Wish<'f>,
 }
 
 #[derive(Clone, Copy)]
@@ -31,7 +31,7 @@ pub(super) struct Formula<'f> {
     pub place: &'f Place,
 }
 
-pub(super) enum Setting<'f> {
+pub(super) enum Wish<'f> {
     Absent,
     /// Its fault has been reported.
     Faulty,
@@ -46,17 +46,17 @@ pub(super) enum Target {
 }
 
 fn setting<'f, T>(
-    key: &'f Key<T>,
+    key: &'f Setting<T>,
     recipe: impl Fn(&'f T) -> &'f Recipe,
     is_sure: bool,
-) -> Setting<'f> {
+) -> Wish<'f> {
     match key {
-        Key::Given(Placed { value, place }) => Setting::Given(Formula {
+        Setting::Given(Placed { value, place }) => Wish::Given(Formula {
             recipe: recipe(value),
             place,
         }),
-        Key::Absent if is_sure => Setting::Absent,
-        _ => Setting::Faulty,
+        Setting::Absent if is_sure => Wish::Absent,
+        _ => Wish::Faulty,
     }
 }
 
@@ -106,10 +106,10 @@ impl<'f> Plan<'f> {
                 None => is_sound = false,
             }
         }
-        if let Setting::Given(formula) = setting(&own.id, |id| &id.0, true) {
+        if let Wish::Given(formula) = setting(&own.id, |id| &id.0, true) {
             steps.push(("id", Target::Id, formula));
         }
-        if let Setting::Given(formula) = setting(&own.count, |count| &count.0, true) {
+        if let Wish::Given(formula) = setting(&own.count, |count| &count.0, true) {
             steps.push(("count", Target::Count, formula));
         }
         let steps = loader.accept(place, in_working_order(steps))?;
@@ -142,7 +142,7 @@ impl<'f> Plan<'f> {
 fn add_name(names: &mut Names, name: &Arc<str>) -> Result<usize, Diagnostic> {
     if matches!(&**name, "id" | "count") {
         let cause = format!("`{name}` is the card's own, so it cannot be a field");
-        return Err(Diagnostic::error("field-duplicate", cause)
+        return Err(Diagnostic::error(Code::FieldDuplicate, cause)
             .hint(format!("write `{name} = …` straight under `[[cards]]`")));
     }
     if names.len() >= limits::FIELDS {
@@ -151,7 +151,7 @@ fn add_name(names: &mut Names, name: &Arc<str>) -> Result<usize, Diagnostic> {
     match names.insert_full(name.clone()) {
         (index, true) => Ok(index),
         (_, false) => Err(Diagnostic::error(
-            "field-duplicate",
+            Code::FieldDuplicate,
             format!("the field `{name}` is given twice"),
         )
         .hint("keep it in only one of the spreadsheet, `each` and `fields`")),
@@ -187,7 +187,7 @@ fn in_working_order<'f>(
         "{} cannot be worked out: a value depends on itself",
         some_of(&names, 5)
     );
-    Err(Diagnostic::error("field-circular", cause)
+    Err(Diagnostic::error(Code::FieldCircular, cause)
         .hint("give one of them a plain value, or another name")
         .at(steps[*first].2.place.clone()))
 }

@@ -9,16 +9,16 @@ mod values;
 use toml::de::{DeTable, DeValue};
 
 pub(crate) use range::{Bounds, Choices, combination, product};
-pub(crate) use read::{Entries, Key, Placed, Several, ShortOr};
-pub(super) use recipe::Recipe;
+pub(crate) use read::{Entries, Placed, Setting, Several, ShortOr};
+pub(crate) use recipe::Recipe;
 pub(crate) use rule::{Deal, Reach, Rule, RuleSeverity, Tournament};
-pub(super) use values::composed;
+pub(crate) use values::composed;
 
-use super::{Interpolation, Value};
-use crate::diagnostic::{Diagnostic, Diagnostics, Place, Source};
-use crate::limits;
-use crate::print::{Flip, Layout, Part};
-use crate::units::Length;
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Place, Source};
+use crate::base::limits;
+use crate::base::presets::{Flip, Layout, Part};
+use crate::base::units::Length;
+use crate::expr::{Interpolation, Value};
 use read::{FromToml, Node, Reader, Schema, table};
 use recipe::{Back, CardSize, Count, Front, Id};
 use values::{Named, NamedList, Paper};
@@ -232,7 +232,7 @@ pub(super) fn read(source: &Source, faults: &mut Diagnostics) -> Option<DeckFile
     if source.text.len() as u64 > limits::DECK_FILE_BYTES {
         let most = limits::DECK_FILE_BYTES >> 20;
         let cause = format!("this deck file is over the limit of {most} MiB");
-        let fault = Diagnostic::error("limit", cause).hint("move the cards into a spreadsheet");
+        let fault = Diagnostic::error(Code::Limit, cause).hint("move the cards into a spreadsheet");
         faults.push(fault.at(whole()));
         return None;
     }
@@ -253,7 +253,7 @@ pub(super) fn read(source: &Source, faults: &mut Diagnostics) -> Option<DeckFile
     }
     let file = DeckFile::read(&node, &mut reader)?;
     if file.format.is_absent() {
-        let fault = Diagnostic::error("format", "this deck file does not give its `format`");
+        let fault = Diagnostic::error(Code::Format, "this deck file does not give its `format`");
         let hint = format!("write `format = {FORMAT}` on its first line");
         faults.push(fault.hint(hint).at(source.at(0..0)));
     }
@@ -263,7 +263,7 @@ pub(super) fn read(source: &Source, faults: &mut Diagnostics) -> Option<DeckFile
             limits::RULES
         );
         let fault =
-            Diagnostic::error("limit", cause).hint("let one rule check many groups with `per`");
+            Diagnostic::error(Code::Limit, cause).hint("let one rule check many groups with `per`");
         faults.push(fault.at(extra.place.clone()));
     }
     Some(file)
@@ -273,8 +273,8 @@ fn check_format(format: u32) -> Result<(), Diagnostic> {
     let cause = format!("this deck has format {format}, but this deckpress reads format {FORMAT}");
     match format {
         FORMAT => Ok(()),
-        0 => Err(Diagnostic::error("format", cause).hint(format!("write `format = {FORMAT}`"))),
-        _ => Err(Diagnostic::error("format", cause).hint("install a newer deckpress")),
+        0 => Err(Diagnostic::error(Code::Format, cause).hint(format!("write `format = {FORMAT}`"))),
+        _ => Err(Diagnostic::error(Code::Format, cause).hint("install a newer deckpress")),
     }
 }
 
@@ -301,7 +301,7 @@ fn syntax_faults(source: &Source, first: toml::de::Error) -> Vec<Diagnostic> {
         } else {
             "a deck file is TOML: each key once, as `key = \"text\"` or `key = 3`"
         };
-        let fault = Diagnostic::error("toml-syntax", error.message().to_owned());
+        let fault = Diagnostic::error(Code::TomlSyntax, error.message().to_owned());
         by_line.entry(number).or_insert(fault.hint(hint).at(place));
     }
     by_line.into_values().collect()

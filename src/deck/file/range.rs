@@ -9,9 +9,9 @@ use toml::de::DeValue;
 use super::read::{FromToml, Node, Reader, Schema};
 use super::recipe::Recipe;
 use super::values::wrong_value;
-use crate::deck::{Scope, Value, Work};
-use crate::diagnostic::Diagnostic;
-use crate::limits;
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::limits;
+use crate::expr::{Scope, Value, Work};
 
 /// One number, or a range, of which one end may be open.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -73,7 +73,7 @@ impl Bounds {
         if high - low >= limits::CARDS as i64 {
             let (length, most) = (high - low + 1, limits::CARDS);
             let cause = format!("this range has {length} values, over the limit of {most}");
-            return Err(Diagnostic::error("limit", cause).hint("use a shorter range"));
+            return Err(Diagnostic::error(Code::Limit, cause).hint("use a shorter range"));
         }
         Ok((low..=high).map(Value::Int).collect())
     }
@@ -156,7 +156,7 @@ pub(crate) fn product(lengths: impl IntoIterator<Item = usize>) -> Result<usize,
     if total > limits::CARDS as f64 {
         let most = limits::CARDS;
         let cause = format!("these values have more combinations than the limit of {most}");
-        return Err(Diagnostic::error("limit", cause).hint("use fewer or shorter lists"));
+        return Err(Diagnostic::error(Code::Limit, cause).hint("use fewer or shorter lists"));
     }
     Ok(total as usize)
 }

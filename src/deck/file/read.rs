@@ -9,8 +9,8 @@ use serde_json::json;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::diagnostic::{Diagnostic, Diagnostics, Place, Source, nearest};
-use crate::limits;
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Place, Source, nearest};
+use crate::base::limits;
 
 pub(super) type Node<'i> = Spanned<DeValue<'i>>;
 pub(super) type Schema = serde_json::Value;
@@ -54,7 +54,7 @@ impl Reader<'_> {
             DeValue::Array(_) => "a list",
             DeValue::Table(_) => "a table",
         };
-        let fault = Diagnostic::error("wrong-type", format!("this key cannot be {found}"));
+        let fault = Diagnostic::error(Code::WrongType, format!("this key cannot be {found}"));
         self.accept(node, Err(fault.hint(format!("write {wanted}"))))
     }
 
@@ -77,7 +77,7 @@ impl Reader<'_> {
         if self.reported > limits::FAULTS_REPORTED {
             return None;
         }
-        let fault = Diagnostic::error("key-unknown", format!("unknown key `{key}`"));
+        let fault = Diagnostic::error(Code::KeyUnknown, format!("unknown key `{key}`"));
         let fault = fault.suggest(key, known.iter().copied());
         self.report(fault, span);
         nearest(key, known.iter().copied())
@@ -93,7 +93,7 @@ pub(crate) struct Placed<T> {
 
 /// One key of a table.
 #[derive(Clone, Debug, Default)]
-pub(crate) enum Key<T> {
+pub(crate) enum Setting<T> {
     #[default]
     Absent,
     /// Written wrongly. That has been reported, so its absence is not.
@@ -101,7 +101,7 @@ pub(crate) enum Key<T> {
     Given(Placed<T>),
 }
 
-impl<T> Key<T> {
+impl<T> Setting<T> {
     pub fn placed(&self) -> Option<&Placed<T>> {
         match self {
             Self::Given(placed) => Some(placed),
@@ -142,7 +142,7 @@ macro_rules! table {
         $(#[doc = $about])+
         #[derive(Clone, Debug, Default)]
         pub(crate) struct $name {
-            $($(#[doc = $doc])+ pub $key: Key<$type>,)+
+            $($(#[doc = $doc])+ pub $key: Setting<$type>,)+
         }
 
         impl FromToml for $name {
@@ -155,12 +155,12 @@ macro_rules! table {
                     $(if name == stringify!($key).trim_start_matches("r#") {
                         let place = reader.place(span);
                         let value = <$type>::read(node, reader);
-                        table.$key = value.map_or(Key::Faulty, |value| Key::Given(Placed { value, place }));
+                        table.$key = value.map_or(Setting::Faulty, |value| Setting::Given(Placed { value, place }));
                         continue;
                     })+
                     let meant = reader.unknown_key(name, key.span(), &known);
                     $(if meant == Some(stringify!($key).trim_start_matches("r#")) && table.$key.is_absent() {
-                        table.$key = Key::Faulty;
+                        table.$key = Setting::Faulty;
                     })+
                 }
                 Some(table)

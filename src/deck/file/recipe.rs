@@ -7,9 +7,9 @@ use toml::de::DeValue;
 
 use super::read::{Entries, FromToml, Node, Placed, Reader, Schema};
 use super::values::{text_such_as, wrong_value};
-use crate::deck::{Interpolation, Scope, Value, Work};
-use crate::diagnostic::Diagnostic;
-use crate::print;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::presets;
+use crate::expr::{Interpolation, Scope, Value, Work};
 
 /// Any TOML value. Its text may hold `{{ }}`.
 #[derive(Clone, Debug)]
@@ -135,12 +135,12 @@ impl FromToml for CardSize {
         let text = reader.text(node, "a size, such as \"63x88mm\" or \"poker\"")?;
         let recipe = Recipe::read(node, reader)?;
         if matches!(recipe, Recipe::Fixed(_)) {
-            reader.accept(node, print::card_size(text).map_err(wrong_value))?;
+            reader.accept(node, presets::card_size(text).map_err(wrong_value))?;
         }
         Some(Self(recipe))
     }
 
     fn schema() -> Schema {
-        text_such_as(print::CARDS)
+        text_such_as(presets::CARDS)
     }
 }

@@ -1,9 +1,11 @@
 //! A `[[rules]]` table as it is written. The `rules` stage gives it its meaning.
 
 use super::range::{Bounds, Choices};
-use super::read::{Entries, FromToml, Key, Node, Placed, Reader, Schema, Several, ShortOr, table};
+use super::read::{
+    Entries, FromToml, Node, Placed, Reader, Schema, Setting, Several, ShortOr, table,
+};
 use super::values::Named;
-use crate::deck::Expression;
+use crate::expr::Expression;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum RuleSeverity {

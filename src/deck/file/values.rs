@@ -8,17 +8,17 @@ use toml::de::DeValue;
 use unicode_normalization::UnicodeNormalization;
 
 use super::read::{Entries, FromToml, Node, Placed, Reader, Schema};
-use crate::deck::{Expression, Interpolation, Value};
-use crate::diagnostic::Diagnostic;
-use crate::print;
-use crate::units::{Length, Size};
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::presets;
+use crate::base::units::{Length, Size};
+use crate::expr::{Expression, Interpolation, Value};
 
 pub(super) fn wrong_value(cause: impl Into<String>) -> Diagnostic {
-    Diagnostic::error("wrong-value", cause)
+    Diagnostic::error(Code::WrongValue, cause)
 }
 
 /// Text with each accent in one form, so that words which look equal are equal.
-pub(in crate::deck) fn composed(text: &str) -> Arc<str> {
+pub(crate) fn composed(text: &str) -> Arc<str> {
     if text.is_ascii() {
         text.into()
     } else {
@@ -145,11 +145,11 @@ pub(crate) struct Paper(pub Size);
 impl FromToml for Paper {
     fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
         let text = reader.text(node, "a paper, such as \"a4\" or \"200x280mm\"")?;
-        reader.accept(node, print::paper(text).map(Self).map_err(wrong_value))
+        reader.accept(node, presets::paper(text).map(Self).map_err(wrong_value))
     }
 
     fn schema() -> Schema {
-        text_such_as(print::PAPERS)
+        text_such_as(presets::PAPERS)
     }
 }
 

@@ -4,8 +4,9 @@ use std::io::Cursor;
 
 use svgtypes::LengthUnit;
 
-use crate::diagnostic::Diagnostic;
-use crate::files::{FilePath, Files, Picture};
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::files::{FilePath, Files};
+use crate::pictures::Picture;
 
 /// Programs write 72 or 96 when nobody has chosen a resolution.
 const LEAST_CHOSEN_DPI: f64 = 140.0;
@@ -23,7 +24,7 @@ impl Measure {
     pub fn of(path: &FilePath, files: &Files) -> Result<Self, Diagnostic> {
         if path.extension().starts_with("svg") {
             return svg(&files.source(path)?.text).ok_or_else(|| {
-                Diagnostic::error("size-unknown", "this is not an SVG file with a size")
+                Diagnostic::error(Code::SizeUnknown, "this is not an SVG file with a size")
                     .hint("give its `<svg>` a `width` and a `height`")
             });
         }

@@ -3,11 +3,11 @@
 mod measure;
 
 use super::load::Loader;
-use super::table::Pictures;
-use crate::diagnostic::{Diagnostic, Place, Source, some_of};
+use crate::base::diagnostic::{Code, Diagnostic, Place, Source, some_of};
+use crate::base::presets;
+use crate::base::units::{Length, Size, short_number};
 use crate::files::FilePath;
-use crate::print;
-use crate::units::{Length, Size, short_number};
+use crate::table::Pictures;
 use measure::Measure;
 
 /// The bleeds that pictures are made with: none, metric, MakePlayingCards' and an eighth of an inch.
@@ -46,7 +46,7 @@ pub(super) fn source(loader: &mut Loader) -> Result<Source, Diagnostic> {
         .map(|path| files.name(path))
         .collect();
     let no_deck = |hint: String| {
-        Diagnostic::error("deck-missing", format!("there is no `{name}`")).hint(hint)
+        Diagnostic::error(Code::DeckMissing, format!("there is no `{name}`")).hint(hint)
     };
     if !others.is_empty() {
         return Err(no_deck(format!(
@@ -63,7 +63,7 @@ pub(super) fn source(loader: &mut Loader) -> Result<Source, Diagnostic> {
     let guess = guess(first, loader)?;
     let text = deck_file(&guess.size, guess.bleed);
     if let Some(doubt) = guess.doubt {
-        let warning = Diagnostic::warning("size-guessed", doubt).hint(format!(
+        let warning = Diagnostic::warning(Code::SizeGuessed, doubt).hint(format!(
             "if that is wrong, write `{name}` like this, and change it:\n\n{text}"
         ));
         loader
@@ -96,13 +96,13 @@ fn guess(first: &FilePath, loader: &Loader) -> Result<Guess, Diagnostic> {
         let example = format!("63x{}mm", short_number(63.0 * measure.pixels.1 / measure.pixels.0));
         let file = loader.files.name(loader.file);
         let hint = format!("write `{file}` like this, with the real size and bleed:\n\n{}", deck_file(&example, "0mm"));
-        Diagnostic::error("size-unknown", cause).hint(hint).at(place)
+        Diagnostic::error(Code::SizeUnknown, cause).hint(hint).at(place)
     })
 }
 
 /// Every preset, upright and on its side, with how to write it.
 fn presets() -> impl Iterator<Item = (&'static str, String, Size)> {
-    (print::CARDS.iter()).flat_map(|(name, size)| {
+    (presets::CARDS.iter()).flat_map(|(name, size)| {
         [
             (*name, name.to_string(), *size),
             (*name, written(size.turned()), size.turned()),

@@ -12,9 +12,9 @@ mod tests;
 use super::block::Axis;
 use super::options::portrait;
 use super::{Anchor, Caption, Mark, Offset, Pen, Sheet, Turn};
-use crate::diagnostic::Diagnostic;
-use crate::print::Side;
-use crate::units::{Length, Point, Rect, Size};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::presets::Side;
+use crate::base::units::{Length, Point, Rect, Size};
 use scale::{Scale, centred, pointer};
 
 /// The paper that the sheet is drawn for. On less, all but the scales and rulers shrinks.

@@ -1,8 +1,8 @@
 //! A fine scale, printed on the front, that a pointer on the back crosses.
 
+use crate::base::units::{Length, Point, short_number};
 use crate::impose::block::Axis;
 use crate::impose::{Anchor, Caption, Mark, Pen, Segment};
-use crate::units::{Length, Point, short_number};
 
 /// Ticks on each side of zero. Every second one has a number.
 const TICKS: i8 = 12;

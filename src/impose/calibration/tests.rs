@@ -6,8 +6,8 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::*;
+use crate::base::presets::{self, Flip};
 use crate::impose::{Item, Options, Segment, impose};
-use crate::print::{self, Flip};
 
 type Spot = [f64; 2];
 
@@ -165,7 +165,7 @@ fn the_readings_mend_a_drifting_printer() {
     let mut rng = ChaCha8Rng::seed_from_u64(7);
     let mut worst_before: f64 = 0.0;
     for name in ["a5", "a4", "letter", "legal", "a3"].repeat(40) {
-        let paper = print::paper(name).unwrap();
+        let paper = presets::paper(name).unwrap();
         let printer = Printer {
             flip: if rng.random_bool(0.5) {
                 Flip::Long
@@ -203,7 +203,7 @@ fn the_readings_mend_a_drifting_printer() {
 #[test]
 fn the_rulers_are_true_on_any_paper_and_nothing_is_in_the_margin() {
     for name in ["a5", "a4", "letter", "sra3"] {
-        let paper = print::paper(name).unwrap();
+        let paper = presets::paper(name).unwrap();
         let pages = sheets(paper, Offset::default()).unwrap();
         let places = |words: &str| -> Vec<Spot> {
             let all = pages[0].captions.iter().filter(|c| c.text == words);

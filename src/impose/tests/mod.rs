@@ -3,8 +3,8 @@
 mod paper;
 
 use super::*;
+use crate::base::presets;
 use crate::deck::PrintDefaults;
-use crate::print;
 
 fn cards(count: usize, width: f64, height: f64) -> Vec<Item> {
     let size = Size::mm(width, height);
@@ -19,7 +19,7 @@ fn cards(count: usize, width: f64, height: f64) -> Vec<Item> {
 
 fn options(paper: &str, layout: Layout) -> Options {
     Options {
-        paper: print::paper(paper).unwrap(),
+        paper: presets::paper(paper).unwrap(),
         layout,
         ..Options::default()
     }

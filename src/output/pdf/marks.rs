@@ -5,8 +5,8 @@ use krilla::geom::PathBuilder;
 use krilla::paint::{Fill, Stroke, StrokeDash};
 use krilla::surface::Surface;
 
+use crate::base::units::Length;
 use crate::impose::{Mark, Pen, Segment};
-use crate::units::Length;
 
 pub(super) fn draw(surface: &mut Surface, mark: &Mark) {
     let mut path = PathBuilder::new();

@@ -20,13 +20,13 @@ use rustc_hash::FxHashMap;
 use self::repack::repack;
 use self::text::Writer;
 use super::record::{self, Record};
-use crate::cache::{Key, KeyBuilder};
-use crate::diagnostic::Diagnostic;
+use crate::base::cache::{Key, KeyBuilder};
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::presets::Flip;
+use crate::base::units::Rect;
 use crate::impose::Mark;
 use crate::page::{Page, Placed};
-use crate::print::Flip;
-use crate::template::{Drawing, Layer, numbers};
-use crate::units::Rect;
+use crate::scene::{Drawing, Layer, numbers};
 
 /// PDF has no blur or shadow, so those become pictures of this resolution.
 const FILTER_DPI: f32 = 300.0;
@@ -110,7 +110,7 @@ impl Pdf {
                 }
                 other => format!("the PDF cannot be written: {other}"),
             };
-            Diagnostic::error("file-damaged", cause)
+            Diagnostic::error(Code::FileDamaged, cause)
                 .hint("save that file again; `--only` helps to find the card")
         })?;
         let duplex = match duplex {

@@ -12,9 +12,9 @@ use rustc_hash::FxHashMap;
 use usvg::tiny_skia_path;
 
 use super::transform;
-use crate::cache::Key;
-use crate::files::Font;
-use crate::template::{Colour, Ink, TextLayer, TextOutline};
+use crate::base::cache::Key;
+use crate::fonts::Font;
+use crate::scene::{Colour, Ink, TextLayer, TextOutline};
 use crate::typeset::{Glyph, Run};
 
 #[derive(Default)]

@@ -4,7 +4,7 @@
 //! of each pixel the text covers, whatever lies over or under it.
 
 use crate::output::raster::{Canvas, Raster, View};
-use crate::template::{Colour, Layer};
+use crate::scene::{Colour, Layer};
 
 /// Takes in what drawing programs save for 100% black, such as `#231f20`.
 const LIGHTEST: u8 = 0x24;

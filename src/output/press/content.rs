@@ -11,10 +11,10 @@ use usvg::Transform;
 use usvg::tiny_skia_path::{self, Path, PathSegment};
 
 use super::separation::Separation;
+use crate::base::units::{Length, Point, Rect};
 use crate::impose::{Mark, Pen, Segment};
 use crate::page::{Page, Placed};
-use crate::template::{Layer, numbers};
-use crate::units::{Length, Point, Rect};
+use crate::scene::{Layer, numbers};
 
 pub(super) struct Content(Vec<Op>);
 

@@ -9,12 +9,12 @@ use lopdf::{Stream, dictionary};
 
 use super::black_text;
 use super::separation::Separation;
-use crate::cache::Key;
-use crate::diagnostic::Diagnostic;
+use crate::base::cache::Key;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::units::{Length, Rect};
 use crate::output::raster::{Raster, View};
 use crate::page::Placed;
-use crate::template::Face;
-use crate::units::{Length, Rect};
+use crate::scene::Face;
 
 const DPI: f64 = 600.0;
 /// Starts each row, and says that it holds only its differences from the row above.

@@ -19,11 +19,11 @@ use rustc_hash::FxHashMap;
 pub(crate) use profile::Profile;
 
 use super::raster::Raster;
-use crate::cache::Key;
-use crate::diagnostic::Diagnostic;
+use crate::base::cache::Key;
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::parallel::in_order;
+use crate::base::units::Length;
 use crate::page::Page;
-use crate::parallel::in_order;
-use crate::units::Length;
 use content::Content;
 use file::File;
 use flatten::Flat;
@@ -136,6 +136,6 @@ impl<'a, W: Write> Press<'a, W> {
 }
 
 pub(crate) fn unwritten(error: io::Error) -> Diagnostic {
-    Diagnostic::error("output", format!("cannot write the press PDF: {error}"))
+    Diagnostic::error(Code::Output, format!("cannot write the press PDF: {error}"))
         .hint("it is put together in the folder for temporary files; check the free space there")
 }

@@ -5,7 +5,7 @@ use printpdf::{CustomPdfConformance, PdfConformance, PdfDocument, PdfSaveOptions
 
 use super::content::image_name;
 use super::profile::Profile;
-use crate::units::{Length, Rect, Size};
+use crate::base::units::{Length, Rect, Size};
 
 const STANDARD: &str = "PDF/X-1a:2003";
 

@@ -4,7 +4,7 @@ use lopdf::Object;
 use moxcms::{ColorProfile, DataColorSpace, ProfileClass, ProfileText};
 use printpdf::{PdfConformance, PdfDocument, PdfSaveOptions};
 
-use crate::diagnostic::{Diagnostic, Place};
+use crate::base::diagnostic::{Code, Diagnostic, Place};
 
 /// Where a profile's header holds its major version.
 const VERSION_BYTE: usize = 8;
@@ -77,13 +77,13 @@ impl Profile {
             .clone()
             .filter(|_| self.bytes[VERSION_BYTE] > 2)?;
         let cause = "this profile is newer than PDF/X-1a, so a strict preflight may refuse the PDF";
-        let warning = Diagnostic::warning("icc-version", cause).at(place);
+        let warning = Diagnostic::warning(Code::IccVersion, cause).at(place);
         Some(warning.hint("ask the print shop for an ICC version 2 profile"))
     }
 }
 
 pub(super) fn unusable(cause: String, place: Option<Place>) -> Diagnostic {
-    let error = Diagnostic::error("icc", cause)
+    let error = Diagnostic::error(Code::Icc, cause)
         .hint("ask the print shop for its CMYK output profile, or leave out `--icc` for FOGRA39");
     match place {
         Some(place) => error.at(place),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use moxcms::{CmsError, ColorProfile, Layout, Transform8BitExecutor, TransformOptions};
 
 use super::profile::{Profile, unusable};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 
 const SOLID: u32 = u8::MAX as u32;
 

@@ -6,8 +6,8 @@ use resvg::tiny_skia::{FillRule, IntRect, Mask, Stroke};
 use usvg::Transform;
 
 use super::{Canvas, blend, scaled};
-use crate::cache::{Cache, Key};
-use crate::template::{Colour, Ink, TextLayer, TextOutline, stretch};
+use crate::base::cache::{Cache, Key};
+use crate::scene::{Colour, Ink, TextLayer, TextOutline, stretch};
 use crate::typeset::Run;
 
 /// Glyphs are placed to the nearest quarter of a pixel.

@@ -9,13 +9,13 @@ use std::sync::{Arc, Mutex};
 
 use usvg::{ImageKind, Transform};
 
-use crate::cache::Cache;
-use crate::contain::contain;
-use crate::diagnostic::Diagnostic;
-use crate::files::Picture;
-use crate::limits;
-use crate::template::{Drawing, Layer, numbers};
-use crate::units::{Length, Rect};
+use crate::base::cache::Cache;
+use crate::base::contain::contain;
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::limits;
+use crate::base::units::{Length, Rect};
+use crate::pictures::Picture;
+use crate::scene::{Drawing, Layer, numbers};
 use glyphs::Stencil;
 use sprite::Sprite;
 
@@ -52,7 +52,7 @@ impl View {
                 "an image of {width} × {height} pixels is over the limit of {} million",
                 limits::OUTPUT_PIXELS / 1_000_000
             );
-            return Err(Diagnostic::error("limit", cause).hint("use a lower resolution"));
+            return Err(Diagnostic::error(Code::Limit, cause).hint("use a lower resolution"));
         }
         Ok(Self::filling(area, width as u32, height as u32))
     }
@@ -169,12 +169,12 @@ impl Raster {
     }
 
     fn fail(&self, fault: Diagnostic) {
-        crate::locked(&self.faults).insert(fault.message().to_string(), fault);
+        crate::base::locked(&self.faults).insert(fault.message().to_string(), fault);
     }
 
     /// Fails if something is missing from what has been painted so far.
     pub fn verdict(&self) -> Result<(), Diagnostic> {
-        crate::locked(&self.faults)
+        crate::base::locked(&self.faults)
             .values()
             .next()
             .cloned()

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use usvg::ImageKind;
 
 use super::scaled;
-use crate::files::Picture;
+use crate::pictures::Picture;
 
 /// The picture's decoded `pixels` at `width` × `height`, as the quickest PNG that resvg can read.
 pub(super) fn shrunk(

@@ -3,7 +3,7 @@
 use resvg::tiny_skia::{IntRect, Pixmap};
 
 use super::{Canvas, View, blend};
-use crate::template::Drawing;
+use crate::scene::Drawing;
 use usvg::Tree;
 
 /// A shorter run of one colour is not worth its own entry.

@@ -1,7 +1,7 @@
 //! What a rulebook says, before it has a shape.
 
-use crate::diagnostic::Place;
-use crate::print::Side;
+use crate::base::diagnostic::Place;
+use crate::base::presets::Side;
 use crate::typeset::Align;
 
 pub(super) enum Block {

@@ -6,10 +6,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::document::{Block, Words};
 use super::strip::{Break, CallOut, Item, Strip, area, bind};
+use crate::base::diagnostic::{Diagnostic, Place};
 use crate::deck::Rulebook;
-use crate::diagnostic::{Diagnostic, Place};
 use crate::parts::colour::{self, BLACK, Rgb, SLATE, WHITE};
-use crate::template::{Face, Faces};
+use crate::scene::Face;
+use crate::template::Faces;
 use crate::typeset::Align;
 
 /// The sizes of the title and of the headings below it, as multiples of the text's.

@@ -5,15 +5,15 @@ use std::ops::Range;
 use pulldown_cmark::{Alignment, Event, LinkType, OffsetIter, Options, Parser, Tag, TagEnd};
 
 use super::document::{Block, Picture, Piece, Stress, Table, Words};
-use crate::diagnostic::{Diagnostic, Place, Source};
-use crate::limits;
+use crate::base::diagnostic::{Code, Diagnostic, Place, Source};
+use crate::base::limits;
 use crate::typeset::Align;
 
 pub(super) fn read(source: &Source) -> Result<(Vec<Block>, Vec<Diagnostic>), Diagnostic> {
     if source.text.len() as u64 > limits::RULEBOOK_BYTES {
         let most = limits::RULEBOOK_BYTES >> 20;
         let cause = format!("this rulebook is over the limit of {most} MiB");
-        return Err(Diagnostic::error("limit", cause)
+        return Err(Diagnostic::error(Code::Limit, cause)
             .hint("keep pictures in files of their own")
             .at(Place::file(source.name.clone())));
     }
@@ -65,7 +65,7 @@ impl Reader<'_> {
         }
         let most = limits::RULEBOOK_DEPTH;
         let cause = format!("this is nested past the limit of {most} levels");
-        Err(Diagnostic::error("limit", cause)
+        Err(Diagnostic::error(Code::Limit, cause)
             .hint("put fewer lists and call-outs inside one another")
             .at(self.source.at(span.clone())))
     }
@@ -145,7 +145,7 @@ impl Reader<'_> {
             if rest.contains(|c: char| c != '|' && !c.is_whitespace()) {
                 let cause = "this row has more cells than the table has columns";
                 self.found.push(
-                    Diagnostic::error("markdown-table", cause)
+                    Diagnostic::error(Code::MarkdownTable, cause)
                         .hint("add a column to the table's head, or write `\\|` for a bar")
                         .at(self.source.at(end..row.end)),
                 );
@@ -237,7 +237,7 @@ impl Reader<'_> {
             _ => {
                 line.push(html, false);
                 self.found.push(
-                    Diagnostic::warning("markdown-html", "HTML prints as it is typed")
+                    Diagnostic::warning(Code::MarkdownHtml, "HTML prints as it is typed")
                         .hint("write this in Markdown, or put `\\` before a `<` that is meant")
                         .at(self.source.at(span.clone())),
                 );

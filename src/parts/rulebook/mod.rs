@@ -17,13 +17,13 @@ use std::ops::Range;
 
 use super::Made;
 use super::lettering::{Lettering, body_family};
+use crate::base::diagnostic::{Code, Diagnostic, Place};
+use crate::base::units::{Length, Rect, Size};
 use crate::deck::Rulebook;
-use crate::diagnostic::{Diagnostic, Place};
 use crate::impose::Options;
 use crate::page::Page;
 use crate::template::Faces;
 use crate::typeset::{Align, Frame};
-use crate::units::{Length, Rect, Size};
 use document::Block;
 use galley::{Galley, Measure, Voice};
 use strip::{Item, Strip};
@@ -92,7 +92,7 @@ fn make(faces: &Faces, book: &Rulebook, options: &Options) -> Result<Made, Diagn
     let (blocks, mut diagnostics) = markdown::read(&faces.deck.files.source(&book.text)?)?;
     if blocks.is_empty() {
         return Err(
-            Diagnostic::error("rulebook-empty", "the rulebook has no text")
+            Diagnostic::error(Code::RulebookEmpty, "the rulebook has no text")
                 .hint("write the rules here, or take [rulebook] out of the deck file")
                 .at(file),
         );
@@ -100,7 +100,7 @@ fn make(faces: &Faces, book: &Rulebook, options: &Options) -> Result<Made, Diagn
     let too_small = |what: &str| {
         let (paper, margin) = (options.paper, options.margin);
         let cause = format!("paper of {paper} with a margin of {margin} is too small for {what}");
-        Diagnostic::error("rulebook-no-room", cause).at(file.clone())
+        Diagnostic::error(Code::RulebookNoRoom, cause).at(file.clone())
     };
     let grid = Grid::new(options).ok_or_else(|| {
         too_small("a rulebook").hint("give a larger `--paper` or a smaller `--margin`")

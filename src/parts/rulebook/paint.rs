@@ -2,10 +2,10 @@
 
 use super::galley::Galley;
 use super::strip::{CallOut, Item, Strip, area, height};
+use crate::base::units::{Length, Rect, Size};
 use crate::impose::{Mark, Pen, Turn};
 use crate::page::{Page, Placed};
 use crate::parts::{colour, overlay, shapes};
-use crate::units::{Length, Rect, Size};
 
 const CARD_EDGE: Pen = Pen::solid(Length::pt(0.35), 0.45);
 /// The bar down the side of a call-out, in points.

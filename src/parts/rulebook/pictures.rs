@@ -7,11 +7,12 @@ use percent_encoding::percent_decode_str;
 use super::document::Picture;
 use super::galley::{Galley, Measure, Voice};
 use super::strip::{Item, Strip, area};
-use crate::diagnostic::Diagnostic;
-use crate::print::Side;
-use crate::template::{Drawn, Face};
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::presets::Side;
+use crate::base::units::Length;
+use crate::scene::Face;
+use crate::template::Drawn;
 use crate::typeset::Align;
-use crate::units::Length;
 
 /// The shorter side of a card that is given no width.
 const CARD: Length = Length::mm(26.0);
@@ -61,11 +62,11 @@ impl Galley<'_> {
         let named = |id: &str| cards.iter().find(|card| &*card.id == id);
         let card = named(id).or_else(|| named(&percent_decode_str(id).decode_utf8_lossy()));
         let card = card.ok_or_else(|| {
-            Diagnostic::error("card-unknown", format!("no card has the id `{id}`"))
+            Diagnostic::error(Code::CardUnknown, format!("no card has the id `{id}`"))
                 .suggest(id, cards.iter().map(|card| &*card.id))
         })?;
         self.faces.card(card, side).ok_or_else(|| {
-            Diagnostic::error("card-unknown", format!("the card `{id}` has no back"))
+            Diagnostic::error(Code::CardUnknown, format!("the card `{id}` has no back"))
                 .hint(format!("show its front with `card:{id}`"))
         })
     }
@@ -74,7 +75,7 @@ impl Galley<'_> {
         let asked = (!picture.width.is_empty()).then(|| match picture.width.parse::<Length>() {
             Ok(width) if LEAST_WIDTH.fits(width) => Ok(width),
             _ => Err(Diagnostic::error(
-                "wrong-value",
+                Code::WrongValue,
                 format!("`{}` is not a width for a picture", picture.width),
             )
             .hint("a picture's title is its width, such as \"30mm\"; its caption goes in `![…]`")),

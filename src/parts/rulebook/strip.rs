@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use usvg::Transform;
 
+use crate::base::units::{Length, Point, Rect, Size};
 use crate::parts::colour::Rgb;
 use crate::parts::lettering::moved;
-use crate::template::{Face, Layer};
-use crate::units::{Length, Point, Rect, Size};
+use crate::scene::{Face, Layer};
 
 /// How bad it is to start a column with a strip.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

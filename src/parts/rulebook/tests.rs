@@ -2,11 +2,12 @@
 
 use std::fs;
 
+use crate::base::units::{Length, Rect, Size};
 use crate::deck::{self, LoadOptions};
 use crate::impose::Options;
 use crate::parts::Made;
-use crate::template::{Faces, Layer};
-use crate::units::{Length, Rect, Size};
+use crate::scene::Layer;
+use crate::template::Faces;
 
 const DECK: &str = "format = 1\n[deck]\nname = 'Footer'\n[card]\nsize = '50x80mm'\n\
     front = 'f.svg'\n[[cards]]\nid = 'ace'\n[rulebook]\ntext = 'r.md'\n";

@@ -8,11 +8,12 @@ use usvg::tiny_skia_path::LineJoin;
 use super::document::{Piece, Stress, Words};
 use super::galley::{Galley, Measure, Voice};
 use super::strip::{Break, Item, Strip, area};
-use crate::diagnostic::Diagnostic;
-use crate::files::FontRequest;
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::fonts::FontRequest;
 use crate::parts::colour::BLACK;
 use crate::parts::lettering::{body_family, heading_family};
-use crate::template::{Face, Ink, Layer, TextLayer, TextOutline, font_remarks};
+use crate::scene::{Face, Ink, Layer, TextLayer, TextOutline};
+use crate::template::font_remarks;
 use crate::typeset::{Align, Block, Frame, Run, Story, Style};
 
 const ZERO_WIDTH_SPACE: char = '\u{200b}';
@@ -44,7 +45,7 @@ impl Galley<'_> {
             }
         }
         if block.overflow.is_some() {
-            let fault = Diagnostic::error("text-overflow", "this text is wider than its column")
+            let fault = Diagnostic::error(Code::TextOverflow, "this text is wider than its column")
                 .hint("use fewer columns or levels here, or a larger `--paper`");
             self.report(fault, &words.place);
         }

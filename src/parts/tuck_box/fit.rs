@@ -2,10 +2,10 @@
 
 use super::legend::{HALO, KEY};
 use super::net::{self, Net, Room};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::presets::{PAPERS, paper_name};
+use crate::base::units::{Length, Point, Rect, Size};
 use crate::impose::{Options, Turn};
-use crate::print::{PAPERS, paper_name};
-use crate::units::{Length, Point, Rect, Size};
 
 /// The legend takes this much, if the sheet has it to spare.
 const LEGEND: Length = Length::mm(28.0);
@@ -99,6 +99,6 @@ pub(super) fn sheets(room: Room, options: &Options) -> Result<Vec<Fitted>, Diagn
             options.bleed,
             options.margin
         );
-        (Diagnostic::error("box-too-large", cause).note(note)).hint(way_out)
+        (Diagnostic::error(Code::BoxTooLarge, cause).note(note)).hint(way_out)
     })
 }

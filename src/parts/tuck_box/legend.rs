@@ -1,13 +1,13 @@
 //! The lines to cut and fold along, and the key to them.
 
 use super::words::Words;
-use crate::files::DEFAULT_FAMILY;
+use crate::base::units::{Length, Point, Rect, Size};
+use crate::fonts::DEFAULT_FAMILY;
 use crate::impose::{Mark, Pen};
 use crate::parts::colour::BLACK;
 use crate::parts::lettering::Lettering;
-use crate::template::Layer;
+use crate::scene::Layer;
 use crate::typeset::{Align, Frame, Typesetter};
-use crate::units::{Length, Point, Rect, Size};
 
 pub(super) const CUT: Pen = Pen::solid(Length::pt(0.5), 0.0);
 /// Under the cut line, so that it shows on dark art.

@@ -12,12 +12,13 @@ mod words;
 
 use super::Made;
 use super::colour::{self, Rgb, SLATE, WHITE};
+use crate::base::diagnostic::{Code, Diagnostic, Place};
+use crate::base::units::{Length, Rect, Size};
 use crate::deck::Deck;
-use crate::diagnostic::{Diagnostic, Place};
 use crate::files::FilePath;
 use crate::impose::{Options, Turn};
-use crate::template::{Drawn, Face, Faces, Layer};
-use crate::units::{Length, Rect, Size};
+use crate::scene::{Face, Layer};
+use crate::template::{Drawn, Faces};
 use legend::Legend;
 use net::{Panel, Room};
 use sheet::Sheet;
@@ -169,8 +170,12 @@ fn notched(face: &Face, notch: Rect) -> Option<Diagnostic> {
     };
     face.layers.iter().any(is_cut).then(|| {
         let size = notch.size();
-        Diagnostic::warning("box-notch", "the thumb notch cuts into this panel's text").hint(
-            format!("keep text out of the {size} at the middle of the top edge"),
+        Diagnostic::warning(
+            Code::BoxNotch,
+            "the thumb notch cuts into this panel's text",
         )
+        .hint(format!(
+            "keep text out of the {size} at the middle of the top edge"
+        ))
     })
 }

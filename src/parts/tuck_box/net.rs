@@ -12,7 +12,7 @@
 //! ```
 
 use super::outline::{Edge, Profile, bounds, is_same, sides};
-use crate::units::{Length, Point, Rect, Size};
+use crate::base::units::{Length, Point, Rect, Size};
 
 /// Added to each of the deck's three measures. It also takes up the box's own thickness.
 const CLEARANCE: Length = Length::mm(2.0);

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use super::words::Words;
+use crate::base::units::Size;
 use crate::parts::colour::{self, Rgb};
 use crate::parts::lettering::{Lettering, body_family, heading_family};
 use crate::parts::shapes;
-use crate::template::{Drawn, Face, Faces};
+use crate::scene::Face;
+use crate::template::{Drawn, Faces};
 use crate::typeset::{Align, Frame, Top};
-use crate::units::Size;
 
 fn centred(width: f32, height: f32) -> Frame {
     Frame {

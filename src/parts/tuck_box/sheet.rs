@@ -8,14 +8,15 @@ use super::net::{Facet, Role};
 use super::outline::{self, Edge};
 use super::words::Words;
 use super::{PANELS, ground, turn};
+use crate::base::units::{Length, Rect};
 use crate::impose::{Mark, Options, Segment, Turn, path_data};
 use crate::page::{Page, Placed};
 use crate::parts::colour::{self, WHITE};
 use crate::parts::lettering::moved;
 use crate::parts::{overlay, shapes};
-use crate::template::{Face, Faces};
+use crate::scene::Face;
+use crate::template::Faces;
 use crate::typeset::{Align, Frame, Top};
-use crate::units::{Length, Rect};
 
 /// Colour runs this far round the fold of a glued flap, so that the seam shows no white.
 const WRAP: Length = Length::mm(1.5);

@@ -5,9 +5,9 @@ use proptest::test_runner::RngSeed;
 
 use super::net::{self, Facet, Net, Panel, Role, Room};
 use super::{PANELS, fit, turn};
+use crate::base::presets::PAPERS;
+use crate::base::units::{Length, Point, Rect, Size};
 use crate::impose::{Options, Turn};
-use crate::print::PAPERS;
-use crate::units::{Length, Point, Rect, Size};
 
 type Vector = [f64; 3];
 
@@ -262,7 +262,7 @@ fn one_closed_cut_frees_facets_that_do_not_overlap() {
 #[test]
 fn a_net_stays_inside_the_margin_or_the_error_names_a_paper_that_does() {
     let (mut counts, mut refused) = ([0; 2], 0);
-    for (_, card) in crate::print::CARDS {
+    for (_, card) in crate::base::presets::CARDS {
         for (count, (_, paper)) in [1, 54, 120, 400]
             .into_iter()
             .flat_map(|count| PAPERS[..4].iter().map(move |paper| (count, paper)))

@@ -1,7 +1,7 @@
 //! The words that deckpress itself puts on a box's sheet.
 
 use super::net::Room;
-use crate::units::{Length, short_number};
+use crate::base::units::{Length, short_number};
 
 pub(super) struct Words {
     pub cut: &'static str,

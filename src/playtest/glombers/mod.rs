@@ -14,8 +14,8 @@ use super::pack::Pack;
 use super::report::{Census, Ruling, Story, Summary};
 use super::tally::{Dice, TURNS, Tally, dice};
 use super::{Referee, Setup, afford_games};
-use crate::diagnostic::{Diagnostic, some_of};
-use crate::limits;
+use crate::base::diagnostic::{Diagnostic, some_of};
+use crate::base::limits;
 
 const NONE: &str = "none";
 const EXCLAMATION: &str = "exclamation";

@@ -4,9 +4,9 @@ use indexmap::IndexSet;
 
 use super::slap::{Card, MOST_PLAYERS};
 use super::{EXCLAMATION, Glombers, NONE};
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, some_of};
+use crate::base::limits::PLAYTEST_VALUE;
 use crate::deck::Deck;
-use crate::diagnostic::{Diagnostic, Diagnostics, some_of};
-use crate::limits::PLAYTEST_VALUE;
 use crate::playtest::pack::{Fields, Pack, fault, file_of};
 
 /// The symbols met so far, in the deck's order.
@@ -30,7 +30,7 @@ impl Glombers {
             .collect();
         let warning = (!lacking.is_empty()).then(|| {
             let cause = format!("players have no card to slap for {}", some_of(&lacking, 10));
-            Diagnostic::warning("playtest-slap-card", cause)
+            Diagnostic::warning(Code::PlaytestSlapCard, cause)
                 .at(file_of(deck))
                 .hint("add a card with `kind = \"slap\"` and that `symbol`")
         });

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::game::{Event, Game};
 use super::slap::{self, Card, GLOMBER, Group, Groups, Objection, Slap};
 use super::{EXCLAMATION, Glombers, NONE};
-use crate::diagnostic::counted;
+use crate::base::diagnostic::counted;
 use crate::playtest::report::{Move, Ruling, listed, winners_move};
 use crate::playtest::{Model, Setup};
 

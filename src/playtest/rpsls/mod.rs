@@ -14,8 +14,8 @@ use super::pack::Pack;
 use super::report::{Census, Ruling, Seat, Story, Summary};
 use super::tally::{Dice, TURNS, Tally, dice};
 use super::{Referee, Setup, afford_games};
-use crate::diagnostic::Diagnostic;
-use crate::limits;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::limits;
 
 // What is counted in each game, after `TURNS`. The last three have a counter for each outcome or seat.
 const HAND_ROUNDS: usize = 1;

@@ -6,9 +6,9 @@ use serde::de::DeserializeOwned;
 use super::Rpsls;
 use super::game::MOST_PLAYERS;
 use super::throw::{Card, Faces};
+use crate::base::diagnostic::{Diagnostic, Diagnostics, some_of};
+use crate::base::limits;
 use crate::deck::Deck;
-use crate::diagnostic::{Diagnostic, Diagnostics, some_of};
-use crate::limits;
 use crate::playtest::pack::{Fields, Pack, fault, unsuited};
 
 const JOKER: &str = "joker";

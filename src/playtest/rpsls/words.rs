@@ -5,7 +5,7 @@ use serde_json::json;
 use super::Rpsls;
 use super::game::{Event, Game, HandRound, TEMPTING, Throw};
 use super::throw::{Outcome, Taker};
-use crate::diagnostic::counted;
+use crate::base::diagnostic::counted;
 use crate::playtest::Setup;
 use crate::playtest::report::{Move, Ruling, listed, winners_move};
 

@@ -4,10 +4,10 @@ use usvg::filter::{Filter, Kind};
 use usvg::{Group, Node, Paint, Rect, SpreadMethod, Transform, Tree};
 
 use super::range::is_in_range;
-use crate::contain::out_of_range;
-use crate::diagnostic::Diagnostic;
-use crate::limits;
-use crate::template::face::stretch;
+use crate::base::contain::out_of_range;
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::limits;
+use crate::scene::stretch;
 
 const PIXELS_PER_POINT: f32 = 300.0 / 72.0;
 /// krilla-svg lowers a filter's resolution until its longer side has no more pixels than this.
@@ -36,7 +36,7 @@ fn check_rings(tree: &Tree) -> Option<Diagnostic> {
         .map(|rings| rings.spread_method());
     spreads.any(|spread| spread != SpreadMethod::Pad).then(|| {
         Diagnostic::warning(
-            "svg-unsupported",
+            Code::SvgUnsupported,
             "a radial gradient does not repeat in a vector PDF",
         )
         .hint("remove its `spreadMethod`, and give it a stop for each ring")
@@ -51,21 +51,21 @@ fn check_cost(tree: &Tree) -> Result<Option<Diagnostic>, Diagnostic> {
             "at 300 dpi, this drawing's pattern tiles are over the limit of {} million pixels",
             limits::OUTPUT_PIXELS / 1_000_000
         );
-        return Err(Diagnostic::error("limit", cause).hint("make the `<pattern>` smaller"));
+        return Err(Diagnostic::error(Code::Limit, cause).hint("make the `<pattern>` smaller"));
     }
     if cost.is_out_of_range {
         return Err(out_of_range());
     }
     if cost.filter_steps > limits::FILTER_STEPS {
         return Err(Diagnostic::error(
-            "limit",
+            Code::Limit,
             "this drawing's filters are over the limit of work",
         )
         .hint("give them a smaller region, radius or number of octaves"));
     }
     Ok(cost.is_coarse.then(|| {
         let cause = "a filter's region is so large that a PDF draws it at under 300 dpi";
-        Diagnostic::warning("svg-unsupported", cause)
+        Diagnostic::warning(Code::SvgUnsupported, cause)
             .hint("lower the filter's `width` and `height` until it just covers the art")
     }))
 }

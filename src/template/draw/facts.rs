@@ -5,16 +5,16 @@ use std::sync::Arc;
 use usvg::tiny_skia_path::PathSegment;
 use usvg::{Group, ImageKind, Paint, Rect, Transform, Tree};
 
-use crate::cache::Key;
-use crate::diagnostic::{Diagnostic, Place};
-use crate::files::Picture;
-use crate::template::face::stretch;
+use crate::base::cache::Key;
+use crate::base::diagnostic::{Diagnostic, Place};
+use crate::pictures::Picture;
+use crate::scene::stretch;
 use crate::template::node::{Child, Node, user_units};
 use crate::template::preflight::scale_of;
 
 /// Measures are in the tree's coordinates.
 #[derive(Default)]
-pub(in crate::template) struct Facts {
+pub(crate) struct Facts {
     /// All that it paints.
     pub bounds: Option<Rect>,
     /// The largest rectangle that it is known to cover with solid ink.

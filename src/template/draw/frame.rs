@@ -7,11 +7,11 @@ use usvg::tiny_skia_path::{Path, PathSegment, Point};
 
 use super::style::Inherited;
 use super::{Painter, Viewport};
-use crate::diagnostic::Diagnostic;
-use crate::files::Font;
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::units::Length;
+use crate::fonts::Font;
 use crate::template::node::{Node, referred_ids, user_units};
 use crate::typeset::{Align, Frame, Outline, Top};
-use crate::units::Length;
 
 /// Below this, text does not survive a home printer.
 const LEAST_SIZE: Length = Length::pt(4.0);
@@ -35,7 +35,7 @@ pub(super) enum Bounds {
 impl Painter<'_> {
     pub(super) fn fitting(&mut self, text: &Node, em: f32) -> Result<Fitting, Diagnostic> {
         let wrong = |name: &str, value: &str| {
-            Diagnostic::error("svg-value", format!("`{value}` cannot be a `{name}`"))
+            Diagnostic::error(Code::SvgValue, format!("`{value}` cannot be a `{name}`"))
         };
         let sink = match text.get("data-valign").unwrap_or("top") {
             "top" => 0.0,
@@ -76,7 +76,7 @@ impl Painter<'_> {
             (None, Some(width)) => Bounds::Width(width),
             (None, None) if least_size.is_some() => {
                 return Err(Diagnostic::error(
-                    "svg-value",
+                    Code::SvgValue,
                     "this text has `data-fit`, but no box to fit",
                 )
                 .hint("give it one with `shape-inside` or `inline-size`"));
@@ -100,7 +100,7 @@ impl Painter<'_> {
         // Inkscape leaves these behind on ordinary text, where they do no harm.
         if shape.is_none() && text.reads != 0 {
             let fault = Diagnostic::warning(
-                "svg-reference",
+                Code::SvgReference,
                 format!("there is no shape `#{id}`, so this text does not wrap"),
             );
             self.found.push(
@@ -156,7 +156,7 @@ impl Painter<'_> {
         let [left, top, right, bottom] = corners;
         if right - left <= 2.0 * padding || bottom - top <= 2.0 * padding {
             return Err(Diagnostic::error(
-                "svg-value",
+                Code::SvgValue,
                 "the shape that this text goes in has no room",
             )
             .hint("give the shape a width and a height larger than its `shape-padding`"));

@@ -20,20 +20,20 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use usvg::Transform;
 
-pub(super) use facts::Facts;
-pub(super) use parse::Source;
+pub(crate) use facts::Facts;
+pub(crate) use parse::Source;
 pub(crate) use parse::from_svg;
 pub(super) use piece::Drawings;
 pub(super) use viewport::{Viewport, measure};
 pub(crate) use write::escape;
 
 use super::Faces;
-use super::face::{Drawing, Layer};
 use super::fill::Filler;
 use super::node::Node;
 use super::preflight::Preflight;
-use crate::deck::Scope;
-use crate::diagnostic::{Diagnostic, Place};
+use crate::base::diagnostic::{Diagnostic, Place};
+use crate::expr::Scope;
+use crate::scene::{Drawing, Layer};
 
 /// The work on one face.
 pub(super) struct Painter<'a> {

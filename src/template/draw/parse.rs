@@ -6,18 +6,19 @@ use usvg::fontdb::{self, Database, FaceInfo, ID};
 use usvg::{FontResolver, ImageHrefResolver, ImageKind, Tree};
 
 use super::Facts;
-use crate::cache::Key;
-use crate::contain::contain;
-use crate::diagnostic::{Diagnostic, Place};
-use crate::files::{DEFAULT_FAMILY, Font, FontChoice, FontRequest, Fonts, Picture};
-use crate::template::face::Drawing;
+use crate::base::cache::Key;
+use crate::base::contain::contain;
+use crate::base::diagnostic::{Code, Diagnostic, Place};
+use crate::fonts::{DEFAULT_FAMILY, Font, FontChoice, FontRequest, Fonts};
+use crate::pictures::Picture;
+use crate::scene::Drawing;
 use crate::template::preflight;
 
 /// With a font's short key after it, a family name that means that font and no other.
 pub(super) const EXACT_FONT: &str = "deckpress-font-";
 
 /// All that a tree is made from.
-pub(in crate::template) struct Source {
+pub(crate) struct Source {
     pub svg: String,
     pub pictures: Vec<(Arc<Picture>, Arc<Place>)>,
     pub fonts: Arc<Fonts>,
@@ -145,19 +146,19 @@ impl Source {
             },
             font_resolver: FontResolver {
                 select_font: Box::new(|wanted, database| {
-                    crate::locked(&lender).select(wanted, database)
+                    crate::base::locked(&lender).select(wanted, database)
                 }),
                 select_fallback: Box::new(|character, tried, database| {
-                    crate::locked(&lender).fall_back(character, tried, database)
+                    crate::base::locked(&lender).fall_back(character, tried, database)
                 }),
             },
             ..usvg::Options::default()
         };
         let tree = contain(|| Tree::from_str(&self.svg, &options))?.map_err(|error| {
-            Diagnostic::error("svg-syntax", format!("this cannot be drawn: {error}"))
+            Diagnostic::error(Code::SvgSyntax, format!("this cannot be drawn: {error}"))
                 .hint("simplify the drawing, or save it as plain SVG")
         })?;
-        let mut lender = crate::locked(&lender);
+        let mut lender = crate::base::locked(&lender);
         let fonts = lender
             .lent
             .iter()

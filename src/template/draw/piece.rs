@@ -5,10 +5,10 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Facts, Painter, Source, Viewport, effects, write};
-use crate::cache::{Cache, Key, KeyBuilder};
-use crate::diagnostic::Diagnostic;
-use crate::limits;
-use crate::template::face::Drawing;
+use crate::base::cache::{Cache, Key, KeyBuilder};
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::limits;
+use crate::scene::Drawing;
 use crate::template::node::{Node, referred_ids};
 
 const CACHED_BYTES: usize = 16 << 20;
@@ -140,7 +140,7 @@ impl Sizes<'_, '_> {
         match self.known.insert(node.key, None) {
             Some(Some(known)) => return Ok(*self.known.entry(node.key).or_default().insert(known)),
             Some(None) => {
-                let fault = Diagnostic::error("svg-cycle", "this element refers to itself");
+                let fault = Diagnostic::error(Code::SvgCycle, "this element refers to itself");
                 return Err(fault
                     .at((*node.place).clone())
                     .hint("point the reference at something outside it"));
@@ -159,9 +159,9 @@ impl Sizes<'_, '_> {
                     let cause = format!("nothing has the id `{id}`");
                     let is_needed = &*node.name == "use" || node.own_reads != 0;
                     let fault = if is_needed {
-                        Diagnostic::error("svg-reference", cause)
+                        Diagnostic::error(Code::SvgReference, cause)
                     } else {
-                        Diagnostic::warning("svg-reference", cause)
+                        Diagnostic::warning(Code::SvgReference, cause)
                     };
                     self.remarks.push(
                         fault
@@ -210,7 +210,7 @@ impl Sizes<'_, '_> {
         } else {
             return Ok(());
         };
-        Err(Diagnostic::error("limit", cause)
+        Err(Diagnostic::error(Code::Limit, cause)
             .at((*node.place).clone())
             .hint("simplify the drawing"))
     }

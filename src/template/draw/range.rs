@@ -3,7 +3,7 @@
 
 use usvg::{Rect, Transform};
 
-use crate::limits;
+use crate::base::limits;
 
 /// Attributes of a filter's steps that hold names, which may have any digits in them.
 const NAMES: [&str; 7] = [

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::parse::EXACT_FONT;
 use super::style::{Inherited, PAINTS};
 use super::text::Setting;
-use crate::template::face::{Ink, matrix};
+use crate::scene::{Ink, matrix};
 use crate::template::node::{Child, Node, Parts};
 use crate::typeset::{Glyph, Run};
 

@@ -9,9 +9,9 @@ use usvg::Transform;
 
 use super::style::Inherited;
 use super::{Painter, respell};
-use crate::diagnostic::Diagnostic;
-use crate::limits;
-use crate::template::face::matrix;
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::limits;
+use crate::scene::matrix;
 use crate::template::node::{self, Child, Node, Reads, user_units};
 
 #[derive(Clone, Copy)]
@@ -125,7 +125,7 @@ impl Painter<'_> {
                 limits::SVG_ELEMENTS
             );
             self.found.push(
-                Diagnostic::error("limit", cause)
+                Diagnostic::error(Code::Limit, cause)
                     .at((*node.place).clone())
                     .hint("simplify the drawing"),
             );

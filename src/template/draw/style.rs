@@ -5,8 +5,8 @@ use std::str::FromStr;
 use svgtypes::{Paint, PaintOrder, PaintOrderKind};
 use usvg::tiny_skia_path::LineJoin;
 
-use crate::files::{Axis, FontRequest, Fonts};
-use crate::template::face::{Colour, Ink, TextOutline};
+use crate::fonts::{Axis, FontRequest, Fonts};
+use crate::scene::{Colour, Ink, TextOutline};
 use crate::template::node::{Parts, user_units};
 use crate::typeset::{self, Features, Run};
 

@@ -9,15 +9,15 @@ use super::frame::{Bounds, Fitting};
 use super::range::is_in_range;
 use super::style::Inherited;
 use super::{Painter, Viewport, measure};
-use crate::contain::out_of_range;
-use crate::diagnostic::Diagnostic;
-use crate::limits;
-use crate::template::face::{Layer, TextLayer};
+use crate::base::contain::out_of_range;
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::limits;
+use crate::base::units::short_number;
+use crate::scene::{Layer, TextLayer};
 use crate::template::node::{Child, Node, Parts};
 use crate::template::preflight::{self, scale_of};
 use crate::template::read::too_long;
 use crate::typeset::{Block, Marked, Overflow, Run, Story, read_markup};
-use crate::units::short_number;
 
 /// The height of an icon's own drawing.
 const ICON_UNITS: f32 = 100.0;
@@ -67,7 +67,7 @@ impl Painter<'_> {
             if is_wrapped || text.get("data-markup").is_some() {
                 let cause = "text that is on a path, upright or placed letter by letter cannot wrap, shrink or use markup";
                 self.found.push(
-                    Diagnostic::warning("svg-unsupported", cause)
+                    Diagnostic::warning(Code::SvgUnsupported, cause)
                         .at((*text.place).clone())
                         .hint("make it ordinary text"),
                 );
@@ -205,7 +205,7 @@ impl Painter<'_> {
     fn icon(&mut self, name: &str, style: &Inherited, text: &Node) -> Option<Icon> {
         let icons = &self.faces.deck.icons;
         let path = icons.get(name).ok_or_else(|| {
-            Diagnostic::error("icon-missing", format!("there is no icon `:{name}:`"))
+            Diagnostic::error(Code::IconMissing, format!("there is no icon `:{name}:`"))
                 .hint(format!(
                     "add `icons/{name}.svg` to the deck, or write `\\:{name}:` to print it as it is"
                 ))
@@ -310,10 +310,10 @@ fn overflowing(overflow: Overflow, fitting: &Fitting) -> Diagnostic {
         Overflow::TooTall => "this text is too long for its box",
     };
     match fitting.least_size {
-        None => Diagnostic::error("text-overflow", cause)
+        None => Diagnostic::error(Code::TextOverflow, cause)
             .hint("shorten it, enlarge the box, or add `data-fit=\"shrink\"`"),
         Some(least) => Diagnostic::error(
-            "text-overflow",
+            Code::TextOverflow,
             format!("{cause}, even at {} pt", short_number(least.to_pt())),
         )
         .hint("shorten it, enlarge the box, or lower `data-min-size`"),

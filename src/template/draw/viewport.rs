@@ -3,12 +3,12 @@
 use svgtypes::{Align, AspectRatio};
 use usvg::Transform;
 
-use crate::cache::Key;
-use crate::diagnostic::Diagnostic;
-use crate::template::face::numbers;
+use crate::base::cache::Key;
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::units::{Length, Point, Rect, Size};
+use crate::scene::numbers;
 use crate::template::fill::natural_size;
 use crate::template::node::Node;
-use crate::units::{Length, Point, Rect, Size};
 
 /// Editors round a page's size to whole pixels or hundredths of an inch.
 const EXACT: Length = Length::mm(0.13);
@@ -83,7 +83,7 @@ impl Viewport {
             );
             let hint =
                 "give the page one of those two sizes, or change `size` or `bleed` in [card]";
-            return Err(Diagnostic::error("page-size", cause)
+            return Err(Diagnostic::error(Code::PageSize, cause)
                 .at((*root.place).clone())
                 .hint(hint));
         };
@@ -180,7 +180,7 @@ impl Viewport {
 /// The size of a template's page, and its view box.
 pub(in crate::template) fn measure(root: &Node) -> Result<(Size, [f32; 4]), Diagnostic> {
     let ((width, height), view) = natural_size(root).ok_or_else(|| {
-        Diagnostic::error("page-size", "this page has no size")
+        Diagnostic::error(Code::PageSize, "this page has no size")
             .at((*root.place).clone())
             .hint("give `<svg>` a `width` and a `height`, such as `width=\"58mm\" height=\"81mm\"`")
     })?;

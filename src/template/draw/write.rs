@@ -7,11 +7,12 @@ use rustc_hash::FxHashSet;
 
 use super::Viewport;
 use super::range::is_excessive;
-use crate::cache::Key;
-use crate::contain::out_of_range;
-use crate::diagnostic::{Diagnostic, Place};
-use crate::files::{Picture, family_names};
-use crate::template::face::matrix;
+use crate::base::cache::Key;
+use crate::base::contain::out_of_range;
+use crate::base::diagnostic::{Code, Diagnostic, Place};
+use crate::fonts::family_names;
+use crate::pictures::Picture;
+use crate::scene::matrix;
 use crate::template::node::{Child, Link, Node};
 
 /// usvg reads these only from `style`.
@@ -177,7 +178,7 @@ impl Written {
 
     fn remark(&mut self, node: &Node, cause: String, hint: &str) {
         self.remarks.push(
-            Diagnostic::warning("svg-unsupported", cause)
+            Diagnostic::warning(Code::SvgUnsupported, cause)
                 .at((*node.place).clone())
                 .hint(hint),
         );

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use super::Included;
 use super::memo::Memo;
-use crate::cache::{Cache, Key, KeyBuilder};
-use crate::deck::{Interpolation, Scope};
-use crate::diagnostic::{Diagnostic, Place};
-use crate::files::{self, FilePath, Files, Picture};
+use crate::base::cache::{Cache, Key, KeyBuilder};
+use crate::base::diagnostic::{Code, Diagnostic, Place};
+use crate::expr::{Interpolation, Scope};
+use crate::files::{self, FilePath, Files};
+use crate::pictures::Picture;
 use crate::template::node::Node;
 use crate::template::read::{Document, Names, Plan, Slot};
 
@@ -80,7 +81,7 @@ impl Library {
                 Some((url.decode_to_vec().ok()?.0, url.mime_type().subtype.clone()))
             });
             let (bytes, kind) = decoded.ok_or_else(|| {
-                Diagnostic::error("file-damaged", "this embedded picture is damaged")
+                Diagnostic::error(Code::FileDamaged, "this embedded picture is damaged")
                     .hint("embed it again, or link to its file")
             })?;
             asset(format!("embedded at {place}").into(), bytes, &kind)

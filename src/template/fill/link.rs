@@ -6,10 +6,12 @@ use rustc_hash::FxHashSet;
 
 use super::library::Asset;
 use super::{Filler, Included};
-use crate::cache::Key;
-use crate::deck::Scope;
-use crate::diagnostic::{Diagnostic, Place};
-use crate::files::{DEFAULT_FAMILY, FilePath, Picture};
+use crate::base::cache::Key;
+use crate::base::diagnostic::{Code, Diagnostic, Place};
+use crate::expr::Scope;
+use crate::files::FilePath;
+use crate::fonts::DEFAULT_FAMILY;
+use crate::pictures::Picture;
 use crate::template::node::{self, Child, Link, Node, Parts, user_units};
 use crate::template::read::{Document, Names, Plan};
 
@@ -163,7 +165,7 @@ impl Filler<'_> {
         let subject = part.map_or(file, |id| file.and(Key::of(id)));
         if self.open.contains(&subject) {
             let fault = Diagnostic::error(
-                "svg-cycle",
+                Code::SvgCycle,
                 format!("`{}` includes itself", path.file_name()),
             );
             return self.accept(
@@ -232,7 +234,7 @@ impl Filler<'_> {
             _ if !self.faults.is_empty() => None,
             _ => {
                 let fault = Diagnostic::error(
-                    "svg-value",
+                    Code::SvgValue,
                     format!(
                         "`{}` leaves out or repeats its own `<svg>`",
                         path.file_name()

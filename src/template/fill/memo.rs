@@ -4,8 +4,8 @@ use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 
-use crate::cache::{Cache, Key, KeyBuilder};
-use crate::deck::Scope;
+use crate::base::cache::{Cache, Key, KeyBuilder};
+use crate::expr::Scope;
 use crate::template::read::Names;
 
 /// Which files a template brings in, and so which names it reads, shows only as cards are filled.
@@ -24,13 +24,13 @@ impl<V: Clone> Memo<V> {
     }
 
     pub fn get(&self, subject: Key, scope: &Scope) -> Option<V> {
-        let names = crate::locked(&self.names).get(&subject)?.clone();
+        let names = crate::base::locked(&self.names).get(&subject)?.clone();
         self.results.get(key(subject, &names, scope))
     }
 
     /// Stores a result that read no names but those in `read`.
     pub fn put(&self, subject: Key, scope: &Scope, read: &[Arc<Names>], result: V) {
-        let mut all = crate::locked(&self.names);
+        let mut all = crate::base::locked(&self.names);
         let names = all.entry(subject).or_default();
         for name in read.iter().flat_map(|names| names.iter()) {
             if !names.contains(name) {

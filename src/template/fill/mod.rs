@@ -13,11 +13,11 @@ pub(super) use memo::Memo;
 
 use super::node::{Child, Node, Reads};
 use super::read::{Names, Slot, Varying};
-use crate::cache::Key;
-use crate::deck::Scope;
-use crate::diagnostic::{Diagnostic, Place};
+use crate::base::cache::Key;
+use crate::base::diagnostic::{Code, Diagnostic, Place};
+use crate::base::limits;
+use crate::expr::Scope;
 use crate::files::FilePath;
-use crate::limits;
 
 /// Another file, filled in.
 #[derive(Clone)]
@@ -80,7 +80,7 @@ impl<'a> Filler<'a> {
         };
         self.work = usize::MAX;
         self.faults.push(
-            Diagnostic::error("limit", cause)
+            Diagnostic::error(Code::Limit, cause)
                 .at(place.clone())
                 .hint("simplify the drawing, or shorten its loops"),
         );

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 use std::sync::Arc;
 
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::{Code, Diagnostic};
 use crate::template::node::{self, Attributes};
 use crate::template::read::declarations;
 
@@ -72,13 +72,13 @@ fn check(name: &str, value: &str) -> Result<(), Diagnostic> {
     }
     Err(if value.is_empty() || name == "href" {
         Diagnostic::error(
-            "svg-value",
+            Code::SvgValue,
             format!("`{name}` is empty, and needs {wanted}"),
         )
         .hint("fill the field in, or leave the element out with `data-if`")
     } else {
         let shown: String = value.chars().take(80).collect();
-        Diagnostic::error("svg-value", format!("`{shown}` cannot be a `{name}`"))
+        Diagnostic::error(Code::SvgValue, format!("`{shown}` cannot be a `{name}`"))
             .hint(format!("give {wanted}"))
     })
 }

@@ -5,8 +5,8 @@ use std::cell::Cell;
 use simplecss::{AttributeOperator, PseudoClass, StyleSheet};
 
 use super::{Content, Element};
-use crate::diagnostic::Diagnostic;
-use crate::limits;
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::limits;
 use crate::template::node::{self, Attributes};
 
 /// Attributes that a style sheet has no say in.
@@ -48,7 +48,7 @@ pub(super) fn apply(root: &Element) -> Result<Element, Diagnostic> {
 
 fn too_much_work(root: &Element) -> Diagnostic {
     Diagnostic::error(
-        "limit",
+        Code::Limit,
         "matching this file's style sheet is over the limit of work",
     )
     .at((*root.place).clone())

@@ -11,8 +11,8 @@ pub(super) use cascade::declarations;
 pub(super) use plan::{Names, Plan, Slot, Varying};
 
 use super::node::{self, Attributes};
-use crate::deck::Interpolation;
-use crate::diagnostic::{Diagnostic, Place, Source};
+use crate::base::diagnostic::{Diagnostic, Place, Source};
+use crate::expr::Interpolation;
 pub(super) use xml::too_long;
 
 /// An element as it was written.

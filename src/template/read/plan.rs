@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use super::{Content, Element};
-use crate::cache::Key;
-use crate::deck::{Condition, Interpolation, Loop};
-use crate::diagnostic::{Diagnostic, Place, nearest};
+use crate::base::cache::Key;
+use crate::base::diagnostic::{Code, Diagnostic, Place, nearest};
+use crate::expr::{Condition, Interpolation, Loop};
 use crate::template::node::{self, Child, Parts, Reads};
 
 const DIRECTIVES: [&str; 8] = [
@@ -215,7 +215,7 @@ impl Compiler {
         if let Some(ours) =
             nearest(word, long_words).filter(|ours| strsim::osa_distance(word, ours) == 1)
         {
-            let fault = Diagnostic::error("unknown-key", format!("unknown attribute `{name}`"));
+            let fault = Diagnostic::error(Code::UnknownKey, format!("unknown attribute `{name}`"));
             self.faults.push(
                 fault
                     .at(place.clone())

@@ -6,7 +6,7 @@ use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashMap;
 
 use super::{Content, Element};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::{Code, Diagnostic};
 use crate::template::node::{self, is_definition, referred_ids};
 
 const POSITIONS: [&str; 5] = ["x", "y", "dx", "dy", "rotate"];
@@ -232,7 +232,7 @@ fn extract(root: &Element, id: &str) -> Result<Element, Diagnostic> {
     });
     if !by_id.contains_key(id) {
         let cause = format!("`{}` has no element with the id `{id}`", root.place.file);
-        return Err(Diagnostic::error("svg-reference", cause).suggest(id, ids));
+        return Err(Diagnostic::error(Code::SvgReference, cause).suggest(id, ids));
     }
     let (mut targets, mut taken, mut children) = (Targets::default(), BTreeSet::new(), Vec::new());
     let mut wave = vec![id];

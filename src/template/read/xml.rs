@@ -5,8 +5,8 @@ use std::sync::Arc;
 use roxmltree::{Document, ParsingOptions};
 
 use super::{Content, Element};
-use crate::diagnostic::{Diagnostic, Source};
-use crate::limits;
+use crate::base::diagnostic::{Code, Diagnostic, Source};
+use crate::base::limits;
 use crate::template::node;
 
 const SVG: &str = "http://www.w3.org/2000/svg";
@@ -21,7 +21,7 @@ pub(super) fn parse(source: &Source) -> Result<Element, Diagnostic> {
     let text = source.text.trim_start();
     let skipped = source.text.len() - text.len();
     check_size(text).map_err(|(at, cause)| {
-        Diagnostic::error("limit", cause)
+        Diagnostic::error(Code::Limit, cause)
             .at(source.at(skipped + at..skipped + at + 1))
             .hint("simplify the drawing")
     })?;
@@ -37,7 +37,7 @@ pub(super) fn parse(source: &Source) -> Result<Element, Diagnostic> {
     let element = convert(root, source, skipped, 0)?.filter(|root| &*root.name == "svg");
     element.ok_or_else(|| {
         Diagnostic::error(
-            "svg-syntax",
+            Code::SvgSyntax,
             format!(
                 "this is not SVG: it starts with `<{}>`",
                 root.tag_name().name()
@@ -69,9 +69,11 @@ fn malformed(source: &Source, skipped: usize, error: &roxmltree::Error) -> Diagn
         .rsplit_once(" at ")
         .map_or(&*message, |(cause, _)| cause);
     let fault = match error {
-        NodesLimitReached => Diagnostic::error("limit", too_many()).hint("simplify the drawing"),
+        NodesLimitReached => {
+            Diagnostic::error(Code::Limit, too_many()).hint("simplify the drawing")
+        }
         _ => Diagnostic::error(
-            "svg-syntax",
+            Code::SvgSyntax,
             format!("this is not well-formed SVG: {cause}"),
         )
         .hint(match error {
@@ -99,7 +101,7 @@ pub(in crate::template) fn too_long() -> Diagnostic {
         "this text is longer than the limit of {} characters",
         limits::TEXT_CHARACTERS
     );
-    Diagnostic::error("limit", cause).hint("shorten it")
+    Diagnostic::error(Code::Limit, cause).hint("shorten it")
 }
 
 fn too_deep() -> String {
@@ -193,7 +195,7 @@ fn convert(
         return Ok(None);
     }
     if depth > limits::SVG_DEPTH {
-        return Err(Diagnostic::error("limit", too_deep())
+        return Err(Diagnostic::error(Code::Limit, too_deep())
             .at((*place(xml)).clone())
             .hint("simplify the drawing"));
     }

@@ -1,0 +1,419 @@
+//! Faults and advice as data: what is wrong, where, and the way out.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use indexmap::{IndexMap, IndexSet};
+
+pub(crate) use super::codes::Code;
+
+/// How much a [`Diagnostic`] matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Severity {
+    /// Advice. The output is still written.
+    Warning,
+    /// A fault. Nothing is written.
+    Error,
+}
+
+/// The text of a file, with the name that people know it by.
+#[derive(Clone, Debug)]
+pub(crate) struct Source {
+    pub name: Arc<str>,
+    pub text: Arc<str>,
+}
+
+impl Source {
+    /// The place of these bytes of the text.
+    pub fn at(&self, span: Range<usize>) -> Place {
+        let start = self.text.floor_char_boundary(span.start);
+        let end = self.text.ceil_char_boundary(span.end).max(start);
+        Place {
+            file: self.name.clone(),
+            within: Within::Span(self.text.clone(), start..end),
+        }
+    }
+}
+
+/// A file, or a part of one.
+#[derive(Clone, Debug)]
+pub(crate) struct Place {
+    pub file: Arc<str>,
+    within: Within,
+}
+
+#[derive(Clone, Debug)]
+enum Within {
+    Whole,
+    Row(usize),
+    Span(Arc<str>, Range<usize>),
+}
+
+impl Place {
+    pub fn file(file: impl Into<Arc<str>>) -> Self {
+        Self {
+            file: file.into(),
+            within: Within::Whole,
+        }
+    }
+
+    /// A spreadsheet's row, counted from 1.
+    pub fn row(file: impl Into<Arc<str>>, row: usize) -> Self {
+        Self {
+            file: file.into(),
+            within: Within::Row(row),
+        }
+    }
+
+    /// The line or row, counted from 1.
+    pub fn line(&self) -> Option<usize> {
+        match &self.within {
+            Within::Whole => None,
+            Within::Row(row) => Some(*row),
+            Within::Span(text, span) => Some(text[..span.start].matches('\n').count() + 1),
+        }
+    }
+
+    fn start(&self) -> usize {
+        match &self.within {
+            Within::Whole => 0,
+            Within::Row(row) => *row,
+            Within::Span(_, span) => span.start,
+        }
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match (&self.within, self.line()) {
+            (Within::Row(row), _) => write!(out, "{}, row {row}", self.file),
+            (_, Some(line)) => write!(out, "{}:{line}", self.file),
+            (_, None) => write!(out, "{}", self.file),
+        }
+    }
+}
+
+/// One fault in a deck, or one piece of advice about it. `Display` shows it with its source line.
+#[derive(Clone, Debug)]
+pub struct Diagnostic(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    severity: Severity,
+    code: Code,
+    cause: String,
+    place: Option<Place>,
+    cards: Vec<Arc<str>>,
+    notes: Vec<String>,
+    hint: Option<String>,
+}
+
+impl Diagnostic {
+    /// Whether this is a fault or advice.
+    pub fn severity(&self) -> Severity {
+        self.0.severity
+    }
+
+    /// A stable name for this kind of diagnostic, such as `rule-count`.
+    pub fn code(&self) -> &'static str {
+        self.0.code.name()
+    }
+
+    pub(crate) fn kind(&self) -> Code {
+        self.0.code
+    }
+
+    /// What is wrong, and on which cards. The wording may change between releases.
+    pub fn message(&self) -> String {
+        match self.0.cards.as_slice() {
+            [] => self.0.cause.clone(),
+            [card] => format!("{} (card `{card}`)", self.0.cause),
+            cards => format!(
+                "{} ({} cards: {})",
+                self.0.cause,
+                cards.len(),
+                some_of(cards, 5)
+            ),
+        }
+    }
+
+    /// The file at fault, if there is one.
+    pub fn file(&self) -> Option<&str> {
+        self.0.place.as_ref().map(|place| &*place.file)
+    }
+
+    /// The line or spreadsheet row at fault, counted from 1.
+    pub fn line(&self) -> Option<usize> {
+        self.0.place.as_ref()?.line()
+    }
+
+    pub(crate) fn error(code: Code, cause: impl Into<String>) -> Self {
+        Self(Box::new(Details {
+            severity: Severity::Error,
+            code,
+            cause: cause.into(),
+            place: None,
+            cards: Vec::new(),
+            notes: Vec::new(),
+            hint: None,
+        }))
+    }
+
+    /// A wrong call, such as two options that cannot go together.
+    pub(crate) fn usage(cause: impl Into<String>) -> Self {
+        Self::error(Code::Usage, cause)
+    }
+
+    /// This fault as a wrong call, because it lies in an option's value.
+    pub(crate) fn into_usage(mut self) -> Self {
+        self.0.code = Code::Usage;
+        self
+    }
+
+    pub(crate) fn warning(code: Code, cause: impl Into<String>) -> Self {
+        Self::error(code, cause).with_severity(Severity::Warning)
+    }
+
+    pub(crate) fn with_severity(mut self, severity: Severity) -> Self {
+        self.0.severity = severity;
+        self
+    }
+
+    /// Says where the fault is, unless a more exact place is known already.
+    pub(crate) fn at(mut self, place: Place) -> Self {
+        self.0.place.get_or_insert(place);
+        self
+    }
+
+    /// Names a card that has the fault. [`Diagnostics`] joins those that differ only in this.
+    pub(crate) fn on_card(mut self, id: impl Into<Arc<str>>) -> Self {
+        self.0.cards.push(id.into());
+        self
+    }
+
+    pub(crate) fn note(mut self, note: impl Into<String>) -> Self {
+        self.0.notes.push(note.into());
+        self
+    }
+
+    /// Gives the way out.
+    pub(crate) fn hint(mut self, hint: impl Into<String>) -> Self {
+        self.0.hint = Some(hint.into());
+        self
+    }
+
+    /// Suggests the known name nearest to `wrong`, or lists the names if none is near.
+    pub(crate) fn suggest<'a>(self, wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        let known: Vec<&str> = known.into_iter().collect();
+        match nearest(wrong, known.iter().copied()) {
+            Some(name) => self.hint(format!("did you mean `{name}`?")),
+            None if known.is_empty() => self,
+            None => self.hint(format!("choose from {}", some_of(&known, 20))),
+        }
+    }
+
+    pub(crate) fn is_error(&self) -> bool {
+        self.0.severity == Severity::Error
+    }
+
+    pub(crate) fn to_json(&self) -> serde_json::Value {
+        serde_json::json!({
+            "severity": if self.is_error() { "error" } else { "warning" },
+            "code": self.code(),
+            "message": self.message(),
+            "file": self.file(),
+            "line": self.line(),
+            "cards": self.0.cards.iter().map(|id| &**id).collect::<Vec<_>>(),
+            "notes": self.0.notes,
+            "hint": self.0.hint,
+        })
+    }
+
+    pub(crate) fn render(&self, renderer: &Renderer) -> String {
+        let level = if self.is_error() {
+            Level::ERROR
+        } else {
+            Level::WARNING
+        };
+        let mut group = Group::with_title(level.primary_title(self.message()).id(self.code()));
+        if let Some(place) = &self.0.place {
+            group = match &place.within {
+                Within::Span(text, span) if !is_on_long_line(text, span.start) => {
+                    // One line is enough to find the place, and an element may run to thousands.
+                    let first_line = text[span.clone()].lines().next().unwrap_or_default();
+                    let marked = span.start..span.start + first_line.len();
+                    let snippet = Snippet::source(&**text).path(&*place.file);
+                    group.element(snippet.annotation(AnnotationKind::Primary.span(marked)))
+                }
+                _ => group.element(Origin::path(place.to_string())),
+            };
+        }
+        let notes = self
+            .0
+            .notes
+            .iter()
+            .map(|note| Level::NOTE.no_name().message(printable(note)));
+        let hint = self
+            .0
+            .hint
+            .iter()
+            .map(|hint| Level::HELP.message(printable(hint)));
+        renderer.render(&[group.elements(notes).elements(hint)])
+    }
+}
+
+/// Quoting a line takes many times its size, and one line may hold a whole photograph.
+fn is_on_long_line(text: &str, at: usize) -> bool {
+    let start = text[..at].rfind('\n').map_or(0, |end| end + 1);
+    text[start..]
+        .lines()
+        .next()
+        .is_some_and(|line| line.len() > 1 << 20)
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.render(&Renderer::plain()))
+    }
+}
+
+/// Everything found in one run, in the order found. One cause on many cards is one entry.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Diagnostics(IndexMap<Cause, (Diagnostic, IndexSet<Arc<str>>)>);
+
+type Cause = (Code, String, Option<(Arc<str>, usize)>);
+
+impl Diagnostics {
+    pub fn push(&mut self, mut diagnostic: Diagnostic) {
+        let cards = std::mem::take(&mut diagnostic.0.cards);
+        let Details {
+            code, cause, place, ..
+        } = &*diagnostic.0;
+        let place = place
+            .as_ref()
+            .map(|place| (place.file.clone(), place.start()));
+        let entry = self.0.entry((*code, cause.clone(), place));
+        entry
+            .or_insert((diagnostic, IndexSet::new()))
+            .1
+            .extend(cards);
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.0.values().any(|(diagnostic, _)| diagnostic.is_error())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn into_vec(self) -> Vec<Diagnostic> {
+        let join = |(mut diagnostic, cards): (Diagnostic, IndexSet<Arc<str>>)| {
+            diagnostic.0.cards = cards.into_iter().collect();
+            diagnostic
+        };
+        self.0.into_values().map(join).collect()
+    }
+}
+
+impl Extend<Diagnostic> for Diagnostics {
+    fn extend<I: IntoIterator<Item = Diagnostic>>(&mut self, found: I) {
+        found
+            .into_iter()
+            .for_each(|diagnostic| self.push(diagnostic));
+    }
+}
+
+impl From<Diagnostic> for Diagnostics {
+    fn from(diagnostic: Diagnostic) -> Self {
+        let mut all = Self::default();
+        all.push(diagnostic);
+        all
+    }
+}
+
+/// The known name that `wrong` is most likely a slip for.
+pub(crate) fn nearest<'a>(
+    wrong: &str,
+    known: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    // Comparing takes quadratic time, and nobody mistypes a name this long.
+    let wrong: String = wrong.to_lowercase().chars().take(200).collect();
+    let allowed = wrong.chars().count().div_ceil(3);
+    known
+        .into_iter()
+        .filter(|name| name.len() <= 1000)
+        .map(|name| (strsim::osa_distance(&wrong, &name.to_lowercase()), name))
+        .filter(|(distance, _)| *distance <= allowed)
+        .min_by_key(|(distance, _)| *distance)
+        .map(|(_, name)| name)
+}
+
+/// The first `most` names in backquotes, and how many more there are.
+pub(crate) fn some_of(names: &[impl fmt::Display], most: usize) -> String {
+    let shown: Vec<String> = names
+        .iter()
+        .take(most)
+        .map(|name| format!("`{name}`"))
+        .collect();
+    match names.len() - shown.len() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
+
+/// How a message names an option, such as `changed-since`: as a flag only if there is a command line.
+pub(crate) fn option(name: &str) -> String {
+    if cfg!(feature = "cli") {
+        format!("`--{name}`")
+    } else {
+        format!("`{name}`")
+    }
+}
+
+/// A count with its noun: `1 card`, `52 cards`.
+pub(crate) fn counted<N: fmt::Display + PartialEq + From<u8>>(count: N, noun: &str) -> String {
+    let ending = if count == N::from(1) { "" } else { "s" };
+    format!("{count} {noun}{ending}")
+}
+
+/// A deck's text with its control characters made harmless to a terminal.
+pub(crate) fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_cause_on_many_cards_is_one_diagnostic() {
+        let source = Source {
+            name: "a.svg".into(),
+            text: "one\ntwo\n".into(),
+        };
+        let mut all = Diagnostics::default();
+        for id in ["a", "b", "a"] {
+            all.push(
+                Diagnostic::error(Code::Limit, "wrong")
+                    .at(source.at(4..7))
+                    .on_card(id),
+            );
+        }
+        let [only] = &all.into_vec()[..] else {
+            panic!("not joined")
+        };
+        assert_eq!(only.message(), "wrong (2 cards: `a`, `b`)");
+        assert_eq!(only.line(), Some(2));
+        assert!(only.to_string().contains("a.svg:2:1"));
+    }
+
+    #[test]
+    fn only_a_near_name_is_suggested() {
+        assert_eq!(nearest("bled", ["size", "bleed"]), Some("bleed"));
+        assert_eq!(nearest("colour", ["size", "bleed"]), None);
+    }
+}

@@ -1,0 +1,48 @@
+//! Lines text up in columns, for a terminal.
+
+use unicode_width::UnicodeWidthStr;
+
+use crate::base::diagnostic::printable;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Align {
+    Left,
+    Right,
+}
+
+/// How many of a terminal's cells the text takes.
+pub(crate) fn width(text: &str) -> usize {
+    text.width()
+}
+
+/// The last of `aligns` serves for all further columns.
+pub(crate) fn render(rows: &[Vec<String>], aligns: &[Align]) -> String {
+    let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
+    let widest = |column: usize| {
+        rows.iter()
+            .filter_map(|row| row.get(column))
+            .map(|cell| width(cell))
+            .max()
+    };
+    let widths: Vec<usize> = (0..columns).filter_map(widest).collect();
+    let line = |row: &Vec<String>| {
+        let mut line = String::new();
+        for (column, cell) in row.iter().enumerate() {
+            let padding = " ".repeat(widths[column] - width(cell));
+            match aligns.get(column).or(aligns.last()) {
+                Some(Align::Right) => line.extend([&padding, cell, "  "]),
+                _ => line.extend([cell, &padding, "  "]),
+            }
+        }
+        printable(line.trim_end())
+    };
+    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// A bar whose length is `share` of the longest. Anything above nothing shows.
+pub(crate) fn bar(share: f64) -> String {
+    const LONGEST: f64 = 40.0;
+    const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
+    let eighths = ((share * LONGEST * 8.0).round() as usize).max(usize::from(share > 0.0));
+    "█".repeat(eighths / 8) + EIGHTHS[eighths % 8]
+}

@@ -1,0 +1,213 @@
+//! What names mean on one card.
+
+use std::borrow::Cow;
+use std::hash::Hasher;
+use std::sync::Arc;
+
+use super::RESERVED;
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::deck::fields::{Fields, Names};
+use crate::deck::{Card, Deck};
+use crate::expr::Value;
+
+/// What is the same on every card.
+#[derive(Clone, Debug)]
+pub(crate) struct Globals {
+    /// The table that `deck` names.
+    pub deck: Value,
+    /// Every field that some card has.
+    pub fields: Names,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Scope<'a> {
+    globals: &'a Globals,
+    card: Option<Subject<'a>>,
+    innermost: Option<Arc<Frame>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Subject<'a> {
+    id: &'a Arc<str>,
+    count: u32,
+    fields: &'a Fields,
+}
+
+/// Variables, which hide fields of the same name.
+#[derive(Debug)]
+struct Frame {
+    names: Arc<[String]>,
+    values: Arc<[Value]>,
+    /// For a loop: this turn, from 0, and how many there are.
+    turn: Option<(usize, usize)>,
+    outer: Option<Arc<Frame>>,
+}
+
+impl<'a> Scope<'a> {
+    pub fn new(deck: &'a Deck, card: &'a Card) -> Self {
+        Self::of_parts(&deck.globals, &card.id, card.count, &card.fields)
+    }
+
+    /// For what belongs to no card.
+    pub fn of_deck(deck: &'a Deck) -> Self {
+        Self::of_globals(&deck.globals)
+    }
+
+    /// For a panel of the box, which has the fields `panel` and `cards`.
+    pub fn panel(deck: &'a Deck, panel: &str) -> Self {
+        let names = ["panel", "cards"].map(String::from);
+        let values = [panel.into(), Value::Int(deck.copies() as i64)];
+        Self::of_deck(deck).with(names.into(), values.into(), None)
+    }
+
+    /// Hashes what `names` mean here. Within one deck, equal hashes mean equal results.
+    pub fn hash_names(&self, names: &[String], hasher: &mut impl Hasher) {
+        for name in names.iter().filter(|name| *name != "deck") {
+            match self.find(name) {
+                Some(value) => value.hash_exactly(hasher),
+                None => hasher.write_u64(u64::MAX),
+            }
+        }
+    }
+
+    pub(crate) fn of_globals(globals: &'a Globals) -> Self {
+        Self {
+            globals,
+            card: None,
+            innermost: None,
+        }
+    }
+
+    /// For a card that is still being made.
+    pub(crate) fn of_parts(
+        globals: &'a Globals,
+        id: &'a Arc<str>,
+        count: u32,
+        fields: &'a Fields,
+    ) -> Self {
+        Self {
+            card: Some(Subject { id, count, fields }),
+            ..Self::of_globals(globals)
+        }
+    }
+
+    pub(super) fn with(
+        &self,
+        names: Arc<[String]>,
+        values: Arc<[Value]>,
+        turn: Option<(usize, usize)>,
+    ) -> Self {
+        let frame = Frame {
+            names,
+            values,
+            turn,
+            outer: self.innermost.clone(),
+        };
+        Self {
+            innermost: Some(Arc::new(frame)),
+            ..*self
+        }
+    }
+
+    /// What a plain name means.
+    pub(super) fn name(&self, name: &str) -> Result<Cow<'_, Value>, Diagnostic> {
+        self.find(name).map_or_else(|| self.absent(name), Ok)
+    }
+
+    /// What `card[name]` means.
+    pub fn field(&self, name: &str) -> Result<Cow<'_, Value>, Diagnostic> {
+        self.find_field(name).map_or_else(|| self.absent(name), Ok)
+    }
+
+    pub(super) fn check_name(&self, name: &str) -> Result<(), Diagnostic> {
+        let is_bound = match name {
+            "deck" | "card" => true,
+            "loop" => self.frames().any(|frame| frame.turn.is_some()),
+            _ => self.variable(name).is_some(),
+        };
+        if is_bound {
+            return Ok(());
+        }
+        self.check_field(name)
+    }
+
+    /// Refuses a field that no card has.
+    pub fn check_field(&self, name: &str) -> Result<(), Diagnostic> {
+        if matches!(name, "id" | "count") || self.globals.fields.contains(name) {
+            return Ok(());
+        }
+        if name == "loop" {
+            let cause = "`loop` means nothing outside a `data-for`";
+            return Err(Diagnostic::error(Code::FieldUnknown, cause)
+                .hint("use it on or inside the element that is repeated"));
+        }
+        let variables = self.frames().flat_map(|frame| frame.names.iter());
+        let known = (variables.map(String::as_str))
+            .chain(self.globals.fields.iter().map(|name| &**name))
+            .chain(["id", "count", RESERVED[0]]);
+        let cause = format!("no card has a field named `{name}`");
+        Err(Diagnostic::error(Code::FieldUnknown, cause).suggest(name, known))
+    }
+
+    fn absent(&self, name: &str) -> Result<Cow<'_, Value>, Diagnostic> {
+        self.check_field(name)?;
+        Ok(Cow::Owned(Value::Lacking(name.into())))
+    }
+
+    fn frames(&self) -> impl Iterator<Item = &Frame> {
+        std::iter::successors(self.innermost.as_deref(), |frame| frame.outer.as_deref())
+    }
+
+    fn variable(&self, name: &str) -> Option<&Value> {
+        self.frames().find_map(|frame| {
+            let at = frame.names.iter().position(|variable| variable == name)?;
+            frame.values.get(at)
+        })
+    }
+
+    fn find(&self, name: &str) -> Option<Cow<'_, Value>> {
+        if let Some(value) = self.variable(name) {
+            return Some(Cow::Borrowed(value));
+        }
+        match name {
+            "deck" => Some(Cow::Borrowed(&self.globals.deck)),
+            "card" => Some(Cow::Owned(self.whole_card())),
+            "loop" => (self.frames().find_map(|frame| frame.turn))
+                .map(|turn| Cow::Owned(loop_table(turn))),
+            "count" => Some(Cow::Owned(Value::Int(self.card?.count.into()))),
+            _ => self.find_field(name),
+        }
+    }
+
+    fn find_field(&self, name: &str) -> Option<Cow<'_, Value>> {
+        let card = self.card?;
+        match (card.fields.get(name), name) {
+            (Some(value), _) => Some(Cow::Borrowed(value)),
+            (None, "id") => Some(Cow::Owned(Value::Text(card.id.clone()))),
+            (None, "count") => Some(Cow::Owned(Value::Int(card.count.into()))),
+            (None, _) => None,
+        }
+    }
+
+    fn whole_card(&self) -> Value {
+        Value::table(self.card.iter().flat_map(|card| {
+            let own = [
+                ("id", Value::Text(card.id.clone())),
+                ("count", Value::Int(card.count.into())),
+            ];
+            let fields = card.fields.iter();
+            (own.into_iter()).chain(fields.map(|(name, value)| (name, value.clone())))
+        }))
+    }
+}
+
+fn loop_table((index, length): (usize, usize)) -> Value {
+    let number = |number: usize| Value::Int(number as i64);
+    Value::table([
+        ("index0", number(index)),
+        ("index", number(index + 1)),
+        ("length", number(length)),
+        ("first", Value::Bool(index == 0)),
+        ("last", Value::Bool(index + 1 == length)),
+    ])
+}

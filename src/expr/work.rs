@@ -1,0 +1,81 @@
+//! Counts what expressions do, so that none can run for long or fill the memory.
+
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::limits;
+use crate::expr::Value;
+
+/// An allowance, in bytes read and made.
+#[derive(Debug)]
+pub(crate) struct Work {
+    left_in_all: u64,
+    spent_on_expression: u64,
+}
+
+impl Work {
+    /// What one operation costs, whatever its values.
+    pub const STEP: u64 = 32;
+
+    /// For a pass over every card.
+    pub fn for_deck() -> Self {
+        Self {
+            left_in_all: limits::DECK_WORK,
+            spent_on_expression: 0,
+        }
+    }
+
+    pub(super) fn for_one_expression() -> Self {
+        Self {
+            left_in_all: limits::EXPRESSION_WORK * 2,
+            spent_on_expression: 0,
+        }
+    }
+
+    pub(super) fn start_expression(&mut self) {
+        self.spent_on_expression = 0;
+    }
+
+    /// Pays for part of the expression that is being evaluated.
+    pub(super) fn spend(&mut self, bytes: u64) -> Result<(), Diagnostic> {
+        self.spent_on_expression = self.spent_on_expression.saturating_add(bytes);
+        Self::allow(self.spent_on_expression)?;
+        self.charge(bytes)
+    }
+
+    /// Pays for work that belongs to no one expression.
+    pub fn charge(&mut self, bytes: u64) -> Result<(), Diagnostic> {
+        self.left_in_all = self.left_in_all.saturating_sub(bytes);
+        if self.left_in_all == 0 {
+            let cause = "the expressions and rules together are over the limit of work";
+            return Err(Diagnostic::error(Code::Limit, cause)
+                .hint("use fewer cards, or shorter lists and texts in expressions"));
+        }
+        Ok(())
+    }
+
+    /// Refuses a value too large for one expression to make.
+    pub fn allow(bytes: u64) -> Result<(), Diagnostic> {
+        if bytes > limits::EXPRESSION_WORK {
+            return Err(too_much());
+        }
+        Ok(())
+    }
+
+    /// Refuses a value so deep that walking it could overflow the stack.
+    pub fn allow_depth(value: Value) -> Result<Value, Diagnostic> {
+        fn depth(value: &Value) -> usize {
+            1 + value.children().map(depth).max().unwrap_or(0)
+        }
+        if depth(&value) > limits::EXPRESSION_DEPTH {
+            let most = limits::EXPRESSION_DEPTH;
+            let cause = format!("this value nests deeper than the limit of {most}");
+            return Err(Diagnostic::error(Code::Limit, cause).hint("use fewer lists inside lists"));
+        }
+        Ok(value)
+    }
+}
+
+pub(super) fn too_much() -> Diagnostic {
+    let most = limits::EXPRESSION_WORK >> 20;
+    let cause = format!("this expression handles more than the limit of {most} MiB");
+    Diagnostic::error(Code::Limit, cause).hint("use a shorter range, list or text")
+}

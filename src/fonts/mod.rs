@@ -1,0 +1,275 @@
+//! Chooses fonts: the deck's own first, then the embedded ones, then the system's.
+
+mod font;
+mod shelf;
+
+use std::sync::{Arc, Mutex, OnceLock};
+
+use rustc_hash::FxHashMap;
+use usvg::fontdb::Style;
+
+use crate::base::cache::{Key, KeyBuilder};
+use crate::base::diagnostic::{Code, Diagnostic, nearest};
+use crate::files::Files;
+pub(crate) use font::{Axis, Font};
+use shelf::{Entry, Shelf};
+
+pub(crate) const DEFAULT_FAMILY: &str = "Source Sans 3";
+/// The `wdth` axis at each CSS width, from 1 to 9.
+const WIDTHS: [f32; 9] = [50.0, 62.5, 75.0, 87.5, 100.0, 112.5, 125.0, 150.0, 200.0];
+
+/// A font as CSS asks for one.
+#[derive(Clone, Debug)]
+pub(crate) struct FontRequest {
+    pub weight: u16,
+    pub is_italic: bool,
+    /// From 1, the narrowest, to 9; normal is 5.
+    pub stretch: u16,
+    pub axes: Vec<Axis>,
+}
+
+impl Default for FontRequest {
+    fn default() -> Self {
+        Self {
+            weight: 400,
+            is_italic: false,
+            stretch: 5,
+            axes: Vec::new(),
+        }
+    }
+}
+
+impl FontRequest {
+    /// Whether `font` is so much lighter than asked that it should be thickened.
+    pub fn needs_thickening(&self, font: &Font) -> bool {
+        self.weight >= 600 && font.info.weight.0 < 550 && !font.has_axis(b"wght") && !font.is_colour
+    }
+
+    /// Whether `font` is upright where an italic was asked for.
+    pub fn needs_slanting(&self, font: &Font) -> bool {
+        let can_lean = font.has_axis(b"ital") || font.has_axis(b"slnt");
+        self.is_italic && font.info.style == Style::Normal && !can_lean && !font.is_colour
+    }
+}
+
+/// The fonts that a `font-family` list comes to.
+pub(crate) struct FontChoice {
+    pub key: Key,
+    pub first: Arc<Font>,
+    pub request: FontRequest,
+    /// What the user should know about the choice.
+    pub remark: Option<Diagnostic>,
+    /// The families after the first, looked up only for a character that it lacks.
+    later: Vec<String>,
+}
+
+pub(crate) struct Fonts {
+    own: [Shelf; 2],
+    system: OnceLock<Shelf>,
+    opened: Mutex<FxHashMap<Key, Option<Arc<Font>>>>,
+    choices: Mutex<FxHashMap<Key, Arc<FontChoice>>>,
+    fallbacks: Mutex<FxHashMap<Key, Option<Arc<Font>>>>,
+}
+
+impl Fonts {
+    /// The fonts that a deck can use, and the faults in its own.
+    pub fn load(files: &Files) -> (Self, Vec<Diagnostic>) {
+        let mut faults = Vec::new();
+        let fonts = Self {
+            own: [Shelf::of_deck(files, &mut faults), Shelf::embedded()],
+            system: OnceLock::new(),
+            opened: Mutex::default(),
+            choices: Mutex::default(),
+            fallbacks: Mutex::default(),
+        };
+        (fonts, faults)
+    }
+
+    /// Chooses from a CSS `font-family` list. If nothing on it is found, the choice is the default
+    /// font, with a remark.
+    pub fn choose(&self, families: &str, request: &FontRequest) -> Arc<FontChoice> {
+        let mut key = KeyBuilder::new();
+        key.text(families);
+        key.numbers(&[
+            request.weight.into(),
+            request.stretch.into(),
+            request.is_italic.into(),
+        ]);
+        let key = with_axes(key, &request.axes);
+        if let Some(choice) = crate::base::locked(&self.choices).get(&key) {
+            return choice.clone();
+        }
+        let choice = Arc::new(self.choose_anew(key, families, request));
+        crate::base::locked(&self.choices).insert(key, choice.clone());
+        choice
+    }
+
+    fn choose_anew(&self, key: Key, families: &str, request: &FontRequest) -> FontChoice {
+        let names: Vec<&str> = family_names(families).collect();
+        let found = names
+            .iter()
+            .enumerate()
+            .find_map(|(index, name)| Some((index, self.find(name, request)?)));
+        let (index, remark, (first, request)) = match found {
+            Some((0, font)) => (0, None, font),
+            Some((index, font)) => {
+                let cause = format!(
+                    "there is no font `{}`, so `{}` stands in",
+                    names[0],
+                    font.0.family()
+                );
+                (
+                    index,
+                    Some(self.with_advice(Diagnostic::warning(Code::FontMissing, cause), names[0])),
+                    font,
+                )
+            }
+            None => {
+                let missing = |name: &&str| {
+                    self.with_advice(
+                        Diagnostic::error(Code::FontMissing, format!("there is no font `{name}`")),
+                        name,
+                    )
+                };
+                (0, names.first().map(missing), self.default_font(request))
+            }
+        };
+        let later = names
+            .iter()
+            .skip(index + 1)
+            .map(|name| name.to_string())
+            .collect();
+        FontChoice {
+            key,
+            first,
+            request,
+            remark,
+            later,
+        }
+    }
+
+    fn default_font(&self, request: &FontRequest) -> (Arc<Font>, FontRequest) {
+        self.open_from(&self.own[1], DEFAULT_FAMILY, request)
+            .expect("the default font is embedded")
+    }
+
+    fn with_advice(&self, missing: Diagnostic, name: &str) -> Diagnostic {
+        let advice = "put its .ttf or .otf file in the deck's `fonts` folder";
+        missing.hint(
+            match nearest(name, self.shelves().flat_map(Shelf::family_names)) {
+                Some(near) => format!("did you mean `{near}`? If not, {advice}"),
+                None => advice.into(),
+            },
+        )
+    }
+
+    /// The system's fonts are read only when a search gets that far.
+    fn shelves(&self) -> impl Iterator<Item = &Shelf> {
+        self.own.iter().chain(std::iter::once_with(|| {
+            self.system.get_or_init(Shelf::system)
+        }))
+    }
+
+    fn find(&self, name: &str, request: &FontRequest) -> Option<(Arc<Font>, FontRequest)> {
+        let names: &[&str] = match &*name.to_lowercase() {
+            "sans-serif" | "sans" | "system-ui" => return Some(self.default_font(request)),
+            "serif" => &[
+                "Noto Serif",
+                "DejaVu Serif",
+                "Liberation Serif",
+                "Times New Roman",
+            ],
+            "monospace" => &[
+                "Noto Sans Mono",
+                "DejaVu Sans Mono",
+                "Liberation Mono",
+                "Courier New",
+            ],
+            _ => &[name],
+        };
+        self.shelves().find_map(|shelf| {
+            names
+                .iter()
+                .find_map(|name| self.open_from(shelf, name, request))
+        })
+    }
+
+    fn open_from(
+        &self,
+        shelf: &Shelf,
+        name: &str,
+        request: &FontRequest,
+    ) -> Option<(Arc<Font>, FontRequest)> {
+        let (entry, request) = shelf.find(name, request)?;
+        Some((self.open(entry, &request)?, request))
+    }
+
+    fn open(&self, entry: &Entry, request: &FontRequest) -> Option<Arc<Font>> {
+        let width = WIDTHS[usize::from(request.stretch.clamp(1, 9)) - 1];
+        let mut axes = vec![(*b"wght", f32::from(request.weight)), (*b"wdth", width)];
+        if request.is_italic {
+            axes.extend([(*b"ital", 1.0), (*b"slnt", -12.0)]);
+        }
+        axes.extend(&request.axes);
+        let mut key = KeyBuilder::new();
+        key.key(Key(entry.identity() as u128));
+        let mut opened = crate::base::locked(&self.opened);
+        opened
+            .entry(with_axes(key, &axes))
+            .or_insert_with(|| entry.open(&axes).map(Arc::new))
+            .clone()
+    }
+
+    /// A font, other than the choice's first, that has all of `cluster`.
+    pub fn fallback(&self, choice: &FontChoice, cluster: &[char]) -> Option<Arc<Font>> {
+        let key = choice.key.and(Key::of(String::from_iter(cluster)));
+        if let Some(found) = crate::base::locked(&self.fallbacks).get(&key) {
+            return found.clone();
+        }
+        let request = &choice.request;
+        let listed = choice
+            .later
+            .iter()
+            .filter_map(|name| Some(self.find(name, request)?.0));
+        let any_of = |shelf: &Shelf| {
+            let mut able = shelf
+                .by_likeness(request)
+                .into_iter()
+                .filter(|entry| entry.covers(cluster));
+            able.find_map(|entry| self.open(entry, request))
+        };
+        // Of the embedded fonts only the default stands in: the others come and go with the art.
+        let found = listed
+            .chain(std::iter::once_with(|| any_of(&self.own[0])).flatten())
+            .chain(std::iter::once_with(|| self.default_font(request).0))
+            .find(|font| cluster.iter().all(|character| font.has(*character)))
+            .or_else(|| any_of(self.system.get_or_init(Shelf::system)));
+        crate::base::locked(&self.fallbacks).insert(key, found.clone());
+        found
+    }
+
+    /// The font with this [`Key::short`], among those opened so far.
+    pub fn by_short_key(&self, short: &str) -> Option<Arc<Font>> {
+        let opened = crate::base::locked(&self.opened);
+        opened
+            .values()
+            .flatten()
+            .find(|font| font.key.short() == short)
+            .cloned()
+    }
+}
+
+/// The names in a CSS `font-family` list.
+pub(crate) fn family_names(list: &str) -> impl Iterator<Item = &str> {
+    let names = list
+        .split(',')
+        .map(|name| name.trim().trim_matches(['"', '\'']).trim());
+    names.filter(|name| !name.is_empty())
+}
+
+fn with_axes(mut key: KeyBuilder, axes: &[Axis]) -> Key {
+    for (tag, value) in axes {
+        key.numbers(&[f32::from_le_bytes(*tag), *value]);
+    }
+    key.build()
+}

@@ -1,0 +1,138 @@
+//! A sheet's filled cells, before anything is known about its header.
+
+use std::sync::Arc;
+
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::limits;
+use crate::deck::cards;
+use crate::expr::Value;
+
+/// Room for the rows above the header.
+const TITLE_ROWS: usize = 1_000;
+
+pub(super) struct Grid {
+    /// What messages call it.
+    pub name: Arc<str>,
+    /// The rows that hold something, in order.
+    pub lines: Vec<Line>,
+    /// A warning that this may be the wrong sheet.
+    pub doubt: Option<Diagnostic>,
+    pub cells: usize,
+    bytes: u64,
+}
+
+pub(super) struct Line {
+    /// As a spreadsheet numbers it.
+    pub number: usize,
+    /// Each filled cell with its column, from 0.
+    pub cells: Vec<(u32, Value)>,
+    /// In a CSV file, how many cells it has, empty ones included.
+    pub width: Option<usize>,
+}
+
+/// One column of a merged cell.
+pub(super) struct Merge {
+    pub column: u32,
+    pub rows: std::ops::RangeInclusive<usize>,
+}
+
+pub(super) fn too_many_cells() -> Diagnostic {
+    let cause = format!(
+        "the deck's spreadsheets have more than the limit of {} cells",
+        limits::CELLS
+    );
+    Diagnostic::error(Code::Limit, cause).hint("remove the columns that no card needs")
+}
+
+impl Grid {
+    pub fn new(name: Arc<str>) -> Self {
+        Self {
+            name,
+            lines: Vec::new(),
+            doubt: None,
+            cells: 0,
+            bytes: 0,
+        }
+    }
+
+    fn count(&mut self, value: &Value) -> Result<(), Diagnostic> {
+        self.cells += 1;
+        self.bytes += value.weight();
+        if self.cells > limits::CELLS {
+            return Err(too_many_cells());
+        }
+        if self.bytes > limits::FIELD_BYTES {
+            return Err(cards::too_much_in_fields());
+        }
+        Ok(())
+    }
+
+    /// Gives each filled row that a merged cell spans that cell's value, as the sheet shows it.
+    pub fn fill_down(&mut self, merges: impl IntoIterator<Item = Merge>) -> Result<(), Diagnostic> {
+        for Merge { column, rows } in merges {
+            let first = self
+                .lines
+                .partition_point(|line| line.number < *rows.start());
+            let position = |line: &Line| {
+                line.cells
+                    .binary_search_by_key(&column, |(column, _)| *column)
+            };
+            let top = self
+                .lines
+                .get(first)
+                .filter(|line| line.number == *rows.start());
+            let Some(value) = top.and_then(|line| Some(line.cells[position(line).ok()?].1.clone()))
+            else {
+                continue;
+            };
+            for index in first + 1
+                ..self
+                    .lines
+                    .partition_point(|line| line.number <= *rows.end())
+            {
+                self.count(&value)?;
+                let line = &mut self.lines[index];
+                match position(line) {
+                    Err(_) if line.cells.len() >= limits::FIELDS => {
+                        return Err(cards::too_many_fields());
+                    }
+                    Err(at) => line.cells.insert(at, (column, value.clone())),
+                    Ok(_) => {}
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds a cell. Rows come in order.
+    pub fn push(&mut self, row: usize, column: u32, value: Value) -> Result<(), Diagnostic> {
+        self.count(&value)?;
+        let rows = self.lines.len();
+        match self.lines.last_mut() {
+            Some(line) if line.number == row && line.cells.len() == limits::FIELDS => {
+                return Err(cards::too_many_fields());
+            }
+            Some(line) if line.number == row => line.cells.push((column, value)),
+            _ if rows > limits::CARDS + TITLE_ROWS => return Err(cards::too_many_cards()),
+            previous => {
+                let mut cells = Vec::with_capacity(previous.map_or(1, |line| line.cells.len()));
+                cells.push((column, value));
+                self.lines.push(Line {
+                    number: row,
+                    cells,
+                    width: None,
+                });
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A column's letters: `A` for 0, `AA` for 26.
+pub(super) fn letters(column: u32) -> String {
+    let last = char::from(b'A' + (column % 26) as u8);
+    match column / 26 {
+        0 => last.into(),
+        before => format!("{}{last}", letters(before - 1)),
+    }
+}

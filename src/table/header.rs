@@ -1,0 +1,189 @@
+//! Names a sheet's columns from its header, and makes the rows below it into a table.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::grid::{Grid, Line, letters};
+use super::{Own, Role, Row, Table, layout};
+use crate::base::diagnostic::{Code, Diagnostic, Place, counted};
+use crate::deck::file::CardsTable;
+use crate::deck::load::Loader;
+use crate::expr::Value;
+
+/// What a spreadsheet writes into a CSV file for a formula that has failed.
+const FORMULA_ERRORS: [&str; 6] = ["#DIV/0!", "#N/A", "#NAME?", "#NUM!", "#REF!", "#VALUE!"];
+const MOST_ROWS_REPORTED: usize = 50;
+
+/// A header's field name: `Rules text` is `rules_text`.
+pub(super) fn field_name(header: &str) -> String {
+    let words: Vec<&str> = header.split_whitespace().collect();
+    words.join("_").to_lowercase()
+}
+
+pub(super) fn table(grid: Grid, written: &CardsTable, loader: &mut Loader) -> Option<Table> {
+    let whole = Place::file(grid.name.clone());
+    let position = loader.accept(&whole, layout::header(&grid.lines, written))?;
+    let mut lines = grid.lines.into_iter().skip(position);
+    let header = lines.next()?;
+    let at = |row: usize| Place::row(grid.name.clone(), row);
+    let (mut table, roles) = columns(&header, &at(header.number), written, loader)?;
+
+    let mut lines: Vec<Line> = lines
+        .filter(|line| !layout::is_furniture(line, &header))
+        .collect();
+    if layout::ends_with_totals(&lines)
+        && let Some(totals) = lines.pop()
+    {
+        let warning = Diagnostic::warning(
+            Code::RowTotal,
+            "this row adds up the others, so it is not read as a card",
+        );
+        loader.faults.push(
+            warning
+                .hint("if it is a card, move it up")
+                .at(at(totals.number)),
+        );
+    }
+    loader
+        .faults
+        .extend(formula_errors(&lines).map(|(row, warning)| warning.at(at(row))));
+    loader.faults.extend(grid.doubt);
+
+    let mut unnamed = BTreeMap::new();
+    let mut too_wide = 0;
+    for line in lines {
+        let place = at(line.number);
+        let last = line.cells.last().map_or(0, |(column, _)| *column as usize);
+        if let Some(width) = header.width.filter(|width| last >= *width) {
+            too_wide += 1;
+            if too_wide <= MOST_ROWS_REPORTED {
+                loader.faults.push(wider_than_header(last, width).at(place));
+            }
+            continue;
+        }
+        let assign = |(column, value): (u32, Value)| {
+            let role = roles.get(&column);
+            if role.is_none() && unnamed.len() < MOST_ROWS_REPORTED {
+                unnamed.entry(column).or_insert(line.number);
+            }
+            Some((*role?, value))
+        };
+        let cells: Vec<_> = line.cells.into_iter().filter_map(assign).collect();
+        if !cells.is_empty() {
+            table.rows.push(Row {
+                place,
+                cells,
+                pictures: None,
+            });
+        }
+    }
+    loader
+        .faults
+        .extend(unnamed.into_iter().map(|(column, row)| {
+            let cause = format!(
+                "column {} has no name, so its cells are not read",
+                letters(column)
+            );
+            Diagnostic::warning(Code::ColumnUnnamed, cause)
+                .hint(format!("name it in row {}, or empty it", header.number))
+                .at(at(row))
+        }));
+    if table.rows.is_empty() && too_wide == 0 {
+        let fault = Diagnostic::error(
+            Code::NoCards,
+            "this sheet has a header, but no cards below it",
+        );
+        loader
+            .faults
+            .push(fault.hint("add a row for each card").at(at(header.number)));
+    }
+    Some(table)
+}
+
+/// A warning for each of the first few cells that show an error, with its row.
+fn formula_errors(lines: &[Line]) -> impl Iterator<Item = (usize, Diagnostic)> {
+    let cells = lines
+        .iter()
+        .flat_map(|line| line.cells.iter().map(|cell| (line.number, cell)));
+    let warnings = cells.filter_map(|(row, (column, cell))| {
+        let error = cell.as_str().filter(|text| FORMULA_ERRORS.contains(text))?;
+        let cause = format!("cell {}{row} shows the error `{error}`", letters(*column));
+        Some((
+            row,
+            Diagnostic::warning(Code::CellError, cause).hint("mend its formula in the spreadsheet"),
+        ))
+    });
+    warnings.take(MOST_ROWS_REPORTED)
+}
+
+fn wider_than_header(last: usize, width: usize) -> Diagnostic {
+    let cause = format!(
+        "this row runs to column {}, but the header has only {}",
+        letters(last as u32),
+        counted(width, "column")
+    );
+    Diagnostic::error(Code::CsvSyntax, cause).hint(
+        "put \"quotes\" round a cell that holds the separator, or set `header_row` or `separator`",
+    )
+}
+
+pub(super) fn own(name: &str) -> Option<Own> {
+    Some(match name {
+        "id" => Own::Id,
+        "count" => Own::Count,
+        "front" => Own::Front,
+        "back" => Own::Back,
+        _ => return None,
+    })
+}
+
+/// A table with no rows yet, and what each named column is for.
+fn columns(
+    header: &Line,
+    place: &Place,
+    written: &CardsTable,
+    loader: &mut Loader,
+) -> Option<(Table, FxHashMap<u32, Role>)> {
+    let counter = written.count_column.get().map(|name| field_name(name));
+    let mut table = Table::empty();
+    let mut roles = FxHashMap::default();
+    let mut seen = indexmap::IndexMap::new();
+    let mut is_sound = true;
+    for (column, cell) in &header.cells {
+        let name = field_name(&cell.to_string());
+        if let Some(earlier) = seen.insert(name.clone(), *column) {
+            let (first, second) = (letters(earlier), letters(*column));
+            let cause = format!("columns {first} and {second} are both named `{name}`");
+            let fault = Diagnostic::error(Code::ColumnDuplicate, cause)
+                .hint("rename one; letter case and spaces make no difference");
+            loader.faults.push(fault.at(place.clone()));
+            is_sound = false;
+        }
+        let own = match (own(&name), &counter) {
+            (_, Some(counter)) if *counter == name => Some(Own::Count),
+            (Some(Own::Count), Some(_)) => None,
+            (own, _) => own,
+        };
+        let role = own.map_or(Role::Field(table.fields.len() as u32), Role::Own);
+        match own {
+            Some(own) => {
+                table.own_columns[own as usize] =
+                    Some(format!("column {} (`{cell}`)", letters(*column)));
+            }
+            None => table.fields.push(name.into()),
+        }
+        roles.insert(*column, role);
+    }
+    if let Some(given) = written
+        .count_column
+        .placed()
+        .filter(|_| table.column(Own::Count).is_none())
+    {
+        let cause = format!("there is no column `{}` in {place}", given.value);
+        let fault = Diagnostic::error(Code::ColumnUnknown, cause)
+            .suggest(&field_name(&given.value), seen.keys().map(String::as_str));
+        loader.faults.push(fault.at(given.place.clone()));
+    }
+    is_sound.then_some((table, roles))
+}

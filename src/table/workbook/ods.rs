@@ -1,0 +1,225 @@
+//! Reads an ODS sheet. The file holds each cell's text as it is shown, which calamine throws away.
+
+use std::collections::HashSet;
+use std::io::{BufRead, BufReader, Cursor};
+
+use quick_xml::escape::{resolve_predefined_entity, unescape};
+use quick_xml::events::{BytesStart, Event};
+use zip::ZipArchive;
+
+use super::{
+    damaged, doubted, grid_of, is_named, looks_like_notes, no_such_sheet, shown_value,
+    without_value,
+};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::limits;
+use crate::deck::{Placed, cards};
+use crate::expr::Value;
+use crate::table::grid::{Grid, Merge};
+
+pub(super) const CONTENT: &str = "content.xml";
+/// A run of spaces prints as one, so a longer run need not be built.
+const MOST_SPACES: usize = 16;
+
+pub(super) fn read(
+    file: &str,
+    archive: &mut ZipArchive<Cursor<&[u8]>>,
+    wanted: Option<&Placed<String>>,
+) -> Result<Grid, Diagnostic> {
+    let content = archive.by_name(CONTENT).map_err(damaged)?;
+    let mut xml = quick_xml::Reader::from_reader(BufReader::new(content));
+    xml.config_mut().expand_empty_elements = true;
+    let (mut names, mut hidden_styles, mut style) = (Vec::new(), HashSet::new(), None);
+    let mut buffer = Vec::new();
+    // A first sheet that is kept only if no other follows.
+    let mut notes = None;
+    loop {
+        buffer.clear();
+        let element = match xml.read_event_into(&mut buffer).map_err(damaged)? {
+            Event::Start(element) => element,
+            Event::Eof if names.is_empty() => return Err(damaged("it has no sheets")),
+            Event::Eof => return notes.ok_or_else(|| no_such_sheet(wanted, &names)),
+            _ => continue,
+        };
+        match element.local_name().as_ref() {
+            "style" => style = attribute(&element, "name"),
+            "table-properties" if attribute(&element, "display").as_deref() == Some("false") => {
+                hidden_styles.extend(style.take());
+            }
+            "table" => {
+                let name = attribute(&element, "name").unwrap_or_default();
+                let is_hidden =
+                    attribute(&element, "style-name").is_some_and(|it| hidden_styles.contains(&it));
+                if wanted.map_or(!is_hidden, |wanted| is_named(&name, wanted)) {
+                    if let Some(notes) = notes {
+                        return doubted(notes, &name);
+                    }
+                    match sheet(&mut xml, grid_of(file, wanted))? {
+                        grid if looks_like_notes(&grid, wanted) => notes = Some(grid),
+                        grid => return Ok(grid),
+                    }
+                }
+                names.extend((names.len() < 1_000).then_some(name));
+            }
+            _ => {}
+        }
+    }
+}
+
+fn attribute(element: &BytesStart, name: &str) -> Option<String> {
+    let mut attributes = element.attributes();
+    let found = (attributes.with_checks(false).map_while(Result::ok))
+        .find(|it| it.key.local_name().as_ref() == name)?;
+    unescape(&found.value).ok().map(Into::into)
+}
+
+/// An attribute that counts something, and is 1 unless it is given.
+fn times(element: &BytesStart, name: &str) -> usize {
+    let given = attribute(element, name).and_then(|times| times.parse::<u32>().ok());
+    given.unwrap_or(1) as usize
+}
+
+/// Reads to the end of the sheet that has just begun.
+fn sheet(xml: &mut quick_xml::Reader<impl BufRead>, mut grid: Grid) -> Result<Grid, Diagnostic> {
+    let (mut row, mut repeats, mut column) = (1_usize, 1, 0_u32);
+    let mut filled: Vec<(u32, Value)> = Vec::new();
+    let mut merges = Vec::new();
+    let (mut buffer, mut inner) = (Vec::new(), Vec::new());
+    loop {
+        buffer.clear();
+        match xml.read_event_into(&mut buffer).map_err(damaged)? {
+            Event::Start(element) => match element.local_name().as_ref() {
+                "table-row" => (repeats, column) = (times(&element, "number-rows-repeated"), 0),
+                kind @ ("table-cell" | "covered-table-cell") => {
+                    let shown = shown_text(xml, &mut inner)?;
+                    let end =
+                        column.saturating_add(times(&element, "number-columns-repeated") as u32);
+                    let value = cell(&element, &shown)
+                        .map_err(|shown| without_value(&grid, row, column, shown))?;
+                    if let Some(value) = value.filter(|_| kind == "table-cell") {
+                        if filled.len() + (end - column) as usize > limits::FIELDS {
+                            return Err(cards::too_many_fields());
+                        }
+                        filled.extend((column..end).map(|column| (column, value.clone())));
+                        let below = times(&element, "number-rows-spanned").saturating_sub(1);
+                        merges.extend((below > 0).then(|| Merge {
+                            column,
+                            rows: row..=row.saturating_add(below),
+                        }));
+                    }
+                    column = end;
+                }
+                _ => {}
+            },
+            Event::End(element) if element.local_name().as_ref() == "table-row" => {
+                let next = row.saturating_add(repeats);
+                // A sheet ends with one empty row, repeated a million times.
+                for row in (row..next).take_while(|_| !filled.is_empty()) {
+                    (filled.iter())
+                        .try_for_each(|(column, value)| grid.push(row, *column, value.clone()))?;
+                }
+                filled.clear();
+                row = next;
+            }
+            Event::End(element) if element.local_name().as_ref() == "table" => {
+                grid.fill_down(merges)?;
+                return Ok(grid);
+            }
+            Event::Eof => return Err(damaged("its sheet is cut short")),
+            _ => {}
+        }
+    }
+}
+
+/// A cell's value. `Err` holds the error that it shows, or nothing for a formula with no result.
+fn cell<'s>(
+    element: &BytesStart,
+    shown: &'s Option<String>,
+) -> Result<Option<Value>, Option<&'s str>> {
+    let mut attributes = element.attributes();
+    // LibreOffice marks an error in a second attribute of the same name.
+    let mut kinds = attributes.with_checks(false).map_while(Result::ok);
+    if kinds.any(|it| it.key.local_name().as_ref() == "value-type" && it.value == "error") {
+        return Err(Some(shown.as_deref().unwrap_or_default()));
+    }
+    let kind = attribute(element, "value-type").unwrap_or_default();
+    let number = attribute(element, "value").and_then(|number| number.parse::<f64>().ok());
+    let stored = [
+        "value",
+        "string-value",
+        "date-value",
+        "time-value",
+        "boolean-value",
+    ];
+    let Some(text) = shown
+        .clone()
+        .or_else(|| stored.iter().find_map(|name| attribute(element, name)))
+    else {
+        return if kind.is_empty() && attribute(element, "formula").is_some() {
+            Err(None)
+        } else {
+            Ok(None)
+        };
+    };
+    let trimmed = super::cell::trimmed(&text);
+    Ok(match kind.as_str() {
+        _ if trimmed.is_empty() => None,
+        "float" | "currency" => shown_value(trimmed, number),
+        // It may show as VERDADERO.
+        "boolean" => {
+            let flag = attribute(element, "boolean-value")
+                .is_some_and(|it| it.eq_ignore_ascii_case("true") || it == "1");
+            Some(super::cell::typed(trimmed, Value::Bool(flag)))
+        }
+        "date" | "time" => Some(trimmed.into()),
+        _ => shown_value(trimmed, None),
+    })
+}
+
+/// Reads to the end of the cell that has just begun. Comments and drawings are not its text.
+fn shown_text(
+    xml: &mut quick_xml::Reader<impl BufRead>,
+    buffer: &mut Vec<u8>,
+) -> Result<Option<String>, Diagnostic> {
+    let mut shown: Option<String> = None;
+    let (mut depth, mut in_paragraph) = (0_usize, false);
+    loop {
+        buffer.clear();
+        let event = xml.read_event_into(buffer).map_err(damaged)?;
+        match (event, shown.as_mut().filter(|_| in_paragraph)) {
+            (Event::Eof, _) => return Err(damaged("a cell is cut short")),
+            (Event::End(_), _) if depth == 0 => return Ok(shown),
+            (Event::End(_), _) => {
+                depth -= 1;
+                in_paragraph &= depth > 0;
+            }
+            (Event::Start(element), text) => {
+                depth += 1;
+                match (element.local_name().as_ref(), text) {
+                    ("p" | "h", _) if depth == 1 => {
+                        in_paragraph = true;
+                        shown = Some(shown.map_or_else(String::new, |before| before + "\n"));
+                    }
+                    ("s", Some(text)) => {
+                        text.push_str(&" ".repeat(times(&element, "c").min(MOST_SPACES)))
+                    }
+                    ("tab", Some(text)) => text.push('\t'),
+                    ("line-break", Some(text)) => text.push('\n'),
+                    _ => {}
+                }
+            }
+            (Event::Text(words), Some(text)) => text.push_str(&words.xml10_content()),
+            (Event::CData(words), Some(text)) => text.push_str(&words.xml10_content()),
+            (Event::GeneralRef(entity), Some(text)) => {
+                match entity.resolve_char_ref().map_err(damaged)? {
+                    Some(letter) => text.push(letter),
+                    None => text.push_str(
+                        resolve_predefined_entity(&entity)
+                            .ok_or_else(|| damaged("it uses an entity"))?,
+                    ),
+                }
+            }
+            _ => {}
+        }
+    }
+}
