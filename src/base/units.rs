@@ -242,8 +242,20 @@ impl Size {
         self.width.fits(room.width) && self.height.fits(room.height)
     }
 
+    /// The factor that makes this size as large as fits in `room`, unstretched.
+    pub fn scale_to_fit(self, room: Self) -> f64 {
+        (room.width / self.width).min(room.height / self.height)
+    }
+
     pub fn is_close(self, other: Self) -> bool {
         self.width.is_close(other.width) && self.height.is_close(other.height)
+    }
+}
+
+impl Mul<f64> for Size {
+    type Output = Self;
+    fn mul(self, factor: f64) -> Self {
+        Self::new(self.width * factor, self.height * factor)
     }
 }
 
@@ -302,6 +314,11 @@ impl Rect {
     /// A rectangle of this size with its top left corner at the origin.
     pub fn at_origin(size: Size) -> Self {
         Self::new(Point::default(), size)
+    }
+
+    pub fn centred(size: Size, centre: Point) -> Self {
+        let corner = Point::new(centre.x - size.width / 2.0, centre.y - size.height / 2.0);
+        Self::new(corner, size)
     }
 
     pub fn width(self) -> Length {
@@ -393,6 +410,15 @@ mod tests {
             let size: Size = text.parse().unwrap();
             assert_eq!(size.to_string(), "52 × 75 mm", "{text}");
         }
+    }
+
+    #[test]
+    fn a_size_scaled_to_fit_touches_the_nearer_pair_of_sides() {
+        let (card, room) = (Size::mm(20.0, 30.0), Rect::at_origin(Size::mm(100.0, 60.0)));
+        let fitted = Rect::centred(card * card.scale_to_fit(room.size()), room.centre());
+        assert!(fitted.size().is_close(Size::mm(40.0, 60.0)));
+        assert!(fitted.left.is_close(Length::mm(30.0)) && fitted.top.is_close(Length::ZERO));
+        assert!((room.size().scale_to_fit(card) - 0.2).abs() < 1e-9);
     }
 
     #[test]

@@ -4,7 +4,6 @@
 //! reading order, and what is wrong with them.
 
 mod colour;
-mod lettering;
 pub(crate) mod rulebook;
 pub(crate) mod tuck_box;
 
@@ -14,9 +13,11 @@ use usvg::Transform;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::units::{Rect, Size};
+use crate::deck::Deck;
+use crate::fonts::DEFAULT_FAMILY;
 use crate::impose::Turn;
 use crate::page::{Page, Placed};
-use crate::scene::{Face, Layer};
+use crate::scene::{Face, Layer, TextLayer};
 use crate::template::from_svg;
 
 /// One part. If there is an error among the diagnostics, the pages are not fit to print.
@@ -33,6 +34,23 @@ impl From<Diagnostic> for Made {
             diagnostics: vec![fault],
         }
     }
+}
+
+fn body_family(deck: &Deck) -> &str {
+    let named = deck.rulebook.as_ref().and_then(|book| book.font.as_deref());
+    named.unwrap_or(DEFAULT_FAMILY)
+}
+
+fn heading_family(deck: &Deck) -> &str {
+    let book = deck.rulebook.as_ref();
+    let named = book.and_then(|book| book.heading_font.as_deref());
+    named.unwrap_or(body_family(deck))
+}
+
+fn moved(mut layer: Layer, by: Transform) -> Layer {
+    let (Layer::Art { transform, .. } | Layer::Text(TextLayer { transform, .. })) = &mut layer;
+    *transform = transform.post_concat(by);
+    layer
 }
 
 /// SVG elements, measured in points, as a layer that is cut off at `size`.

@@ -4,6 +4,7 @@
 //! that text looks the same whichever of the two draws it, and it shapes each word only once.
 
 mod atoms;
+mod lettering;
 mod lines;
 mod markup;
 mod place;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 
 use usvg::Rect;
 
+pub(crate) use lettering::Lettering;
 pub(crate) use lines::Outline;
 pub(crate) use markup::{Marked, read_markup};
 pub(crate) use shape::{Features, Typesetter};

@@ -60,9 +60,7 @@ impl Drawing {
     fn new(paper: Size) -> Self {
         Self {
             paper,
-            zoom: (paper.width / FULL.width)
-                .min(paper.height / FULL.height)
-                .min(1.0),
+            zoom: FULL.scale_to_fit(paper).min(1.0),
             marks: Vec::new(),
             captions: Vec::new(),
         }

@@ -15,15 +15,15 @@ mod text;
 
 use std::ops::Range;
 
-use super::Made;
-use super::lettering::{Lettering, body_family};
+use super::{Made, body_family};
 use crate::base::diagnostic::{Code, Diagnostic, Place};
 use crate::base::units::{Length, Rect, Size};
 use crate::deck::Rulebook;
 use crate::impose::Options;
 use crate::page::Page;
-use crate::template::Faces;
-use crate::typeset::{Align, Frame};
+use crate::scene::Ink;
+use crate::template::{Faces, font_remarks};
+use crate::typeset::{Align, Frame, Lettering};
 use document::Block;
 use galley::{Galley, Measure, Voice};
 use strip::{Item, Strip};
@@ -192,7 +192,7 @@ impl<'a> Setting<'a> {
             family: body_family(faces.deck),
             is_bold: false,
             size: grid.text_size * 0.8,
-            colour: self.galley.accent,
+            ink: Ink::solid(self.galley.accent),
         };
         let frame = |width: f32, align: Align| Frame {
             width: Some(width),
@@ -201,11 +201,13 @@ impl<'a> Setting<'a> {
             ..Frame::default()
         };
         let number = format!("{} / {}", index + 1, self.pages.len());
-        let number = lettering.set(&number, &frame(grid.width, Align::Right));
-        let room = grid.width - number.width - GUTTER;
-        let name = lettering.set(&faces.deck.name, &frame(room, Align::Left));
+        let number = lettering.fit(&number, &frame(grid.width, Align::Right));
+        let room = grid.width - number.block.width - GUTTER;
+        let name = lettering.fit(&faces.deck.name, &frame(room, Align::Left));
         // A name that needs a font which the rules do not use is left off.
-        let name = name.remarks.is_empty().then_some(name);
+        let name = font_remarks(&name.story, &name.block)
+            .is_empty()
+            .then_some(name);
         let top = grid.height + 1.2 * grid.text_size;
         let words = name.into_iter().chain([number]);
         words.map(|it| Item::Text(it.at(0.0, top))).collect()

@@ -8,7 +8,7 @@ use usvg::Transform;
 
 use crate::base::units::{Length, Point, Rect, Size};
 use crate::parts::colour::Rgb;
-use crate::parts::lettering::moved;
+use crate::parts::moved;
 use crate::scene::{Face, Layer};
 
 /// How bad it is to start a column with a strip.

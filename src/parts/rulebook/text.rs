@@ -11,7 +11,7 @@ use super::strip::{Break, Item, Strip, area};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::fonts::FontRequest;
 use crate::parts::colour::BLACK;
-use crate::parts::lettering::{body_family, heading_family};
+use crate::parts::{body_family, heading_family};
 use crate::scene::{Face, Ink, Layer, TextLayer, TextOutline};
 use crate::template::font_remarks;
 use crate::typeset::{Align, Block, Frame, Run, Story, Style};

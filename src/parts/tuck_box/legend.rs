@@ -2,12 +2,9 @@
 
 use super::words::Words;
 use crate::base::units::{Length, Point, Rect, Size};
-use crate::fonts::DEFAULT_FAMILY;
 use crate::impose::{Mark, Pen};
-use crate::parts::colour::BLACK;
-use crate::parts::lettering::Lettering;
 use crate::scene::Layer;
-use crate::typeset::{Align, Frame, Typesetter};
+use crate::typeset::{Align, Frame, Lettering, Typesetter};
 
 pub(super) const CUT: Pen = Pen::solid(Length::pt(0.5), 0.0);
 /// Under the cut line, so that it shows on dark art.
@@ -22,17 +19,7 @@ pub(super) const GLUE_GREY: u8 = 232;
 /// The height of the key, with the space above it. A sheet always has room for this much.
 pub(super) const KEY: Length = Length::mm(6.0);
 const SAMPLE: Length = Length::mm(7.2);
-const TEXT: f32 = 8.0;
-
-pub(super) fn small(typesetter: &Typesetter) -> Lettering<'_> {
-    Lettering {
-        typesetter,
-        family: DEFAULT_FAMILY,
-        is_bold: false,
-        size: TEXT,
-        colour: BLACK,
-    }
-}
+pub(super) const TEXT: f32 = 8.0;
 
 #[derive(Default)]
 pub(super) struct Legend {
@@ -56,10 +43,10 @@ impl Legend {
         for (index, line) in lines.iter().enumerate() {
             let lettering = Lettering {
                 is_bold: index == 0,
-                ..small(typesetter)
+                ..Lettering::plain(typesetter, TEXT)
             };
-            let line = lettering.set(line, &frame);
-            let bottom = y + line.height;
+            let line = lettering.fit(line, &frame);
+            let bottom = y + line.block.height;
             if bottom > room.bottom.to_f32() {
                 break;
             }
@@ -90,7 +77,7 @@ impl Legend {
                 width: Some((sample * 1.5).to_f32()),
                 ..Frame::default()
             };
-            let word = small(typesetter).set(word, &frame);
+            let word = Lettering::plain(typesetter, TEXT).fit(word, &frame);
             let x = left + sample * 1.2;
             self.words.push(word.at(x.to_f32(), room.top.to_f32()));
             left += pitch;

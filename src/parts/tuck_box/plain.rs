@@ -5,11 +5,10 @@ use std::sync::Arc;
 use super::words::Words;
 use crate::base::units::Size;
 use crate::parts::colour::{self, Rgb};
-use crate::parts::lettering::{Lettering, body_family, heading_family};
-use crate::parts::shapes;
-use crate::scene::Face;
-use crate::template::{Drawn, Faces};
-use crate::typeset::{Align, Frame, Top};
+use crate::parts::{body_family, heading_family, shapes};
+use crate::scene::{Face, Ink};
+use crate::template::{Drawn, Faces, font_remarks};
+use crate::typeset::{Align, Frame, Lettering, Top};
 
 fn centred(width: f32, height: f32) -> Frame {
     Frame {
@@ -31,7 +30,7 @@ fn title<'a>(faces: &'a Faces, size: f32, colour: Rgb) -> Lettering<'a> {
         family: heading_family(faces.deck),
         is_bold: true,
         size: size.max(6.0),
-        colour,
+        ink: Ink::solid(colour),
     }
 }
 
@@ -41,10 +40,10 @@ pub(super) fn narrow(faces: &Faces, size: Size, ink: Rgb) -> Drawn {
     // A long name is set smaller before it takes a second line.
     let largest = (height * 0.4).min(width * 0.08);
     let one_line = width * 1.45 / faces.deck.name.chars().count() as f32;
-    let mut name = title(faces, one_line.clamp(largest * 0.6, largest), ink)
-        .set(&faces.deck.name, &centred(width * 0.84, height * 0.75));
-    let diagnostics = std::mem::take(&mut name.remarks);
-    let top = (height - name.height) / 2.0;
+    let name = title(faces, one_line.clamp(largest * 0.6, largest), ink)
+        .fit(&faces.deck.name, &centred(width * 0.84, height * 0.75));
+    let diagnostics = font_remarks(&name.story, &name.block);
+    let top = (height - name.block.height) / 2.0;
     let face = Face::new(size, vec![name.at(width / 2.0, top)]);
     Drawn {
         face: Some(Arc::new(face)),
@@ -64,15 +63,15 @@ pub(super) fn broad(faces: &Faces, size: Size, ink: Rgb) -> Drawn {
         is_bold: false,
         ..title(faces, 6.0 * unit, ink)
     };
-    let mut name = name.set(&faces.deck.name, &centred(measure, height * 0.45));
+    let name = name.fit(&faces.deck.name, &centred(measure, height * 0.45));
     let cards = Words::of(&faces.deck.lang).cards(faces.deck.copies());
-    let mut count = count.set(&cards, &centred(measure, height * 0.15));
-    let mut diagnostics = std::mem::take(&mut name.remarks);
-    diagnostics.append(&mut count.remarks);
+    let count = count.fit(&cards, &centred(measure, height * 0.15));
+    let mut diagnostics = font_remarks(&name.story, &name.block);
+    diagnostics.extend(font_remarks(&count.story, &count.block));
 
     let gap = 6.0 * unit;
-    let top = (height - name.height - 2.0 * gap - count.height) * 0.48;
-    let (middle, rule) = (width / 2.0, top + name.height + gap);
+    let top = (height - name.block.height - 2.0 * gap - count.block.height) * 0.48;
+    let (middle, rule) = (width / 2.0, top + name.block.height + gap);
     let (across, down) = (width - 2.0 * inset, height - 2.0 * inset);
     let (ink, pip, arm) = (colour::hex(ink), 1.6 * unit, 12.0 * unit);
     let ornament = format!(

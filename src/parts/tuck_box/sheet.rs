@@ -12,11 +12,10 @@ use crate::base::units::{Length, Rect};
 use crate::impose::{Mark, Options, Segment, Turn, path_data};
 use crate::page::{Page, Placed};
 use crate::parts::colour::{self, WHITE};
-use crate::parts::lettering::moved;
 use crate::parts::{overlay, shapes};
 use crate::scene::Face;
 use crate::template::Faces;
-use crate::typeset::{Align, Frame, Top};
+use crate::typeset::{Align, Frame, Lettering, Top};
 
 /// Colour runs this far round the fold of a glued flap, so that the seam shows no white.
 const WRAP: Length = Length::mm(1.5);
@@ -131,13 +130,13 @@ impl Sheet<'_> {
             ..Frame::default()
         };
         let word = Words::of(&self.faces.deck.lang).glue;
-        let word = legend::small(&self.faces.typesetter).set(word, &frame);
+        let word = Lettering::plain(&self.faces.typesetter, legend::TEXT).fit(word, &frame);
         let area = self.fitted.rect(area);
         let face = Arc::new(Face::new(size, Vec::new()));
         let placing = Placed::new(face, area, area, self.fitted.turn(turn)).transform;
         let (data, grey) = (self.data(&flap.edges), colour::hex([legend::GLUE_GREY; 3]));
         let patch = shapes(&format!(r#"<path d="{data}" fill="{grey}"/>"#), paper);
-        let word = moved(word.layer, placing);
+        let word = word.layer(placing);
         overlay(patch.into_iter().chain([word]), paper, area)
     }
 }

@@ -11,6 +11,7 @@ use super::style::Inherited;
 use super::{Painter, respell};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::limits;
+use crate::base::units::{Length, Size};
 use crate::scene::matrix;
 use crate::template::node::{self, Child, Node, Reads, user_units};
 
@@ -212,9 +213,8 @@ impl Painter<'_> {
             // Only the scale matters here: it gives the printed size that text may shrink to.
             "svg" => {
                 if let Ok((size, [_, _, width, height])) = super::measure(node) {
-                    let scale = (size.width.to_f32() / width).min(size.height.to_f32() / height)
-                        * 96.0
-                        / 72.0;
+                    let view = Size::new(Length::pt(width.into()), Length::pt(height.into()));
+                    let scale = view.scale_to_fit(size) as f32 * 96.0 / 72.0;
                     context.transform = context.transform.pre_scale(scale, scale);
                 }
             }

@@ -5,7 +5,7 @@ use usvg::Transform;
 
 use crate::base::cache::Key;
 use crate::base::diagnostic::{Code, Diagnostic};
-use crate::base::units::{Length, Point, Rect, Size};
+use crate::base::units::{Length, Rect, Size};
 use crate::scene::numbers;
 use crate::template::fill::natural_size;
 use crate::template::node::Node;
@@ -93,17 +93,12 @@ impl Viewport {
     /// A page of any size, as large as fits in `size`, and centred.
     pub fn of_panel(root: &Node, size: Size, bleed: Length) -> Result<Self, Diagnostic> {
         let (page, view) = measure(root)?;
-        let scale = (size.width / page.width).min(size.height / page.height);
-        let fitted = Size::new(page.width * scale, page.height * scale);
-        let corner = Point::new(
-            (size.width - fitted.width) / 2.0,
-            (size.height - fitted.height) / 2.0,
-        );
+        let fitted = page * page.scale_to_fit(size);
         Ok(Self::new(
             root,
             page,
             view,
-            Rect::new(corner, fitted),
+            Rect::centred(fitted, Rect::at_origin(size).centre()),
             Rect::at_origin(size).grown(bleed),
         ))
     }
