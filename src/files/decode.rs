@@ -1,15 +1,28 @@
 //! Turns the bytes of a text file into text, however it was saved.
 
 use std::io::Read;
+use std::sync::Arc;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-use crate::base::diagnostic::{Code, Diagnostic};
+use super::store::too_large;
+use crate::base::diagnostic::{Code, Diagnostic, Place, Source};
 use crate::base::limits;
 
 const GZIP: [u8; 2] = [0x1f, 0x8b];
 
-pub(crate) fn text(bytes: Vec<u8>) -> Result<String, Diagnostic> {
+/// Decodes a text file that has been read already.
+pub(crate) fn source(name: Arc<str>, bytes: Vec<u8>) -> Result<Source, Diagnostic> {
+    let text = text(bytes)
+        .map_err(|fault| fault.at(Place::file(name.clone())))?
+        .into();
+    Ok(Source { name, text })
+}
+
+fn text(bytes: Vec<u8>) -> Result<String, Diagnostic> {
+    if bytes.len() as u64 > limits::TEXT_BYTES {
+        return Err(too_large("this file", limits::TEXT_BYTES));
+    }
     let bytes = if bytes.starts_with(&GZIP) {
         unpack(&bytes)?
     } else {
@@ -51,7 +64,7 @@ fn unpack(packed: &[u8]) -> Result<Vec<u8>, Diagnostic> {
         .hint("save it again, uncompressed")
     })?;
     if bytes.len() as u64 > limits::TEXT_BYTES {
-        return Err(super::too_large("this file, unpacked,", limits::TEXT_BYTES));
+        return Err(too_large("this file, unpacked,", limits::TEXT_BYTES));
     }
     Ok(bytes)
 }

@@ -1,48 +1,48 @@
 //! The decks, templates and fonts that are compiled into the program.
 
+use std::sync::LazyLock;
+
 use include_dir::{Dir, include_dir};
 
-static DECKS: Dir = include_dir!("$CARGO_MANIFEST_DIR/decks");
-static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
-static FONTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/fonts");
+use super::memory::Memory;
 
-/// The embedded folder that a path starts with, and the rest of the path.
-fn split(path: &str) -> Option<(&'static Dir<'static>, &str)> {
-    let (top, rest) = path.split_once('/').unwrap_or((path, ""));
-    match top {
-        "decks" => Some((&DECKS, rest)),
-        "templates" => Some((&TEMPLATES, rest)),
-        "fonts" => Some((&FONTS, rest)),
-        _ => None,
+static FOLDERS: [(&str, Dir); 3] = [
+    ("decks", include_dir!("$CARGO_MANIFEST_DIR/decks")),
+    ("templates", include_dir!("$CARGO_MANIFEST_DIR/templates")),
+    ("fonts", include_dir!("$CARGO_MANIFEST_DIR/fonts")),
+];
+static ALL: LazyLock<Memory> = LazyLock::new(|| gather(&FOLDERS));
+
+fn gather(folders: &'static [(&str, Dir)]) -> Memory {
+    let mut memory = Memory::default();
+    let mut pending: Vec<_> = folders.iter().map(|(top, dir)| (top, dir)).collect();
+    while let Some((top, folder)) = pending.pop() {
+        pending.extend(folder.dirs().map(|inner| (top, inner)));
+        for file in folder.files() {
+            let path = format!("{top}/{}", file.path().display());
+            memory.0.insert(path, file.contents().into());
+        }
     }
+    memory
+}
+
+/// The root of the built-in decks. It has no `fonts`, because every deck has those.
+pub(super) fn root() -> Memory {
+    gather(&FOLDERS[..2])
 }
 
 pub(crate) fn file(path: &str) -> Option<&'static [u8]> {
-    let (top, rest) = split(path)?;
-    Some(top.get_file(rest)?.contents())
+    Some(ALL.0.get(path)?)
 }
 
 /// The sorted names in a folder, or `None` if there is no such folder.
 pub(crate) fn entries(path: &str) -> Option<Vec<String>> {
-    let folder = match split(path)? {
-        (top, "") => top,
-        (top, rest) => top.get_dir(rest)?,
-    };
-    let names = folder
-        .entries()
-        .iter()
-        .filter_map(|entry| entry.path().file_name()?.to_str());
-    let mut names: Vec<String> = names.map(str::to_owned).collect();
-    names.sort();
-    Some(names)
+    Some(ALL.names_in(path)).filter(|names| !names.is_empty())
 }
 
 /// The names of the built-in decks.
 pub(crate) fn deck_names() -> Vec<String> {
-    let files = entries("decks").unwrap_or_default();
-    files
-        .iter()
-        .filter_map(|file| file.strip_suffix(".toml"))
-        .map(str::to_owned)
-        .collect()
+    let files = ALL.names_in("decks");
+    let names = files.iter().filter_map(|file| file.strip_suffix(".toml"));
+    names.map(str::to_owned).collect()
 }

@@ -3,8 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{FilePath, Files, Root, embedded};
-use crate::base::diagnostic::{Code, Diagnostic};
+use super::embedded;
+use super::folder::Folder;
+use super::memory::Memory;
+use super::path::FilePath;
+use super::root::Files;
+use crate::base::diagnostic::{Code, Diagnostic, option};
 
 const DECK_FILE: &str = "deck.toml";
 const ROOT_MARKER: &str = ".deckpress-root";
@@ -20,11 +24,67 @@ pub(crate) struct Located {
     pub stem: String,
 }
 
+impl Located {
+    /// The deck whose file is, or would be, `file` in `folder`.
+    fn new(files: Files, folder: &FilePath, file: &str, folder_name: &str) -> Self {
+        let found = files.find(folder, file);
+        let stem = match Path::new(file).file_stem() {
+            Some(stem) if !file.eq_ignore_ascii_case(DECK_FILE) => stem.to_string_lossy(),
+            _ if folder_name.is_empty() => "deck".into(),
+            _ => folder_name.into(),
+        };
+        Self {
+            has_deck_file: found.is_some(),
+            deck_file: found.unwrap_or_else(|| folder.join(file)),
+            stem: stem.into_owned(),
+            files: Arc::new(files),
+        }
+    }
+}
+
+/// Finds a deck among files in memory, whose top is its root. `name` is the path of the deck file
+/// or of its folder, and is empty for the top.
+#[allow(dead_code)]
+pub(crate) fn in_memory(
+    name: &str,
+    files: impl IntoIterator<Item = (String, Vec<u8>)>,
+) -> Result<Located, Diagnostic> {
+    let from_top = |written: &str| {
+        let path = FilePath::root().follow(&written.replace('\\', "/"));
+        path.ok_or_else(|| {
+            let cause = format!("`{written}` leads outside the deck's files");
+            Diagnostic::error(Code::OutsideRoot, cause)
+                .hint("give each path from the top of the deck, such as `art/owl.png`")
+        })
+    };
+    let mut memory = Memory::default();
+    for (written, bytes) in files {
+        let path = from_top(&written)?.as_str().to_owned();
+        if path.is_empty() || memory.0.insert(path, bytes.into()).is_some() {
+            let cause = format!("the path `{written}` is taken already");
+            return Err(
+                Diagnostic::error(Code::WrongValue, cause).hint("give each file a path of its own")
+            );
+        }
+    }
+    let files = Files::new(memory);
+    let Some(path) = files.find(&FilePath::root(), from_top(name)?.as_str()) else {
+        let cause = format!("there is no deck at `{name}`");
+        return Err(Diagnostic::error(Code::DeckMissing, cause)
+            .hint("give the path of the deck file among the files, or of its folder"));
+    };
+    let (folder, file) = if files.is_folder(&path) {
+        (path.clone(), DECK_FILE)
+    } else {
+        (path.parent(), path.file_name())
+    };
+    Ok(Located::new(files, &folder, file, folder.file_name()))
+}
+
 /// Finds `deck`: a file, a folder or a built-in name. `root` overrides the usual root.
 pub(crate) fn locate(deck: &Path, root: Option<&Path>) -> Result<Located, Diagnostic> {
-    let built_in = built_in(deck);
     if !deck.exists() {
-        return built_in.ok_or_else(|| not_found(deck));
+        return built_in(deck).ok_or_else(|| not_found(deck));
     }
     let (shown_folder, file) = if deck.is_dir() {
         (deck, DECK_FILE.into())
@@ -47,39 +107,29 @@ pub(crate) fn locate(deck: &Path, root: Option<&Path>) -> Result<Located, Diagno
             deck.display(),
             shown.display()
         );
-        Diagnostic::error(Code::OutsideRoot, cause)
-            .hint("give `--root` a folder that holds the deck")
+        Diagnostic::error(Code::OutsideRoot, cause).hint(format!(
+            "give {} a folder that holds the deck",
+            option("root")
+        ))
     })?;
     let inside = inside.iter().fold(FilePath::root(), |path, part| {
         path.join(&part.to_string_lossy())
     });
     let shown = shown.strip_prefix(".").unwrap_or(&shown).to_owned();
-    let files = Files::new(Root::Folder {
+    let files = Files::new(Folder {
         real: real_root,
         shown,
+        touched: Default::default(),
     });
-    let found = files.find(&inside, &file);
-    let stem = if file.eq_ignore_ascii_case(DECK_FILE) {
-        folder.file_name()
-    } else {
-        deck.file_stem()
-    };
-    Ok(Located {
-        has_deck_file: found.is_some(),
-        deck_file: found.unwrap_or_else(|| inside.join(&file)),
-        stem: stem.map_or("deck".into(), |stem| stem.to_string_lossy().into_owned()),
-        files: Arc::new(files),
-    })
+    let folder_name = folder.file_name().unwrap_or_default().to_string_lossy();
+    Ok(Located::new(files, &inside, &file, &folder_name))
 }
 
 fn built_in(deck: &Path) -> Option<Located> {
     let stem = deck.to_str()?.to_lowercase();
-    embedded::deck_names().contains(&stem).then(|| Located {
-        files: Arc::new(Files::embedded()),
-        deck_file: FilePath(format!("decks/{stem}.toml").into()),
-        has_deck_file: true,
-        stem,
-    })
+    let (folder, file) = (FilePath::root().join("decks"), format!("{stem}.toml"));
+    (embedded::deck_names().contains(&stem))
+        .then(|| Located::new(Files::embedded(), &folder, &file, ""))
 }
 
 fn not_found(deck: &Path) -> Diagnostic {
@@ -101,5 +151,44 @@ fn shown_parent(folder: &Path) -> PathBuf {
     match (folder.file_name(), folder.parent()) {
         (Some(_), Some(parent)) => parent.to_owned(),
         _ => folder.join(".."),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn held(name: &str, paths: &[&str]) -> Result<Located, Diagnostic> {
+        let file = |path: &&str| (path.to_string(), path.as_bytes().to_vec());
+        in_memory(name, paths.iter().map(file))
+    }
+
+    #[test]
+    fn a_deck_in_memory_is_found_by_its_file_or_its_folder() {
+        let paths = ["./Owls/Deck.toml", "Owls-2/a.png", "art\\Barn Owl.svg"];
+        for name in ["owls", "Owls/", "owls/deck.toml"] {
+            let deck = held(name, &paths).unwrap();
+            assert_eq!(deck.deck_file.as_str(), "Owls/Deck.toml");
+            assert_eq!((deck.has_deck_file, &*deck.stem), (true, "Owls"));
+            let find = |written| deck.files.resolve(&deck.deck_file, written);
+            let art = deck.files.read(&find("../ART/barn%20owl.svg").unwrap());
+            assert_eq!(art.unwrap(), paths[2].as_bytes());
+            assert_eq!(find("../../art").unwrap_err().code(), "outside-root");
+            assert_eq!(deck.files.list(&find(".").unwrap()).len(), 1);
+        }
+        let top = held("", &paths).unwrap();
+        assert_eq!((top.has_deck_file, &*top.stem), (false, "deck"));
+    }
+
+    #[test]
+    fn wrong_paths_in_memory_are_refused() {
+        for (name, paths, code) in [
+            ("", ["a", "../b"], "outside-root"),
+            ("", ["a", "/b"], "outside-root"),
+            ("", ["a", "./a"], "wrong-value"),
+            ("c", ["a", "b"], "deck-missing"),
+        ] {
+            assert_eq!(held(name, &paths).unwrap_err().code(), code);
+        }
     }
 }

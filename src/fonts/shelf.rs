@@ -85,20 +85,12 @@ impl Shelf {
     /// The fonts in `fonts/` under a deck's root.
     pub fn of_deck(files: &Files, faults: &mut Vec<Diagnostic>) -> Self {
         let mut database = Database::new();
-        let top = files
-            .find(&FilePath::root(), "fonts")
-            .filter(|_| !files.is_embedded());
+        let top = files.find(&FilePath::root(), "fonts");
         let mut pending: Vec<_> = top.into_iter().map(|folder| (folder, 0)).collect();
         while let Some((path, depth)) = pending.pop() {
             if files.is_folder(&path) && depth <= FOLDER_DEPTH {
-                match files.confined(&path) {
-                    Ok(()) => pending.extend(
-                        files
-                            .visible(&path)
-                            .into_iter()
-                            .rev()
-                            .map(|inner| (inner, depth + 1)),
-                    ),
+                match files.visible(&path) {
+                    Ok(inner) => pending.extend(inner.into_iter().rev().map(|it| (it, depth + 1))),
                     Err(fault) => faults.push(fault),
                 }
             } else if EXTENSIONS.contains(&&*path.extension()) {

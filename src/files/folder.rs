@@ -1,0 +1,91 @@
+//! Files in a folder on disk. No link leads out of it.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use super::path::FilePath;
+use super::store::{Store, outside, too_large, unreadable};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::locked;
+
+#[derive(Debug)]
+pub(super) struct Folder {
+    /// With links resolved.
+    pub real: PathBuf,
+    /// As the user would type it, for messages.
+    pub shown: PathBuf,
+    pub touched: Mutex<BTreeSet<PathBuf>>,
+}
+
+impl Folder {
+    /// Where a path really is, if that is under the root.
+    fn confine(&self, path: &FilePath) -> Result<PathBuf, Diagnostic> {
+        match below(&self.real, path).canonicalize() {
+            Ok(real) if real.starts_with(&self.real) => Ok(real),
+            Ok(_) => Err(outside(&self.name(path))),
+            Err(error) => Err(unreadable(&self.name(path), error)),
+        }
+    }
+}
+
+impl Store for Folder {
+    fn name(&self, path: &FilePath) -> Arc<str> {
+        below(&self.shown, path).display().to_string().into()
+    }
+
+    fn exists(&self, path: &FilePath) -> bool {
+        below(&self.real, path).symlink_metadata().is_ok()
+    }
+
+    fn is_folder(&self, path: &FilePath) -> bool {
+        below(&self.real, path).is_dir()
+    }
+
+    fn entries(&self, folder: &FilePath) -> Result<Vec<String>, Diagnostic> {
+        let entries = fs::read_dir(self.confine(folder)?).into_iter().flatten();
+        let mut names: Vec<_> = entries
+            .filter_map(|entry| entry.ok()?.file_name().into_string().ok())
+            .collect();
+        names.sort();
+        Ok(names)
+    }
+
+    fn read(&self, path: &FilePath, most: u64) -> Result<Vec<u8>, Diagnostic> {
+        self.touch(path);
+        let (real, name) = (self.confine(path)?, self.name(path));
+        locked(&self.touched).insert(real.clone());
+        let about = real.metadata().map_err(|error| unreadable(&name, error))?;
+        // Reading a pipe or a device may never end.
+        if !about.is_file() {
+            return Err(unreadable(&name, "it is not a file"));
+        }
+        if about.len() > most {
+            return Err(too_large(&format!("`{name}`"), most));
+        }
+        let mut bytes = Vec::with_capacity(about.len() as usize);
+        fs::File::open(&real)
+            .and_then(|file| file.take(most).read_to_end(&mut bytes))
+            .map_err(|error| unreadable(&name, error))?;
+        Ok(bytes)
+    }
+
+    fn strip_root<'a>(&self, absolute: &'a str) -> Option<&'a str> {
+        Path::new(absolute).strip_prefix(&self.real).ok()?.to_str()
+    }
+
+    fn touch(&self, path: &FilePath) {
+        locked(&self.touched).insert(below(&self.real, path));
+    }
+
+    fn touched(&self) -> Vec<PathBuf> {
+        locked(&self.touched).iter().cloned().collect()
+    }
+}
+
+fn below(root: &Path, path: &FilePath) -> PathBuf {
+    path.parts()
+        .fold(root.to_owned(), |folder, part| folder.join(part))
+}

@@ -1,0 +1,49 @@
+//! What a place that holds a deck's files can do, and the ways in which it fails.
+
+use std::fmt::{Debug, Display};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::path::FilePath;
+use crate::base::diagnostic::{Code, Diagnostic, option};
+
+pub(super) trait Store: Debug + Send + Sync {
+    /// The name by which messages call a file.
+    fn name(&self, path: &FilePath) -> Arc<str>;
+    fn exists(&self, path: &FilePath) -> bool;
+    fn is_folder(&self, path: &FilePath) -> bool;
+    /// The names in a folder, sorted.
+    fn entries(&self, folder: &FilePath) -> Result<Vec<String>, Diagnostic>;
+    /// A file's bytes, if it has no more than `most`.
+    fn read(&self, path: &FilePath, most: u64) -> Result<Vec<u8>, Diagnostic>;
+
+    /// The part of an absolute path that is below the root.
+    fn strip_root<'a>(&self, _absolute: &'a str) -> Option<&'a str> {
+        None
+    }
+
+    /// Notes that the deck depends on a path, where files can change.
+    fn touch(&self, _path: &FilePath) {}
+
+    fn touched(&self) -> Vec<PathBuf> {
+        Vec::new()
+    }
+}
+
+pub(super) fn unreadable(name: &str, why: impl Display) -> Diagnostic {
+    Diagnostic::error(Code::FileUnreadable, format!("cannot read `{name}`: {why}"))
+        .hint("name a file that you have permission to read")
+}
+
+pub(super) fn too_large(what: &str, most: u64) -> Diagnostic {
+    let cause = format!("{what} is over the limit of {} MiB", most >> 20);
+    Diagnostic::error(Code::Limit, cause).hint("make the file smaller, or split it")
+}
+
+pub(super) fn outside(path: &str) -> Diagnostic {
+    let cause = format!("`{path}` leads outside the deck's folder");
+    Diagnostic::error(Code::OutsideRoot, cause).hint(format!(
+        "copy the file into the deck's folder, or allow a wider one with {}",
+        option("root")
+    ))
+}
