@@ -7,7 +7,7 @@ use super::source::{DeckArgs, LookArgs};
 use crate::base::diagnostic::counted;
 use crate::base::text_table::{self, Align};
 use crate::deck::{Card, Deck};
-use crate::expr::{Scope, Value};
+use crate::expr::Value;
 use crate::rules;
 
 #[derive(clap::Args)]
@@ -37,7 +37,7 @@ pub(super) fn run(args: Args, console: &mut Console) -> Outcome {
             table(&deck, &cards)
         });
     };
-    Scope::of_deck(&deck)
+    deck.shared_scope()
         .check_field(field)
         .map_err(|fault| fault.note("in `--by`"))?;
     let counts = rules::distribution(&cards, field);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::file::{self, Setting};
-use super::{Deck, LoadOptions, cards, implied, settings, words};
+use super::{Deck, LoadOptions, cards, implied, languages, settings};
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Place};
 use crate::base::units::Length;
 use crate::expr::{Globals, Interpolation, Scope, Value, Work};
@@ -81,8 +81,8 @@ pub(crate) fn load(located: Located, options: &LoadOptions) -> Result<Deck, Diag
         return Err(loader.faults);
     };
     let about = file.deck.take().unwrap_or_default();
-    let (lang, text) = words::text(&file.text, &about.language, options, &mut loader);
-    let data = words::data(&file.data, &file.low_ink, options.low_ink, &mut loader);
+    let (lang, text) = languages::text(&file.text, &about.language, options, &mut loader);
+    let data = languages::data(&file.data, &file.low_ink, options.low_ink, &mut loader);
     // Without these, every expression that reads them would report a fault of its own.
     if file.data.is_faulty() || file.text.is_faulty() {
         return Err(loader.faults);

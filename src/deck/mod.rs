@@ -4,14 +4,13 @@
 //! its place in the source, and the expressions that read them.
 
 pub(crate) mod cards;
-pub(crate) mod fields;
 pub(crate) mod file;
 mod implied;
+mod languages;
 pub(crate) mod load;
 mod settings;
 #[cfg(test)]
 pub(crate) mod tests;
-mod words;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -26,10 +25,6 @@ pub(crate) use settings::{PrintDefaults, Rulebook, TuckBox};
 use crate::base::diagnostic::{Code, Diagnostic, Place};
 use crate::base::units::{Length, Size};
 use crate::files::{FilePath, Files};
-
-/// The way out when text stands where a number should.
-pub(crate) const NUMBER_HINT: &str = "write a number without quotes, units or thousands marks; if a CSV \
-    file has decimal commas, say `decimal = \",\"` beside its `from`";
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct LoadOptions {
@@ -77,7 +72,7 @@ pub(crate) struct Card {
     pub front: FilePath,
     pub back: Option<FilePath>,
     pub place: Place,
-    pub fields: fields::Fields,
+    pub fields: expr::Fields,
 }
 
 impl Deck {
@@ -86,6 +81,22 @@ impl Deck {
         self.cards
             .element_offset(card)
             .expect("a card belongs to its deck")
+    }
+
+    /// What names mean on one card.
+    pub fn scope<'a>(&'a self, card: &'a Card) -> Scope<'a> {
+        Scope::of_card(&self.globals, &card.id, card.count, &card.fields)
+    }
+
+    /// What names mean where there is no card.
+    pub fn shared_scope(&self) -> Scope<'_> {
+        Scope::of_globals(&self.globals)
+    }
+
+    /// What names mean on a panel of the box, which has the fields `panel` and `cards`.
+    pub fn panel_scope(&self, panel: &str) -> Scope<'_> {
+        let values = [panel.into(), Value::Int(self.copies() as i64)];
+        (self.shared_scope()).with_variables(["panel", "cards"], values)
     }
 
     /// Whether this is a warning that the deck has switched off.
@@ -127,7 +138,7 @@ impl Deck {
         text: &str,
         cards: &[&'d Card],
     ) -> Result<Vec<&'d Card>, Diagnostic> {
-        Expression::parse(&file::composed(text))
+        Expression::parse(&expr::composed(text))
             .map_err(Diagnostic::into_usage)
             .and_then(|test| self.matching(&test, cards, &mut Work::for_deck()))
             .map_err(|fault| fault.note(format!("in `{option}`")))
@@ -140,10 +151,10 @@ impl Deck {
         cards: &[&'d Card],
         work: &mut Work,
     ) -> Result<Vec<&'d Card>, Diagnostic> {
-        test.check_names(&Scope::of_deck(self))?;
+        test.check_names(&self.shared_scope())?;
         let mut matching = Vec::new();
         for card in cards {
-            match test.evaluate(&Scope::new(self, card), work) {
+            match test.evaluate(&self.scope(card), work) {
                 Ok(value) => matching.extend(value.is_true().then_some(*card)),
                 Err(fault) => return Err(fault.on_card(card.id.clone())),
             }

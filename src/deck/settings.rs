@@ -6,8 +6,8 @@ use indexmap::IndexMap;
 use super::file::{
     BoxTable, CheckTable, Entries, Placed, PrintTable, RulebookTable, Setting, ShortOr,
 };
+use super::languages::is_same_language;
 use super::load::Loader;
-use super::words::is_same_language;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::presets::{Flip, Layout, Part};
 use crate::base::units::{Length, Size};
@@ -184,7 +184,7 @@ pub(super) fn icons(
     let mut icons = IndexMap::new();
     for path in (folder.iter().flat_map(|folder| files.list(folder))).filter(is_picture) {
         let (stem, _) = path.file_name().rsplit_once('.').unwrap_or_default();
-        let name = super::file::composed(stem).to_string();
+        let name = crate::expr::composed(stem).to_string();
         // Of a drawing and its exported pixels, the drawing prints better.
         if path.extension() == "svg" || !icons.contains_key(&name) {
             icons.insert(name, path);

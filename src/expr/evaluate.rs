@@ -2,11 +2,14 @@
 
 use std::borrow::Cow;
 
+use super::faults::{fault, print};
+use super::jinja;
 use super::operators::{self, Comparison};
+use super::scope::Scope;
 use super::tree::{Argument, Node};
-use super::{Scope, Work, fault, jinja, print};
+use super::value::Value;
+use super::work::Work;
 use crate::base::diagnostic::{Code, Diagnostic};
-use crate::expr::Value;
 
 /// Values are borrowed where they can be, so that threads do not contend for shared counts.
 pub(super) fn evaluate<'a>(

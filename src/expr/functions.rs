@@ -2,10 +2,11 @@
 
 use std::ops::RangeInclusive;
 
+use super::faults::fault;
 use super::operators::whole;
-use super::{Work, fault};
+use super::value::Value;
+use super::work::Work;
 use crate::base::diagnostic::{Code, Diagnostic};
-use crate::expr::Value;
 
 #[derive(Debug)]
 pub(super) struct Function {

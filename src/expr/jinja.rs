@@ -6,10 +6,11 @@ use std::sync::LazyLock;
 use minijinja::value::{Kwargs, ValueKind};
 use minijinja::{Environment, ErrorKind, State, UndefinedBehavior};
 
-use super::{Work, fault, lacking_in, print, work};
+use super::faults::{fault, lacking_in, print};
+use super::value::Value;
+use super::work::{self, Work};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::limits;
-use crate::expr::Value;
 
 pub(super) const FILTERS: &[&str] = &[
     "abs",

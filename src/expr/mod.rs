@@ -1,10 +1,12 @@
-//! The one expression language of templates, rules and `--only`.
+//! The one expression language of templates, rules and the choice of cards.
 //!
 //! minijinja parses it and supplies its filters and tests. The tree is evaluated here, because
 //! minijinja's own values cannot be a cell that prints as `007` and adds as 7, nor a field that is
 //! neither less nor greater than anything.
 
 mod evaluate;
+mod faults;
+mod fields;
 mod functions;
 mod jinja;
 mod operators;
@@ -18,17 +20,17 @@ mod work;
 use std::borrow::Cow;
 use std::sync::Arc;
 
-pub(crate) use scope::Globals;
-pub(crate) use scope::Scope;
+pub(crate) use faults::NUMBER_HINT;
+pub(crate) use fields::{Fields, Names};
+pub(crate) use scope::{Globals, Scope};
+pub(crate) use value::{Identity, Value, composed};
 pub(crate) use work::Work;
 
 use crate::base::diagnostic::{Code, Diagnostic, counted};
 use crate::base::limits;
+use faults::{fault, lacking_in, lacks, print};
+use scope::RESERVED;
 use tree::{Node, Reads};
-pub(crate) use value::{Identity, Value};
-
-/// Names that never stand for a field.
-const RESERVED: [&str; 3] = ["deck", "card", "loop"];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Expression {
@@ -79,36 +81,6 @@ impl Expression {
     }
 }
 
-fn lacking_in(value: &Value) -> Option<&str> {
-    match value {
-        Value::Lacking(field) => Some(field),
-        other => other.children().find_map(lacking_in),
-    }
-}
-
-fn lacks(field: &str) -> Diagnostic {
-    Diagnostic::error(
-        Code::FieldMissing,
-        format!("the field `{field}` is missing"),
-    )
-    .hint(format!(
-        "give the card this field, or allow for cards without it, as in `{field}|default('')`"
-    ))
-}
-
-/// An operation that its values do not allow.
-fn fault(cause: impl Into<String>) -> Diagnostic {
-    Diagnostic::error(Code::Expression, cause)
-}
-
-fn print(value: &Value) -> Result<Cow<'_, str>, Diagnostic> {
-    value.printed().ok_or_else(|| match value {
-        Value::Lacking(field) => lacks(field),
-        other => fault(format!("{} cannot be printed", other.described()))
-            .hint("choose one item, as in `name[0]` or `name.key`, or use `|join(', ')`"),
-    })
-}
-
 /// Text with expressions in it: `{{ suit }}-{{ number }}`.
 #[derive(Clone, Debug)]
 pub(crate) struct Interpolation {
@@ -150,17 +122,17 @@ impl Interpolation {
     }
 
     /// The names and the `card["…"]` keys that it reads.
-    pub(super) fn fields(&self) -> impl Iterator<Item = &str> {
+    pub fn fields(&self) -> impl Iterator<Item = &str> {
         (self.parts.iter()).flat_map(|(_, expression)| expression.fields())
     }
 
     /// The text, if it holds no expression.
-    pub(super) fn as_plain(&self) -> Option<&str> {
+    pub fn as_plain(&self) -> Option<&str> {
         self.parts.is_empty().then_some(&self.tail)
     }
 
     /// The rendered text, except that a lone expression keeps its type.
-    pub(super) fn value(&self, scope: &Scope, work: &mut Work) -> Result<Value, Diagnostic> {
+    pub fn value(&self, scope: &Scope, work: &mut Work) -> Result<Value, Diagnostic> {
         match &self.parts[..] {
             [(before, lone)] if before.is_empty() && self.tail.is_empty() => {
                 lone.value(scope, work)
@@ -169,11 +141,7 @@ impl Interpolation {
         }
     }
 
-    pub(super) fn render_within(
-        &self,
-        scope: &Scope,
-        work: &mut Work,
-    ) -> Result<String, Diagnostic> {
+    pub fn render_within(&self, scope: &Scope, work: &mut Work) -> Result<String, Diagnostic> {
         let mut text = String::new();
         for (before, expression) in &self.parts {
             let value = expression.evaluate(scope, work)?;

@@ -4,9 +4,10 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use super::{Work, fault, print};
+use super::faults::{NUMBER_HINT, fault, print};
+use super::value::Value;
+use super::work::Work;
 use crate::base::diagnostic::{Code, Diagnostic, counted};
-use crate::expr::Value;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Arithmetic {
@@ -166,7 +167,7 @@ fn refuse_doubtful_number(text: &Value, number: &Value) -> Result<(), Diagnostic
     };
     if number.as_number().is_some() && text.as_str().is_some_and(is_doubtful) {
         let cause = format!("cannot compare {} with a number", text.described());
-        return Err(fault(cause).hint(crate::deck::NUMBER_HINT));
+        return Err(fault(cause).hint(NUMBER_HINT));
     }
     Ok(())
 }

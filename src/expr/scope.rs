@@ -4,11 +4,12 @@ use std::borrow::Cow;
 use std::hash::Hasher;
 use std::sync::Arc;
 
-use super::RESERVED;
+use super::fields::{Fields, Names};
+use super::value::Value;
 use crate::base::diagnostic::{Code, Diagnostic};
-use crate::deck::fields::{Fields, Names};
-use crate::deck::{Card, Deck};
-use crate::expr::Value;
+
+/// Names that never stand for a field.
+pub(super) const RESERVED: [&str; 3] = ["deck", "card", "loop"];
 
 /// What is the same on every card.
 #[derive(Clone, Debug)]
@@ -44,20 +45,9 @@ struct Frame {
 }
 
 impl<'a> Scope<'a> {
-    pub fn new(deck: &'a Deck, card: &'a Card) -> Self {
-        Self::of_parts(&deck.globals, &card.id, card.count, &card.fields)
-    }
-
-    /// For what belongs to no card.
-    pub fn of_deck(deck: &'a Deck) -> Self {
-        Self::of_globals(&deck.globals)
-    }
-
-    /// For a panel of the box, which has the fields `panel` and `cards`.
-    pub fn panel(deck: &'a Deck, panel: &str) -> Self {
-        let names = ["panel", "cards"].map(String::from);
-        let values = [panel.into(), Value::Int(deck.copies() as i64)];
-        Self::of_deck(deck).with(names.into(), values.into(), None)
+    /// This scope, with variables that hide fields of the same names.
+    pub fn with_variables<const N: usize>(&self, names: [&str; N], values: [Value; N]) -> Self {
+        self.with(names.map(String::from).into(), values.into(), None)
     }
 
     /// Hashes what `names` mean here. Within one deck, equal hashes mean equal results.
@@ -70,7 +60,7 @@ impl<'a> Scope<'a> {
         }
     }
 
-    pub(crate) fn of_globals(globals: &'a Globals) -> Self {
+    pub fn of_globals(globals: &'a Globals) -> Self {
         Self {
             globals,
             card: None,
@@ -78,13 +68,7 @@ impl<'a> Scope<'a> {
         }
     }
 
-    /// For a card that is still being made.
-    pub(crate) fn of_parts(
-        globals: &'a Globals,
-        id: &'a Arc<str>,
-        count: u32,
-        fields: &'a Fields,
-    ) -> Self {
+    pub fn of_card(globals: &'a Globals, id: &'a Arc<str>, count: u32, fields: &'a Fields) -> Self {
         Self {
             card: Some(Subject { id, count, fields }),
             ..Self::of_globals(globals)

@@ -21,7 +21,7 @@ fn deck() -> Deck {
 }
 
 fn render(deck: &Deck, text: &str) -> Result<String, Diagnostic> {
-    Interpolation::parse(&format!("{{{{ {text} }}}}"))?.render(&Scope::new(deck, &deck.cards[0]))
+    Interpolation::parse(&format!("{{{{ {text} }}}}"))?.render(&deck.scope(&deck.cards[0]))
 }
 
 #[test]
@@ -166,7 +166,7 @@ fn a_condition_forgives_a_lacking_field_but_not_an_unknown_one() {
     let holds = |text: &str| {
         Condition::parse(text)
             .unwrap()
-            .holds(&Scope::new(&deck, &deck.cards[0]))
+            .holds(&deck.scope(&deck.cards[0]))
     };
     assert!(!holds("other").unwrap() && holds("not other").unwrap());
     assert!(!holds("nobody is defined and nobody > 1").unwrap());
@@ -183,7 +183,7 @@ fn loops_nest_unpack_and_hide_fields() {
     let outer = Loop::parse("name, hex in deck.data.colour|items").unwrap();
     let inner = Loop::parse("index in range(loop.index)").unwrap();
     let text = Interpolation::parse("{{ name }}{{ hex }} {{ index }}/{{ loop.length }}").unwrap();
-    let turns = outer.turns(&Scope::panel(&deck, "top")).unwrap();
+    let turns = outer.turns(&deck.panel_scope("top")).unwrap();
     let turns = turns.iter().flat_map(|scope| inner.turns(scope).unwrap());
     let lines: Vec<String> = turns.map(|scope| text.render(&scope).unwrap()).collect();
     assert_eq!(lines, ["red#f00 0/1", "blue#00f 0/2", "blue#00f 1/2"]);
@@ -202,7 +202,7 @@ fn hashes_differ_exactly_where_results_can() {
     let hashes = |name: &str| {
         let hash = |card| {
             let mut hasher = DefaultHasher::new();
-            Scope::new(&deck, card).hash_names(&[name.to_owned()], &mut hasher);
+            deck.scope(card).hash_names(&[name.to_owned()], &mut hasher);
             hasher.finish()
         };
         std::collections::HashSet::<u64>::from_iter(deck.cards.iter().map(hash)).len()

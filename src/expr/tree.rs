@@ -3,11 +3,12 @@
 use minijinja::machinery::ast::{self, BinOpKind, CallArg, CompareOpKind, Expr, UnaryOpKind};
 
 use super::functions::Function;
+use super::jinja;
 use super::operators::{Arithmetic, Comparison};
-use super::{Work, jinja};
+use super::value::Value;
+use super::work::Work;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::limits;
-use crate::expr::Value;
 
 #[derive(Clone, Debug)]
 pub(super) enum Node {

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
+use unicode_normalization::UnicodeNormalization;
 
 /// Keys in their written order.
 pub(crate) type Table = IndexMap<Arc<str>, Value, FxBuildHasher>;
@@ -227,7 +228,7 @@ impl Value {
     }
 
     /// The values directly inside a list or table.
-    pub(crate) fn children(&self) -> impl Iterator<Item = &Value> {
+    pub(super) fn children(&self) -> impl Iterator<Item = &Value> {
         let table = match self {
             Self::Table(table) => Some(table.values()),
             _ => None,
@@ -267,7 +268,7 @@ impl Value {
     }
 
     /// Hashes all that an expression could tell apart, such as `7` from `007` and from `"7"`.
-    pub(crate) fn hash_exactly(&self, hasher: &mut impl Hasher) {
+    pub(super) fn hash_exactly(&self, hasher: &mut impl Hasher) {
         std::mem::discriminant(self).hash(hasher);
         match self {
             Self::Bool(flag) => flag.hash(hasher),
@@ -301,6 +302,15 @@ impl fmt::Display for Value {
             None if matches!(self, Self::Lacking(_)) => out.write_str("(none)"),
             None => write!(out, "{}", self.to_json()),
         }
+    }
+}
+
+/// Text with each accent in one form, so that words which look equal are equal.
+pub(crate) fn composed(text: &str) -> Arc<str> {
+    if text.is_ascii() {
+        text.into()
+    } else {
+        text.nfc().collect::<String>().into()
     }
 }
 

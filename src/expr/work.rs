@@ -1,8 +1,8 @@
 //! Counts what expressions do, so that none can run for long or fill the memory.
 
+use super::value::Value;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::limits;
-use crate::expr::Value;
 
 /// An allowance, in bytes read and made.
 #[derive(Debug)]

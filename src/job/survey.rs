@@ -10,7 +10,6 @@ use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Severity, counted, 
 use crate::base::parallel::in_order;
 use crate::base::presets::Side;
 use crate::deck::{Card, Deck};
-use crate::expr::Scope;
 use crate::rules;
 use crate::template::{Drawn, Faces};
 
@@ -238,7 +237,7 @@ impl<'a> Survey<'a> {
         let names: Vec<String> = deck.field_names().map(str::to_owned).collect();
         let fields = |card: &Card| {
             let mut key = KeyBuilder::new();
-            Scope::new(deck, card).hash_names(&names, &mut key);
+            deck.scope(card).hash_names(&names, &mut key);
             key.text(card.front.as_str());
             key.build()
         };

@@ -6,9 +6,9 @@ use super::groups::{Group, by_values, field_list, no_fields, values_of};
 use super::wording::{self, assignments, cards_that, fails, listed};
 use super::{Checked, Context, Finding};
 use crate::base::diagnostic::counted;
-use crate::deck::file::{Choices, Entries, Several};
+use crate::deck::file::{Domain, Entries, Several};
 use crate::deck::{Card, copies};
-use crate::expr::{Expression, Identity, Scope, Value};
+use crate::expr::{Expression, Identity, Value};
 
 fn quoted(fields: &[std::sync::Arc<str>]) -> String {
     let names: Vec<String> = fields.iter().map(|field| format!("`{field}`")).collect();
@@ -79,11 +79,11 @@ pub(super) fn present(names: &Several<String>, group: &Group, context: &mut Cont
     ))
 }
 
-pub(super) fn values(allowed: &Entries<Choices>, group: &Group, context: &mut Context) -> Checked {
+pub(super) fn values(allowed: &Entries<Domain>, group: &Group, context: &mut Context) -> Checked {
     if allowed.0.is_empty() {
         return Err(no_fields());
     }
-    let scope = Scope::of_deck(context.deck);
+    let scope = context.deck.shared_scope();
     let mut demands = Vec::new();
     let mut wrong: Vec<(&Card, usize)> = Vec::new();
     for (index, (field, choices)) in allowed.0.iter().enumerate() {
@@ -92,8 +92,8 @@ pub(super) fn values(allowed: &Entries<Choices>, group: &Group, context: &mut Co
             .map_err(|it| it.at(choices.place.clone()))?;
         let mut members: FxHashSet<Identity> = FxHashSet::default();
         demands.push(match &choices.value {
-            Choices::Range(bounds) => bounds.to_string(),
-            Choices::List(_) => {
+            Domain::Range(bounds) => bounds.to_string(),
+            Domain::List(_) => {
                 let list = choices.value.list(&scope, &mut context.work)?;
                 members.extend(list.iter().map(Value::identity));
                 listed(
@@ -106,8 +106,8 @@ pub(super) fn values(allowed: &Entries<Choices>, group: &Group, context: &mut Co
         for card in &group.cards {
             let value = &values_of(std::slice::from_ref(field), card, context)?[0];
             let is_allowed = match &choices.value {
-                Choices::Range(bounds) => value.as_number().is_some_and(|it| bounds.contains(it)),
-                Choices::List(_) => members.contains(&value.identity()),
+                Domain::Range(bounds) => value.as_number().is_some_and(|it| bounds.contains(it)),
+                Domain::List(_) => members.contains(&value.identity()),
             };
             wrong.extend((!is_allowed).then_some((*card, index)));
         }
@@ -135,10 +135,10 @@ pub(super) fn values(allowed: &Entries<Choices>, group: &Group, context: &mut Co
 }
 
 pub(super) fn every(test: &Expression, group: &Group, context: &mut Context) -> Checked {
-    test.check_names(&Scope::of_deck(context.deck))?;
+    test.check_names(&context.deck.shared_scope())?;
     let mut wrong = Vec::new();
     for card in &group.cards {
-        let scope = Scope::new(context.deck, card);
+        let scope = context.deck.scope(card);
         let value =
             (test.evaluate(&scope, &mut context.work)).map_err(|it| it.on_card(card.id.clone()))?;
         wrong.extend((!value.is_true()).then_some(*card));

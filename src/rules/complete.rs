@@ -4,10 +4,10 @@ use super::groups::{Grid, Group};
 use super::wording::{self, assignments, fails};
 use super::{Checked, Context, Finding};
 use crate::base::diagnostic::counted;
-use crate::deck::file::{Choices, Entries};
+use crate::deck::file::{Domain, Entries};
 use crate::deck::{Card, copies};
 
-pub(super) fn check(wanted: &Entries<Choices>, group: &Group, context: &mut Context) -> Checked {
+pub(super) fn check(wanted: &Entries<Domain>, group: &Group, context: &mut Context) -> Checked {
     let grid = Grid::new(wanted, context)?;
     let (cells, unexpected) = grid.sort(&group.cards, context)?;
     let those = |test: fn(usize) -> bool| -> Vec<usize> {

@@ -4,9 +4,10 @@ use super::groups::Group;
 use super::wording::{self, fails};
 use super::{Checked, Context, Finding, required};
 use crate::base::diagnostic::{Code, Diagnostic, counted};
+use crate::deck::Card;
 use crate::deck::file::{Bounds, Setting};
-use crate::deck::{Card, NUMBER_HINT};
-use crate::expr::{Expression, Scope, Value};
+use crate::expr::NUMBER_HINT;
+use crate::expr::{Expression, Value};
 
 pub(super) fn count(wanted: &Bounds, group: &Group, _: &mut Context) -> Checked {
     let found = group.copies();
@@ -54,11 +55,11 @@ pub(super) fn numbers(
     cards: &[&Card],
     context: &mut Context,
 ) -> Result<Vec<f64>, Diagnostic> {
-    term.check_names(&Scope::of_deck(context.deck))?;
+    term.check_names(&context.deck.shared_scope())?;
     let mut numbers = Vec::new();
     let mut wrong: Vec<(&Card, Value)> = Vec::new();
     for card in cards {
-        let scope = Scope::new(context.deck, card);
+        let scope = context.deck.scope(card);
         let value =
             (term.evaluate(&scope, &mut context.work)).map_err(|it| it.on_card(card.id.clone()))?;
         match value.as_number() {

@@ -5,11 +5,10 @@ use super::wording::{self, fails, listed};
 use super::{Checked, Context, Finding, required};
 use crate::base::diagnostic::{Code, Diagnostic, counted};
 use crate::deck::file::{Bounds, Deal};
-use crate::expr::Scope;
 
 pub(super) fn check(deal: &Deal, group: &Group, context: &mut Context) -> Checked {
     let players = required(&deal.players, "players", "deal = { players = \"2..4\" }")?;
-    let tables = players.list(&Scope::of_deck(context.deck), &mut context.work)?;
+    let tables = players.list(&context.deck.shared_scope(), &mut context.work)?;
     let hand = deal.hand.get().map(|hand| *hand as usize);
     let remainders: Vec<Bounds> = match (deal.remainder.get(), hand) {
         (Some(given), _) => given.values().copied().collect(),

@@ -7,9 +7,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Context, malformed, wording};
 use crate::base::diagnostic::{Code, Diagnostic, counted};
-use crate::deck::file::{self, Choices, Entries, Rule, Several, ShortOr};
+use crate::deck::file::{self, Domain, Entries, Rule, Several, ShortOr};
 use crate::deck::{Card, copies};
-use crate::expr::{Identity, Scope, Value, Work};
+use crate::expr::{Identity, Value, Work};
 
 /// A check stops at this many failed groups.
 pub(super) const MOST_FAILURES: usize = 200;
@@ -141,7 +141,7 @@ pub(super) fn field_list(
     context: &Context,
 ) -> Result<Arc<[Arc<str>]>, Diagnostic> {
     for name in &names.0 {
-        (Scope::of_deck(context.deck).check_field(&name.value))
+        (context.deck.shared_scope().check_field(&name.value))
             .map_err(|it| it.at(name.place.clone()))?;
     }
     if names.0.is_empty() {
@@ -200,8 +200,8 @@ pub(super) struct Grid {
 }
 
 impl Grid {
-    pub fn new(entries: &Entries<Choices>, context: &mut Context) -> Result<Self, Diagnostic> {
-        let scope = Scope::of_deck(context.deck);
+    pub fn new(entries: &Entries<Domain>, context: &mut Context) -> Result<Self, Diagnostic> {
+        let scope = context.deck.shared_scope();
         let (mut lists, mut positions) = (Vec::new(), Vec::new());
         for (field, choices) in &entries.0 {
             let here = |fault: Diagnostic| fault.at(choices.place.clone());

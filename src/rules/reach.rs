@@ -10,7 +10,7 @@ use crate::base::diagnostic::{Code, Diagnostic, counted};
 use crate::base::limits;
 use crate::deck::file::Reach;
 use crate::deck::{Card, copies};
-use crate::expr::{Scope, Value, Work};
+use crate::expr::{Value, Work};
 
 const EXAMPLE: &str = "reach = { sum = \"value\", totals = [10], cards = \"2..4\" }";
 
@@ -21,7 +21,7 @@ pub(super) fn check(reach: &Reach, group: &Group, context: &mut Context) -> Chec
     let term = required(&reach.sum, "sum", EXAMPLE)?;
     let sizes = required(&reach.cards, "cards", EXAMPLE)?;
     let totals = required(&reach.totals, "totals", EXAMPLE)?
-        .list(&Scope::of_deck(context.deck), &mut context.work)?;
+        .list(&context.deck.shared_scope(), &mut context.work)?;
     let goals: Vec<i128> = totals.iter().map(goal).collect::<Result<_, _>>()?;
     let most = sizes
         .high

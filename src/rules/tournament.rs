@@ -8,13 +8,13 @@ use super::wording::{self, fails, listed};
 use super::{Checked, Context, Finding, required};
 use crate::base::diagnostic::{Code, Diagnostic, counted};
 use crate::deck::file::Tournament;
-use crate::expr::{Scope, Value, Work};
+use crate::expr::{Value, Work};
 
 const EXAMPLE: &str = "tournament = { field = \"face\", beats = \"deck.data.beats\" }";
 
 pub(super) fn check(tournament: &Tournament, group: &Group, context: &mut Context) -> Checked {
     let field = required(&tournament.field, "field", EXAMPLE)?;
-    let scope = Scope::of_deck(context.deck);
+    let scope = context.deck.shared_scope();
     scope.check_field(field)?;
     let table = required(&tournament.beats, "beats", EXAMPLE)?.value(&scope, &mut context.work)?;
     let throws = throws(&table)?;

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use crate::deck::file::composed;
 use crate::expr::Value;
+use crate::expr::composed;
 
 /// Which marks a number may have before its decimals.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::{Own, Role, Row, Table, names_a_picture};
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Place};
-use crate::deck::file::composed;
 use crate::expr::Value;
+use crate::expr::composed;
 use crate::files::{FilePath, Files};
 
 /// Pictures that cannot be printed. Passing over them would leave cards out in silence.

@@ -112,7 +112,7 @@ impl<'a> Faces<'a> {
                 diagnostics: vec![fault.clone()],
             });
         }
-        let scope = Scope::new(self.deck, card);
+        let scope = self.deck.scope(card);
         let subject = Key::of(path.as_str())
             .and_numbers(&[card.size.width.to_f32(), card.size.height.to_f32()]);
         let mut drawn = self.finished.get(subject, &scope).unwrap_or_else(|| {
@@ -149,7 +149,7 @@ impl<'a> Faces<'a> {
     ) -> Drawn {
         self.draw(
             path,
-            &Scope::panel(self.deck, panel),
+            &self.deck.panel_scope(panel),
             Fit::Panel(size, bleed),
             place,
         )
@@ -158,13 +158,8 @@ impl<'a> Faces<'a> {
 
     /// A picture or drawing at its own size.
     pub fn picture(&self, path: &FilePath, place: &Place) -> Drawn {
-        self.draw(
-            path,
-            &Scope::panel(self.deck, "picture"),
-            Fit::Natural,
-            place,
-        )
-        .0
+        self.draw(path, &self.deck.panel_scope("picture"), Fit::Natural, place)
+            .0
     }
 
     fn draw(

@@ -10,11 +10,9 @@ use crate::base::diagnostic::{Code, Diagnostic, Place};
 use crate::base::units::Size;
 use crate::base::{limits, presets};
 use crate::deck::Card;
-use crate::deck::fields::Fields;
 use crate::deck::file::{self, Recipe};
 use crate::deck::load::Loader;
-use crate::expr::Globals;
-use crate::expr::{Scope, Value};
+use crate::expr::{Fields, Globals, Scope, Value};
 use crate::files::FilePath;
 use crate::table::{Own, Row};
 
@@ -136,7 +134,7 @@ impl<'a, 'l> Maker<'a, 'l> {
     }
 
     fn evaluate(&mut self, formula: Formula, draft: &Draft) -> Result<Value, Diagnostic> {
-        let scope = Scope::of_parts(self.globals, &draft.id, draft.count, &draft.fields);
+        let scope = Scope::of_card(self.globals, &draft.id, draft.count, &draft.fields);
         let value = formula.recipe.value(&scope, &mut self.loader.work);
         value.map_err(|fault| fault.at(formula.place.clone()))
     }

@@ -4,11 +4,9 @@ use std::sync::Arc;
 
 use crate::base::diagnostic::{Code, Diagnostic, Place, some_of};
 use crate::base::limits;
-use crate::deck::fields::Names;
 use crate::deck::file::{self, CardTable, CardsTable, Placed, Recipe, Setting};
 use crate::deck::load::Loader;
-use crate::expr::Globals;
-use crate::expr::{Scope, Value};
+use crate::expr::{Globals, Names, Scope, Value};
 use crate::table::{self, Table};
 
 pub(super) struct Plan<'f> {

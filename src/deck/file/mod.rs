@@ -8,11 +8,10 @@ mod values;
 
 use toml::de::{DeTable, DeValue};
 
-pub(crate) use range::{Bounds, Choices, combination, product};
+pub(crate) use range::{Bounds, Domain, combination, product};
 pub(crate) use read::{Entries, Placed, Setting, Several, ShortOr};
 pub(crate) use recipe::Recipe;
 pub(crate) use rule::{Deal, Reach, Rule, RuleSeverity, Tournament};
-pub(crate) use values::composed;
 
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Place, Source};
 use crate::base::limits;
@@ -96,7 +95,7 @@ table! {
         /// How many copies to print. Default: 1.
         count: Count,
         /// One card for each combination of these fields' values. The first varies slowest.
-        each: Entries<Choices>,
+        each: Entries<Domain>,
         /// Fields for templates and rules. Text may hold `{{ }}`.
         fields: Entries<Recipe>,
         /// Replaces `[card].front`.

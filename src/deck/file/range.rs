@@ -107,13 +107,13 @@ impl FromToml for Bounds {
 
 /// The values that something may take.
 #[derive(Clone, Debug)]
-pub(crate) enum Choices {
+pub(crate) enum Domain {
     Range(Bounds),
     /// A list, or an expression that gives one.
     List(Recipe),
 }
 
-impl Choices {
+impl Domain {
     /// At least one value.
     pub fn list(&self, scope: &Scope, work: &mut Work) -> Result<Arc<[Value]>, Diagnostic> {
         let items = match self {
@@ -133,7 +133,7 @@ impl Choices {
     }
 }
 
-impl FromToml for Choices {
+impl FromToml for Domain {
     fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
         match node.get_ref() {
             DeValue::String(text) if text.contains("{{") => {

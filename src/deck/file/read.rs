@@ -244,7 +244,7 @@ impl<T: FromToml> FromToml for Entries<T> {
             let value = T::read(node, reader);
             entries.push(value.map(|value| {
                 (
-                    super::values::composed(key.get_ref()),
+                    crate::expr::composed(key.get_ref()),
                     Placed { value, place },
                 )
             }));

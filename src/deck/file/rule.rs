@@ -1,6 +1,6 @@
 //! A `[[rules]]` table as it is written. The `rules` stage gives it its meaning.
 
-use super::range::{Bounds, Choices};
+use super::range::{Bounds, Domain};
 use super::read::{
     Entries, FromToml, Node, Placed, Reader, Schema, Setting, Several, ShortOr, table,
 };
@@ -24,11 +24,11 @@ table! {
         r#where: Expression,
         /// Checks each group apart: a field or a list of fields, for the values that occur, or a
         /// table of fields and their values.
-        per: ShortOr<Several<String>, Entries<Choices>>,
+        per: ShortOr<Several<String>, Entries<Domain>>,
         /// How many cards there are: a number, or a range such as "8..12".
         count: Bounds,
         /// Each combination of these fields' values is there exactly once, and no other is.
-        complete: Entries<Choices>,
+        complete: Entries<Domain>,
         /// A field or expression to add up. Needs `equals`.
         sum: Expression,
         /// The total that `sum` must have: a number or a range.
@@ -38,7 +38,7 @@ table! {
         /// Every card has these fields, and they are not empty.
         present: Several<String>,
         /// For each field, the range or list that its value comes from.
-        values: Entries<Choices>,
+        values: Entries<Domain>,
         /// An expression that is true of every card.
         every: Expression,
         /// A table of who beats whom is fair.
@@ -66,7 +66,7 @@ table! {
     /// A deal to each number of players.
     Deal {
         /// The numbers of players: one, a range or a list.
-        players: Choices,
+        players: Domain,
         /// The cards in each hand. Default: as many as go round.
         hand: u32,
         /// The cards left over: a number, a range, or a list with one for each number of players.
@@ -81,7 +81,7 @@ table! {
         /// The field or expression to add up.
         sum: Expression,
         /// The totals: one, a range or a list.
-        totals: Choices,
+        totals: Domain,
         /// How many cards make a total: a number or a range.
         cards: Bounds,
     }

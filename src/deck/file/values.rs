@@ -1,29 +1,17 @@
 //! The plain things that a key can hold, and how each is read.
 
-use std::sync::Arc;
-
 use clap::ValueEnum;
 use serde_json::json;
 use toml::de::DeValue;
-use unicode_normalization::UnicodeNormalization;
 
 use super::read::{Entries, FromToml, Node, Placed, Reader, Schema};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::presets;
 use crate::base::units::{Length, Size};
-use crate::expr::{Expression, Interpolation, Value};
+use crate::expr::{Expression, Interpolation, Value, composed};
 
 pub(super) fn wrong_value(cause: impl Into<String>) -> Diagnostic {
     Diagnostic::error(Code::WrongValue, cause)
-}
-
-/// Text with each accent in one form, so that words which look equal are equal.
-pub(crate) fn composed(text: &str) -> Arc<str> {
-    if text.is_ascii() {
-        text.into()
-    } else {
-        text.nfc().collect::<String>().into()
-    }
 }
 
 impl FromToml for String {

@@ -115,7 +115,7 @@ fn check_parts(
 
 /// Whether `name` is the sheet that was asked for. Spreadsheets ignore letter case in these names.
 fn is_named(name: &str, wanted: &Placed<String>) -> bool {
-    let folded = |name: &str| crate::deck::file::composed(name.trim()).to_lowercase();
+    let folded = |name: &str| crate::expr::composed(name.trim()).to_lowercase();
     folded(name) == folded(&wanted.value)
 }
 

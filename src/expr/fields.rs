@@ -5,15 +5,15 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use crate::expr::Value;
+use super::value::Value;
 
 pub(crate) type Names = IndexSet<Arc<str>, FxBuildHasher>;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Fields {
-    pub(crate) names: Arc<Names>,
+    pub names: Arc<Names>,
     /// One for each name.
-    pub(crate) values: Box<[Value]>,
+    pub values: Box<[Value]>,
 }
 
 impl Fields {
