@@ -22,6 +22,7 @@ mod playtest_changed;
 mod press;
 mod preview;
 mod preview_browser;
+mod reference;
 mod safety;
 mod scan;
 mod served;
