@@ -36,6 +36,6 @@ mod table;
 mod template;
 mod typeset;
 
-pub use api::{Card, Deck, Error, OpenOptions, Pdf, PdfOptions};
+pub use api::*;
 pub use base::diagnostic::{Diagnostic, Severity};
 pub use base::presets::{Flip, Layout};

@@ -1,10 +1,16 @@
 //! The library's public face. Everything here is a promise, so it is small, and it hides the stages.
 
+mod card;
+mod inspect;
 mod options;
+pub mod referee;
+pub mod wording;
 
 use std::fmt;
 use std::path::Path;
 
+pub use card::{Card, FieldValue};
+pub use inspect::{Composition, CrossTable, Distribution, Odds, ValueCount};
 pub use options::{OpenOptions, PdfOptions};
 
 use crate::base::diagnostic::{Diagnostic, Diagnostics};
@@ -41,9 +47,8 @@ impl Deck {
         &self.0.name
     }
 
-    /// The different cards, in order. Each may have several copies.
-    pub fn cards(&self) -> impl ExactSizeIterator<Item = Card<'_>> {
-        self.0.cards.iter().map(Card)
+    pub(crate) fn inner(&self) -> &deck::Deck {
+        &self.0
     }
 
     /// Proves the deck's rules and draws every face. Gives the warnings.
@@ -73,27 +78,6 @@ impl Deck {
     }
 }
 
-/// One card of a [`Deck`].
-#[derive(Clone, Copy, Debug)]
-pub struct Card<'a>(&'a deck::Card);
-
-impl<'a> Card<'a> {
-    /// No other card of the deck has this id.
-    pub fn id(self) -> &'a str {
-        &self.0.id
-    }
-
-    /// How many copies the deck holds.
-    pub fn count(self) -> u32 {
-        self.0.count
-    }
-
-    /// A field as a template would print it, if the card has that field.
-    pub fn field(self, name: &str) -> Option<String> {
-        self.0.fields.get(name).map(ToString::to_string)
-    }
-}
-
 /// Finished sheets.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -118,6 +102,18 @@ impl Error {
     /// At least one error, and any warnings that were found along with it.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.0
+    }
+}
+
+impl From<Diagnostics> for Error {
+    fn from(found: Diagnostics) -> Self {
+        Self::new(found)
+    }
+}
+
+impl From<Diagnostic> for Error {
+    fn from(fault: Diagnostic) -> Self {
+        Self(vec![fault])
     }
 }
 

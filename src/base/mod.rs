@@ -7,7 +7,6 @@ pub(crate) mod diagnostic;
 pub(crate) mod limits;
 pub(crate) mod parallel;
 pub(crate) mod presets;
-pub(crate) mod text_table;
 pub(crate) mod units;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

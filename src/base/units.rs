@@ -128,7 +128,7 @@ impl Div for Length {
 }
 
 /// A number to at most two decimals, with no trailing zeros.
-pub(crate) fn short_number(number: f64) -> String {
+pub fn short_number(number: f64) -> String {
     // Adding zero turns a negative zero into a plain one.
     ((number * 100.0).round() / 100.0 + 0.0).to_string()
 }

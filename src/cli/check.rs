@@ -5,10 +5,9 @@ use serde_json::json;
 use super::console::{Console, Failure, Outcome};
 use super::progress::with_bar;
 use super::source::{DeckArgs, LookArgs};
+use crate::api::Deck;
 use crate::base::diagnostic::{Diagnostic, counted, printable};
-use crate::deck::Deck;
 use crate::job::{self, Policy, Report};
-use crate::rules;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -29,9 +28,11 @@ pub(super) fn run(args: Args, console: &mut Console) -> Outcome {
         is_strict: args.strict,
         ..Policy::default()
     };
-    let (deck, report) = match args.deck.load(&args.look) {
+    let (deck, report) = match args.deck.open(&args.look) {
         Ok(deck) => {
-            let report = with_bar(console, |progress| job::check(&deck, policy, progress));
+            let report = with_bar(console, |progress| {
+                job::check(deck.inner(), policy, progress)
+            });
             (Some(deck), report)
         }
         Err(faults) => match Failure::from(faults) {
@@ -81,17 +82,17 @@ fn in_words(deck: &Deck, report: &Report) -> String {
         .iter()
         .map(|line| format!("✓ {line}"))
         .collect();
-    let proved = if deck.rules.is_empty() {
+    let proved = if !deck.has_rules() {
         "The deck has no [[rules]], so nothing proves it complete.".into()
     } else {
         proved.join("\n")
     };
     let last = format!(
         "{}: {}, {verdict}",
-        printable(&deck.name),
+        printable(deck.name()),
         counted(deck.copies(), "card")
     );
-    let mut parts = vec![rules::composition(deck), proved, last];
+    let mut parts = vec![super::composition::describe(deck), proved, last];
     parts.retain(|part| !part.is_empty());
     parts.join("\n\n")
 }

@@ -39,6 +39,21 @@ impl From<Diagnostics> for Failure {
     }
 }
 
+impl From<crate::api::Error> for Failure {
+    fn from(error: crate::api::Error) -> Self {
+        match error.diagnostics() {
+            [only] => only.clone().into(),
+            all => Self::Deck(all.to_vec()),
+        }
+    }
+}
+
+impl Failure {
+    pub fn usage(cause: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self::Usage(Diagnostic::usage(cause).hint(hint))
+    }
+}
+
 pub(super) type Outcome = Result<(), Failure>;
 
 pub(super) struct Console {

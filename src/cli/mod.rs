@@ -5,6 +5,7 @@
 mod build;
 mod calibrate;
 mod check;
+mod composition;
 mod console;
 mod export;
 mod judging;
@@ -18,6 +19,7 @@ mod progress;
 mod schema;
 mod sheet_args;
 mod source;
+mod text_table;
 
 use std::ffi::OsString;
 use std::io::{Stderr, Stdout};

@@ -4,10 +4,9 @@ use serde_json::json;
 
 use super::console::{Console, Outcome};
 use super::source::{DeckArgs, LookArgs};
-use crate::base::diagnostic::{Diagnostic, counted, printable};
-use crate::base::text_table::{self, Align};
-use crate::base::units::short_number;
-use crate::rules::odds::{self, Odds};
+use super::text_table::{self, Align};
+use crate::api::Odds;
+use crate::api::wording::{counted, printable, short_number};
 
 /// A longer table leaves out the rows that are rarer than [`NEGLIGIBLE`].
 const MOST_ROWS: usize = 25;
@@ -32,39 +31,24 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, console: &mut Console) -> Outcome {
-    let deck = args.deck.load_to_inspect(&LookArgs::default(), console)?;
-    let pile = deck.select(args.only.as_deref())?;
-    let hits = deck.matching_option("--where", &args.r#where, &pile)?;
-    let [cards, matching] = [&pile, &hits].map(|cards| crate::deck::copies(cards));
-    let draw = args.draw as usize;
-    if draw > cards {
-        let cause = format!("cannot draw {draw} from {}", counted(cards, "card"));
-        return Err(Diagnostic::usage(cause)
-            .hint(format!("give `--draw` at most {cards}"))
-            .into());
-    }
-    let odds = odds::of_hand(cards, matching, draw);
+    let deck = args.deck.open_to_inspect(&LookArgs::default(), console)?;
+    let odds = deck.odds(args.draw as usize, &args.r#where, args.only.as_deref())?;
     if args.json {
-        return console.json(&json!({
-            "cards": cards,
-            "matching": matching,
-            "draw": draw,
-            "exactly": odds.exactly,
-            "at_least": odds.at_least,
-            "expected": odds.expected,
-        }));
+        return console.json(&json!(odds));
     }
-    let possible = draw.saturating_sub(cards - matching)..=draw.min(matching);
     console.say(format_args!(
-        "{}: {matching} of {}. A hand of {draw} holds {} on average.\n\n{}",
+        "{}: {} of {}. A hand of {} holds {} on average.\n\n{}",
         printable(args.r#where.trim()),
-        counted(cards, "card"),
+        odds.matching,
+        counted(odds.cards, "card"),
+        odds.draw,
         short_number(odds.expected),
-        table(&odds, possible),
+        table(&odds),
     ))
 }
 
-fn table(odds: &Odds, possible: std::ops::RangeInclusive<usize>) -> String {
+fn table(odds: &Odds) -> String {
+    let possible = odds.possible();
     let is_long = possible.clone().count() > MOST_ROWS;
     let likeliest = odds.exactly.iter().copied().fold(0.0, f64::max);
     let mut rows = vec![

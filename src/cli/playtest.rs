@@ -1,12 +1,12 @@
 //! `deckpress playtest`
 
-use serde_json::{Map, Value, json};
+use serde_json::json;
 
-use super::console::{Console, Outcome};
+use super::console::{Console, Failure, Outcome};
 use super::source::{DeckArgs, LookArgs};
-use crate::base::diagnostic::{Diagnostic, counted, printable};
-use crate::base::text_table::{self, Align};
-use crate::playtest::{self, Census, Estimate, Model, Ruling, Setup, Story, Summary};
+use super::text_table::{self, Align};
+use crate::api::referee::{Census, Estimate, Model, Ruling, Setup, Summary, Transcript};
+use crate::api::wording::{counted, printable};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -49,46 +49,39 @@ pub(super) struct Args {
     json: bool,
 }
 
-/// A result for people, and the same for programs.
-struct Answer {
-    lines: Vec<String>,
-    json: Value,
-}
-
 pub(super) fn run(args: Args, console: &mut Console) -> Outcome {
-    let deck = args.deck.load_to_inspect(&LookArgs::default(), console)?;
-    let referee = playtest::referee(&deck)?;
+    let deck = args.deck.open_to_inspect(&LookArgs::default(), console)?;
+    let referee = deck.referee()?;
     console.report(referee.warnings());
-    let setup = Setup {
-        players: args.players.unwrap_or(2),
-        seed: args.seed,
-        target: args.target,
-        model: args.model,
-        mistakes: args.mistakes,
-    };
-    let title = format!("{}, {} players", deck.name, setup.players);
-    let answer = if let Some(table) = table(&args)? {
-        ruling(&table, referee.judge(&table, args.target)?)
+    let players = args.players.unwrap_or(2);
+    let setup = Setup::default()
+        .players(players)
+        .seed(args.seed)
+        .target(args.target)
+        .model(args.model)
+        .mistakes(args.mistakes);
+    let title = format!("{}, {players} players", deck.name());
+    let (json, lines) = if let Some(table) = table(&args)? {
+        let found = referee.judge(&table, args.target)?;
+        (json!(found), ruling(found))
     } else if args.exhaustive {
-        census(&title, &setup, referee.census(setup.players)?)
+        let found = referee.census(players)?;
+        (json!(found), census(&title, found))
     } else if args.moves {
-        story(&title, &setup, referee.narrate(&setup)?)
+        let found = referee.narrate(&setup)?;
+        (json!(found), transcript(&title, found))
     } else {
-        summary(
-            &title,
-            &setup,
-            args.games,
-            referee.simulate(&setup, args.games)?,
-        )
+        let found = referee.simulate(&setup, args.games)?;
+        (json!(found), summary(&title, found))
     };
     if args.json {
-        console.json(&answer.json)
+        console.json(&json)
     } else {
-        console.say(printable(&answer.lines.join("\n")))
+        console.say(printable(&lines.join("\n")))
     }
 }
 
-fn table(args: &Args) -> Result<Option<Vec<&str>>, Diagnostic> {
+fn table(args: &Args) -> Result<Option<Vec<&str>>, Failure> {
     let Some(table) = &args.table else {
         return Ok(None);
     };
@@ -101,8 +94,8 @@ fn table(args: &Args) -> Result<Option<Vec<&str>>, Diagnostic> {
         Some(players) if players != ids.len() => {
             let cards = counted(ids.len(), "card");
             let cause = format!("`--players` is {players}, but the table has {cards}");
-            Err(Diagnostic::usage(cause)
-                .hint("give one card for each player, or leave out `--players`"))
+            let hint = "give one card for each player, or leave out `--players`";
+            Err(Failure::usage(cause, hint))
         }
         _ => Ok(Some(ids)),
     }
@@ -114,73 +107,48 @@ fn percentage(typed: &str) -> Result<f64, &'static str> {
     allowed.ok_or("give a percentage from 0 to 100")
 }
 
-fn ruling(table: &[&str], ruling: Ruling) -> Answer {
-    let json = json!({
-        "outcome": ruling.outcome,
-        "players": table.len(),
-        "table": table,
-        "explanation": ruling.reasons.join(" "),
-    });
-    let mut lines = vec![format!("{}: {}", table.join(", "), ruling.outcome)];
+fn ruling(ruling: Ruling) -> Vec<String> {
+    let mut lines = vec![format!("{}: {}", ruling.table.join(", "), ruling.outcome)];
     lines.extend(ruling.reasons.iter().map(|reason| format!("  {reason}")));
-    let json = joined(json, ruling.facts);
-    Answer { lines, json }
+    lines
 }
 
-fn census(title: &str, setup: &Setup, census: Census) -> Answer {
-    let tables: u64 = census.iter().map(|(_, count)| count).sum();
-    let rows = census.iter().map(|(outcome, count)| {
-        let share = format!("{:.2}%", 100.0 * *count as f64 / tables as f64);
-        [outcome.clone(), count.to_string(), share]
+fn census(title: &str, census: Census) -> Vec<String> {
+    let rows = census.outcomes.into_iter().map(|(outcome, count)| {
+        let share = format!("{:.2}%", 100.0 * count as f64 / census.tables as f64);
+        [outcome, count.to_string(), share]
     });
-    let mut lines = vec![format!("{title}: {}", counted(tables, "first table"))];
-    lines.push(columns(["outcome", "tables", "share"], rows));
-    let outcomes: Map<_, _> = census
-        .into_iter()
-        .map(|(outcome, count)| (outcome, count.into()))
-        .collect();
-    let json = json!({ "players": setup.players, "tables": tables, "outcomes": outcomes });
-    Answer { lines, json }
+    vec![
+        format!("{title}: {}", counted(census.tables, "first table")),
+        columns(["outcome", "tables", "share"], rows),
+    ]
 }
 
-fn story(title: &str, setup: &Setup, story: Story) -> Answer {
-    let mut lines = vec![format!("{title}: the first game from seed {}", setup.seed)];
-    lines.extend(story.models.iter().map(|model| format!("  {model}")));
-    lines.push(String::new());
-    let mut moves = Vec::new();
-    for step in story.moves {
-        moves.push(joined(json!({ "event": step.event }), step.facts));
-        lines.push(step.words);
-    }
-    let json = json!({
-        "players": setup.players,
-        "seed": setup.seed,
-        "target": setup.target,
-        "models": story.models,
-        "moves": moves,
-    });
-    Answer { lines, json }
-}
-
-fn summary(title: &str, setup: &Setup, games: u64, summary: Summary) -> Answer {
-    let Summary {
-        models,
-        length,
-        events,
-        seats,
-        figures,
-    } = summary;
-    let (unit, played) = (length.unit, counted(games, "game"));
-    let mut lines = vec![format!("{title}: {played} from seed {}", setup.seed)];
+/// What was played and how, and a blank line.
+fn heading(title: &str, played: &str, seed: u64, models: &[String]) -> Vec<String> {
+    let mut lines = vec![format!("{title}: {played} from seed {seed}")];
     lines.extend(models.iter().map(|model| format!("  {model}")));
     lines.push(String::new());
+    lines
+}
+
+fn transcript(title: &str, transcript: Transcript) -> Vec<String> {
+    let mut lines = heading(title, "the first game", transcript.seed, &transcript.models);
+    lines.extend(transcript.moves.into_iter().map(|step| step.words));
+    lines
+}
+
+fn summary(title: &str, summary: Summary) -> Vec<String> {
+    let played = counted(summary.games, "game");
+    let mut lines = heading(title, &played, summary.seed, &summary.models);
+    let (length, unit) = (&summary.length, summary.length.unit);
     lines.push(if length.shortest == length.longest {
         format!("Every game lasted {}.", counted(length.longest, unit))
     } else {
         let (mean, least, most) = (mean(length.mean), length.shortest, length.longest);
         format!("A game lasted {mean} {unit}s; the shortest {least}, and the longest {most}.")
     });
-    let rows = events.iter().map(|event| {
+    let rows = summary.events.iter().map(|event| {
         let per_game = format!("{:.2}", event.per_game.value);
         [event.label.clone(), per_game, share(event.per_turn)]
     });
@@ -188,8 +156,8 @@ fn summary(title: &str, setup: &Setup, games: u64, summary: Summary) -> Answer {
         ["event", "per game", &format!("share of {unit}s")],
         rows,
     ));
-    if !seats.is_empty() {
-        let rows = seats.iter().zip(1..).map(|(seat, number)| {
+    if !summary.seats.is_empty() {
+        let rows = summary.seats.iter().zip(1..).map(|(seat, number)| {
             [
                 number.to_string(),
                 seat.wins.to_string(),
@@ -199,33 +167,13 @@ fn summary(title: &str, setup: &Setup, games: u64, summary: Summary) -> Answer {
         });
         lines.push(columns(["seat", "wins", "share of games", "points"], rows));
     }
-    let rows = figures.iter().map(|figure| {
+    let rows = summary.figures.iter().map(|figure| {
         let show = if figure.is_share { share } else { mean };
         [figure.label.into(), show(figure.estimate)]
     });
     lines.push(columns(["whole games", "mean or share"], rows));
     lines.push("\nBrackets hold 95% confidence intervals.".into());
-
-    let events: Map<_, _> = events
-        .iter()
-        .map(|event| (event.name.clone(), json!(event)))
-        .collect();
-    let figures: Map<_, _> = figures
-        .iter()
-        .map(|figure| (figure.name.into(), json!(figure.estimate)))
-        .collect();
-    let json = json!({
-        "players": setup.players,
-        "games": games,
-        "seed": setup.seed,
-        "target": setup.target,
-        "models": models,
-        "length": length,
-        "events": events,
-        "seats": seats,
-        "figures": figures,
-    });
-    Answer { lines, json }
+    lines
 }
 
 fn mean(estimate: Estimate) -> String {
@@ -260,12 +208,4 @@ fn columns<const N: usize>(headings: [&str; N], rows: impl Iterator<Item = [Stri
     });
     rows.insert(0, headings.map(String::from).into());
     format!("\n{}", text_table::render(&rows, &aligns))
-}
-
-/// One JSON object with the keys of two.
-fn joined(mut object: Value, more: Value) -> Value {
-    if let (Some(object), Value::Object(more)) = (object.as_object_mut(), more) {
-        object.extend(more);
-    }
-    object
 }

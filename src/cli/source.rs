@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use super::console::{Console, Failure};
-use crate::base::diagnostic::{Diagnostics, Severity};
+use crate::base::diagnostic::Diagnostics;
 use crate::deck::{self, Deck, LoadOptions};
-use crate::{files, rules};
+use crate::{api, files};
 
 #[derive(Clone, Debug, clap::Args)]
 pub(super) struct DeckArgs {
@@ -43,21 +43,25 @@ impl DeckArgs {
         )
     }
 
-    /// Loads a deck to look at. Failed rules only warn, because looking is how they get mended.
-    pub fn load_to_inspect(&self, look: &LookArgs, console: &mut Console) -> Result<Deck, Failure> {
-        let deck = self.load(look)?;
-        let mut found = deck.warnings.clone();
-        found.extend(rules::check(&deck).diagnostics.into_iter().map(|fault| {
-            if fault.kind().is_failed_rule() {
-                fault.with_severity(Severity::Warning)
-            } else {
-                fault
-            }
-        }));
-        if found.iter().any(|fault| fault.is_error()) {
-            return Err(Failure::Deck(found));
+    pub fn open(&self, look: &LookArgs) -> Result<api::Deck, api::Error> {
+        let mut options = api::OpenOptions::default().low_ink(look.low_ink);
+        if let Some(root) = &self.root {
+            options = options.root(root);
         }
-        console.report(&found);
+        if let Some(lang) = &look.lang {
+            options = options.lang(lang);
+        }
+        api::Deck::open_with(&self.deck, &options)
+    }
+
+    /// Opens a deck to look at, and reports its warnings.
+    pub fn open_to_inspect(
+        &self,
+        look: &LookArgs,
+        console: &mut Console,
+    ) -> Result<api::Deck, Failure> {
+        let deck = self.open(look)?;
+        console.report(&deck.inspect()?);
         Ok(deck)
     }
 }

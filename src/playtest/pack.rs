@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Place, counted};
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Place, counted, option};
 use crate::base::limits;
 use crate::deck::{Card, Deck};
 use crate::expr::Value;
@@ -22,7 +22,7 @@ impl<C: Copy> Pack<C> {
     pub fn read(
         deck: &Deck,
         players: RangeInclusive<usize>,
-        mut read: impl FnMut(&Fields) -> Result<Option<C>, Diagnostic>,
+        mut read: impl FnMut(&FieldReader) -> Result<Option<C>, Diagnostic>,
     ) -> Result<Self, Diagnostics> {
         if deck.copies() > limits::PLAYTEST_CARDS {
             let cause = format!(
@@ -42,7 +42,7 @@ impl<C: Copy> Pack<C> {
         };
         let mut faults = Diagnostics::default();
         for card in &deck.cards {
-            match read(&Fields(card)) {
+            match read(&FieldReader(card)) {
                 Ok(Some(played)) => {
                     let copies = pack.cards.len() + card.count as usize;
                     pack.cards.resize(copies, played);
@@ -67,7 +67,7 @@ impl<C: Copy> Pack<C> {
     pub fn seat(&self, players: usize, each: usize) -> Result<(), Diagnostic> {
         if !self.players.contains(&players) {
             let cause = format!("this game is for {} players, not {players}", self.counts());
-            return Err(Diagnostic::usage(cause).hint("change `--players`"));
+            return Err(Diagnostic::usage(cause).hint(format!("change {}", option("players"))));
         }
         if self.cards.len() < players * each {
             let cause = format!(
@@ -90,7 +90,8 @@ impl<C: Copy> Pack<C> {
                 counted(ids.len(), "card"),
                 self.counts()
             );
-            return Err(Diagnostic::usage(cause).hint("give `--table` ids with commas between"));
+            let hint = format!("give {} ids with commas between", option("table"));
+            return Err(Diagnostic::usage(cause).hint(hint));
         }
         let mut table = Vec::new();
         for &id in ids {
@@ -128,9 +129,9 @@ impl<C: Copy> Pack<C> {
 }
 
 /// One card's fields.
-pub(super) struct Fields<'a>(&'a Card);
+pub(super) struct FieldReader<'a>(&'a Card);
 
-impl Fields<'_> {
+impl FieldReader<'_> {
     pub fn text(&self, name: &str) -> Result<&str, Diagnostic> {
         let value = self.get(name)?;
         (value.as_str()).ok_or_else(|| {

@@ -7,7 +7,7 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use super::report::{Estimate, Figure, Frequency, GameLength};
+use super::report::{Estimate, Frequency, GameLength, Statistic};
 
 pub(super) type Dice = ChaCha8Rng;
 
@@ -29,7 +29,7 @@ pub(super) fn dice(seed: u64, game: u64) -> Dice {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Sums {
+struct Moments {
     values: i128,
     squares: i128,
     times_turns: i128,
@@ -39,7 +39,7 @@ pub(super) struct Tally {
     games: u64,
     shortest: i64,
     longest: i64,
-    sums: Vec<Sums>,
+    sums: Vec<Moments>,
 }
 
 impl Tally {
@@ -72,7 +72,7 @@ impl Tally {
             games: 0,
             shortest: i64::MAX,
             longest: 0,
-            sums: vec![Sums::default(); counters],
+            sums: vec![Moments::default(); counters],
         }
     }
 
@@ -124,8 +124,13 @@ impl Tally {
         }
     }
 
-    pub fn mean_figure(&self, counter: usize, name: &'static str, label: &'static str) -> Figure {
-        Figure {
+    pub fn mean_figure(
+        &self,
+        counter: usize,
+        name: &'static str,
+        label: &'static str,
+    ) -> Statistic {
+        Statistic {
             name,
             label,
             is_share: false,
@@ -133,8 +138,13 @@ impl Tally {
         }
     }
 
-    pub fn share_figure(&self, counter: usize, name: &'static str, label: &'static str) -> Figure {
-        Figure {
+    pub fn share_figure(
+        &self,
+        counter: usize,
+        name: &'static str,
+        label: &'static str,
+    ) -> Statistic {
+        Statistic {
             name,
             label,
             is_share: true,
@@ -144,7 +154,7 @@ impl Tally {
 
     /// A counter's mean over the games.
     pub fn mean(&self, counter: usize) -> Estimate {
-        let Sums {
+        let Moments {
             values, squares, ..
         } = self.sums[counter];
         let games = self.games as f64;

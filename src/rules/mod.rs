@@ -22,7 +22,7 @@ use crate::base::diagnostic::{Code, Diagnostic};
 use crate::deck::file::{Rule, Setting};
 use crate::deck::{Deck, Placed};
 use crate::expr::Work;
-pub(crate) use composition::{composition, distribution};
+pub(crate) use composition::{distribution, groupings};
 use judge::judge;
 
 #[derive(Debug, Default)]

@@ -2,13 +2,31 @@
 //!
 //! Takes three counts. Gives the hypergeometric distribution, worked out and not sampled.
 
-/// The chance of each number of matching cards in a hand, from none to the whole hand.
-#[derive(Debug)]
-pub(crate) struct Odds {
+use std::ops::RangeInclusive;
+
+/// The chances of matching cards in a hand, worked out and not sampled.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Odds {
+    /// How many cards the hand is drawn from.
+    pub cards: usize,
+    /// How many of those match.
+    pub matching: usize,
+    /// How many cards the hand holds.
+    pub draw: usize,
+    /// The chance, from 0 to 1, of each number of matches, from none to the whole hand.
     pub exactly: Vec<f64>,
+    /// The chance of each number or more.
     pub at_least: Vec<f64>,
     /// How many match, on average.
     pub expected: f64,
+}
+
+impl Odds {
+    /// The numbers of matches that can happen, even if their chance rounds to 0.
+    pub fn possible(&self) -> RangeInclusive<usize> {
+        self.draw.saturating_sub(self.cards - self.matching)..=self.draw.min(self.matching)
+    }
 }
 
 /// The odds for `draw` of `cards`, of which `matching` match. Neither may be more than `cards`.
@@ -39,6 +57,9 @@ pub(crate) fn of_hand(cards: usize, matching: usize, draw: usize) -> Odds {
     let total = tails[0];
     let share = |weights: Vec<f64>| weights.into_iter().map(|weight| weight / total).collect();
     Odds {
+        cards,
+        matching,
+        draw,
         exactly: share(weights),
         at_least: share(tails),
         expected: draw as f64 * matching as f64 / cards as f64,

@@ -115,19 +115,3 @@ fn reach_agrees_with_trying_every_hand() {
     }
     assert!((20..280).contains(&passes), "{passes}");
 }
-
-#[test]
-fn the_composition_is_a_table_of_the_two_fields_that_say_most() {
-    let deck = from_toml(
-        "[[cards]]\neach = { n = [2, 1], suit = ['fire', 'water'] }\nfields = { kind = 'plain' }\n\
-         [[cards]]\ncount = 3\nfields = { suit = 'wild', kind = 'wild' }",
-    );
-    let wanted = [
-        r"suit \ n  1  2  (none)  all",
-        r"fire      1  1       ·    2",
-        r"water     1  1       ·    2",
-        r"wild      ·  ·       3    3",
-        r"all       2  2       3    7",
-    ];
-    assert_eq!(composition(&deck), wanted.join("\n"));
-}

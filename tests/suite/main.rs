@@ -13,6 +13,7 @@ mod fixtures;
 mod format_1;
 mod inkscape;
 mod library;
+mod library_inspect;
 mod manual;
 mod new;
 mod parts;

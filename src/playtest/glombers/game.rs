@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use super::slap::{self, Card, GLOMBER, Group, Groups, MOST_PLAYERS, Slap};
-use crate::playtest::Model;
+use super::slap::{self, GLOMBER, MOST_PLAYERS, PlayingCard, SeatSet, SeatSets, Slap};
+use crate::playtest::setup::Model;
 use crate::playtest::tally::Dice;
 
 pub(super) const HAND: usize = 3;
@@ -26,7 +26,7 @@ pub(super) enum Event {
     /// Everybody has played a card.
     Round {
         slap: Slap,
-        combinations: Groups,
+        combinations: SeatSets,
     },
     WrongSlap {
         seat: usize,
@@ -34,7 +34,7 @@ pub(super) enum Event {
     },
     Win {
         seat: usize,
-        named: Group,
+        named: SeatSet,
         cards: usize,
     },
     Draw,
@@ -45,7 +45,7 @@ pub(super) enum Event {
 
 /// Cards are indices into `cards`. The next seat up is the one to the left.
 pub(super) struct Game<'a> {
-    cards: &'a [Card],
+    cards: &'a [PlayingCard],
     pub players: Players,
     pub target: i64,
     /// Top card first.
@@ -59,7 +59,7 @@ pub(super) struct Game<'a> {
 }
 
 impl<'a> Game<'a> {
-    pub fn new(cards: &'a [Card], players: Players) -> Self {
+    pub fn new(cards: &'a [PlayingCard], players: Players) -> Self {
         let piles = |size| std::array::from_fn(|_| Vec::with_capacity(size));
         Self {
             cards,
@@ -114,7 +114,7 @@ impl<'a> Game<'a> {
 
     fn round(&mut self, dice: &mut Dice, watch: &mut impl FnMut(&Self, Event)) {
         let players = self.players.count;
-        let mut table = [Card::default(); MOST_PLAYERS];
+        let mut table = [PlayingCard::default(); MOST_PLAYERS];
         for (seat, visible) in table[..players].iter_mut().enumerate() {
             let choice = self.choose(seat, dice);
             let card = self.hands[seat].remove(choice);
@@ -136,7 +136,7 @@ impl<'a> Game<'a> {
         }
 
         let worth =
-            |group: &Group| -> usize { group.seats().map(|seat| self.piles[seat].len()).sum() };
+            |group: &SeatSet| -> usize { group.seats().map(|seat| self.piles[seat].len()).sum() };
         if let Some(named) = combinations.iter().max_by_key(worth) {
             let cards = worth(&named);
             let seat = match mistaken {

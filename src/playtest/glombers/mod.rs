@@ -1,24 +1,22 @@
 //! The referee for Glombers.
 
 mod game;
+mod narration;
 mod read;
 mod slap;
 #[cfg(test)]
 mod tests;
-mod words;
 
 use game::{Event, Game, HAND, Players};
-use slap::{Card, GLOMBER, MOST_PLAYERS, Slap};
+pub(super) use read::Glombers;
+use slap::{EXCLAMATION, GLOMBER, MOST_PLAYERS, NONE, PlayingCard, Slap};
 
-use super::pack::Pack;
-use super::report::{Census, Ruling, Story, Summary};
+use super::referee::Referee;
+use super::report::{Census, Ruling, Summary, Transcript};
+use super::setup::{Setup, afford_games};
 use super::tally::{Dice, TURNS, Tally, dice};
-use super::{Referee, Setup, afford_games};
-use crate::base::diagnostic::{Diagnostic, some_of};
+use crate::base::diagnostic::{Diagnostic, option, some_of};
 use crate::base::limits;
-
-const NONE: &str = "none";
-const EXCLAMATION: &str = "exclamation";
 
 // What is counted in each game, after `TURNS`. The last has a counter for each outcome.
 const GLOMBERS: usize = 1;
@@ -33,12 +31,6 @@ const BARREN: usize = 9;
 const SHARED: usize = 10;
 const OUTCOMES: usize = 11;
 
-pub(super) struct Glombers {
-    limbs: Vec<String>,
-    pack: Pack<Card>,
-    warning: Option<Diagnostic>,
-}
-
 impl Referee for Glombers {
     fn judge(&self, table: &[&str], target: Option<i64>) -> Result<Ruling, Diagnostic> {
         let table = self.pack.table(table)?;
@@ -52,7 +44,10 @@ impl Referee for Glombers {
                 let cause =
                     format!("this deck's modifiers cannot make the target {target} at this table");
                 return Err(Diagnostic::usage(cause)
-                    .note("`--target` counts every modifier in force, those on the table too")
+                    .note(format!(
+                        "{} counts every modifier in force, those on the table too",
+                        option("target")
+                    ))
                     .hint(format!("choose from {}", some_of(&possible, 20))));
             }
         }
@@ -65,18 +60,22 @@ impl Referee for Glombers {
         let tables = (0..players as u64).fold(1, |ways, seat| ways * (cards - seat) / (seat + 1));
         if tables > limits::PLAYTEST_TABLES {
             let cause = format!(
-                "there are {tables} first tables, and the limit for `--exhaustive` is {}",
+                "there are {tables} first tables, and the limit for {} is {}",
+                option("exhaustive"),
                 limits::PLAYTEST_TABLES
             );
-            return Err(Diagnostic::usage(cause).hint("sample them with `--games`"));
+            return Err(
+                Diagnostic::usage(cause).hint(format!("sample them with {}", option("games")))
+            );
         }
         let mut counts = vec![0; self.outcomes().count()];
-        let mut table = [Card::default(); MOST_PLAYERS];
+        let mut table = [PlayingCard::default(); MOST_PLAYERS];
         each_table(&self.pack.cards, &mut table[..players], 0, &mut |table| {
             let target = GLOMBER + table.iter().map(|card| card.modifier()).sum::<i64>();
             counts[self.outcome(slap::judge(table, target).0)] += 1;
         });
-        Ok(self.outcomes().map(String::from).zip(counts).collect())
+        let outcomes = self.outcomes().map(String::from).zip(counts);
+        Ok(Census::new(players, outcomes.collect()))
     }
 
     fn simulate(&self, setup: &Setup, games: u64) -> Result<Summary, Diagnostic> {
@@ -104,7 +103,11 @@ impl Referee for Glombers {
             tally.frequency(PENALTIES, "penalty", "a card paid for one"),
         ]);
         Ok(Summary {
-            models: words::models(setup),
+            players: setup.players,
+            games,
+            seed: setup.seed,
+            target: setup.target,
+            models: narration::models(setup),
             length: tally.length("round"),
             events,
             seats: Vec::new(),
@@ -116,7 +119,7 @@ impl Referee for Glombers {
         })
     }
 
-    fn narrate(&self, setup: &Setup) -> Result<Story, Diagnostic> {
+    fn narrate(&self, setup: &Setup) -> Result<Transcript, Diagnostic> {
         let (mut moves, mut round) = (Vec::new(), 0);
         Game::new(&self.pack.cards, self.players(setup)?).play(
             &mut dice(setup.seed, 0),
@@ -125,8 +128,13 @@ impl Referee for Glombers {
                 moves.push(self.tell(game, event, round));
             },
         );
-        let models = words::models(setup);
-        Ok(Story { models, moves })
+        Ok(Transcript {
+            players: setup.players,
+            seed: setup.seed,
+            target: setup.target,
+            models: narration::models(setup),
+            moves,
+        })
     }
 
     fn warnings(&self) -> &[Diagnostic] {
@@ -139,7 +147,8 @@ impl Glombers {
         self.pack.seat(setup.players, HAND)?;
         if setup.target.is_some() {
             let cause = "in a whole game the modifiers set the target";
-            return Err(Diagnostic::usage(cause).hint("give `--target` only with `--table`"));
+            let hint = format!("give {} only with {}", option("target"), option("table"));
+            return Err(Diagnostic::usage(cause).hint(hint));
         }
         Ok(Players {
             count: setup.players,
@@ -191,7 +200,12 @@ impl Glombers {
 }
 
 /// Fills the table from `seat` on with every choice of `cards`, whatever their order.
-fn each_table(cards: &[Card], table: &mut [Card], seat: usize, visit: &mut impl FnMut(&[Card])) {
+fn each_table(
+    cards: &[PlayingCard],
+    table: &mut [PlayingCard],
+    seat: usize,
+    visit: &mut impl FnMut(&[PlayingCard]),
+) {
     if seat == table.len() {
         return visit(table);
     }

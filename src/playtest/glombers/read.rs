@@ -2,18 +2,23 @@
 
 use indexmap::IndexSet;
 
-use super::slap::{Card, MOST_PLAYERS};
-use super::{EXCLAMATION, Glombers, NONE};
+use super::slap::{EXCLAMATION, MOST_PLAYERS, NONE, PlayingCard};
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, some_of};
 use crate::base::limits::PLAYTEST_VALUE;
 use crate::deck::Deck;
-use crate::playtest::pack::{Fields, Pack, fault, file_of};
+use crate::playtest::pack::{FieldReader, Pack, fault, file_of};
 
 /// The symbols met so far, in the deck's order.
 #[derive(Default)]
 struct Symbols {
     limbs: IndexSet<String>,
     slaps: IndexSet<String>,
+}
+
+pub(crate) struct Glombers {
+    pub(super) limbs: Vec<String>,
+    pub(super) pack: Pack<PlayingCard>,
+    pub(super) warning: Option<Diagnostic>,
 }
 
 impl Glombers {
@@ -43,7 +48,7 @@ impl Glombers {
 }
 
 impl Symbols {
-    fn read(&mut self, fields: &Fields) -> Result<Option<Card>, Diagnostic> {
+    fn read(&mut self, fields: &FieldReader) -> Result<Option<PlayingCard>, Diagnostic> {
         match fields.text("kind")? {
             "limb" => {
                 let symbol = fields.text("symbol")?;
@@ -52,12 +57,12 @@ impl Symbols {
                         format!("`{symbol}` is the name of an outcome, so no limb can have it");
                     return Err(fault(cause).hint("give the limb another `symbol`"));
                 }
-                Ok(Some(Card {
+                Ok(Some(PlayingCard {
                     limb: Some(self.limbs.insert_full(symbol.into()).0),
                     value: fields.whole("value", 1..=PLAYTEST_VALUE)?,
                 }))
             }
-            "modifier" => Ok(Some(Card {
+            "modifier" => Ok(Some(PlayingCard {
                 limb: None,
                 value: fields.whole("value", -PLAYTEST_VALUE..=PLAYTEST_VALUE)?,
             })),

@@ -4,14 +4,18 @@ pub(super) const MOST_PLAYERS: usize = 4;
 /// The target before any modifier, and the value of a Glomber card.
 pub(super) const GLOMBER: i64 = 10;
 
+// The outcomes that are no limb's.
+pub(super) const NONE: &str = "none";
+pub(super) const EXCLAMATION: &str = "exclamation";
+
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Card {
+pub(super) struct PlayingCard {
     /// An index into the deck's limbs. A modifier has none.
     pub limb: Option<usize>,
     pub value: i64,
 }
 
-impl Card {
+impl PlayingCard {
     pub fn is_glomber(self) -> bool {
         self.limb.is_some() && self.value == GLOMBER
     }
@@ -24,9 +28,9 @@ impl Card {
 
 /// Some of a table's cards: a bit for each seat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Group(u32);
+pub(super) struct SeatSet(u32);
 
-impl Group {
+impl SeatSet {
     pub fn seats(self) -> impl Iterator<Item = usize> {
         ones(self.0)
     }
@@ -42,11 +46,11 @@ impl Group {
 
 /// Some of a table's groups: a bit for each.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Groups(u32);
+pub(super) struct SeatSets(u32);
 
-impl Groups {
-    pub fn iter(self) -> impl Iterator<Item = Group> {
-        ones(self.0).map(|group| Group(group as u32))
+impl SeatSets {
+    pub fn iter(self) -> impl Iterator<Item = SeatSet> {
+        ones(self.0).map(|group| SeatSet(group as u32))
     }
 }
 
@@ -73,7 +77,7 @@ pub(super) enum Slap {
 }
 
 /// The groups of limb cards that add up to the target, whether the rules allow them or not.
-pub(super) fn sums(table: &[Card], target: i64) -> Groups {
+pub(super) fn sums(table: &[PlayingCard], target: i64) -> SeatSets {
     let mut totals = [0; 1 << MOST_PLAYERS];
     let (mut modifiers, mut found) = (0, 0);
     for (seat, card) in table.iter().enumerate() {
@@ -84,7 +88,7 @@ pub(super) fn sums(table: &[Card], target: i64) -> Groups {
             found |= u32::from(totals[group] == target && group & modifiers == 0) << group;
         }
     }
-    Groups(found)
+    SeatSets(found)
 }
 
 /// Why a group with the right sum is no combination.
@@ -98,7 +102,7 @@ pub(super) enum Objection {
     },
 }
 
-pub(super) fn objection(table: &[Card], group: Group) -> Option<Objection> {
+pub(super) fn objection(table: &[PlayingCard], group: SeatSet) -> Option<Objection> {
     let mut glombers = group.seats().filter(|&seat| table[seat].is_glomber());
     if group.size() == 1 && !group.seats().any(|seat| table[seat].is_glomber()) {
         return Some(Objection::Alone);
@@ -111,11 +115,11 @@ pub(super) fn objection(table: &[Card], group: Group) -> Option<Objection> {
 }
 
 /// What to slap, and the combinations that say so.
-pub(super) fn judge(table: &[Card], target: i64) -> (Slap, Groups) {
+pub(super) fn judge(table: &[PlayingCard], target: i64) -> (Slap, SeatSets) {
     let allowed = sums(table, target)
         .iter()
         .filter(|&group| objection(table, group).is_none());
-    let combinations = Groups(allowed.fold(0, |all, group| all | 1 << group.0));
+    let combinations = SeatSets(allowed.fold(0, |all, group| all | 1 << group.0));
     let mut each = combinations.iter();
     let slap = match (each.next(), each.next()) {
         (None, _) => Slap::Nothing,
@@ -125,7 +129,7 @@ pub(super) fn judge(table: &[Card], target: i64) -> (Slap, Groups) {
     (slap, combinations)
 }
 
-fn highest(table: &[Card], group: Group) -> Slap {
+fn highest(table: &[PlayingCard], group: SeatSet) -> Slap {
     let most = group.seats().map(|seat| table[seat].value).max();
     let mut highest = group
         .seats()

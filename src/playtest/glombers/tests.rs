@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use serde_json::json;
 
 use super::*;
-use crate::playtest::Model;
+use crate::playtest::setup::Model;
 use crate::playtest::testing::{assert_whole, built_in, seeded};
 
 static DECK: LazyLock<Glombers> = LazyLock::new(|| Glombers::read(&built_in("glombers")).unwrap());

@@ -3,7 +3,7 @@
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use super::throw::{Card, Faces, Outcome, Taker};
+use super::throw::{Fall, PlayingCard, Ranking, Taker};
 use crate::playtest::tally::Dice;
 
 pub(super) const MOST_PLAYERS: usize = 3;
@@ -31,7 +31,7 @@ pub(super) struct Throw {
     pub lead: usize,
     /// Bottom first; one for each player.
     pub cards: [usize; MOST_PLAYERS],
-    pub outcome: Outcome,
+    pub outcome: Fall,
     pub hand_round: Option<HandRound>,
     pub winner: usize,
     pub points: i64,
@@ -56,8 +56,8 @@ pub(super) enum Event {
 
 /// Cards are indices into `cards`.
 pub(super) struct Game<'a> {
-    faces: &'a Faces,
-    cards: &'a [Card],
+    faces: &'a Ranking,
+    cards: &'a [PlayingCard],
     rules: Option<Match>,
     pub players: usize,
     pub lead: usize,
@@ -70,7 +70,12 @@ pub(super) struct Game<'a> {
 }
 
 impl<'a> Game<'a> {
-    pub fn new(faces: &'a Faces, cards: &'a [Card], players: usize, rules: Option<Match>) -> Self {
+    pub fn new(
+        faces: &'a Ranking,
+        cards: &'a [PlayingCard],
+        players: usize,
+        rules: Option<Match>,
+    ) -> Self {
         let pile = || Vec::with_capacity(cards.len());
         Self {
             faces,

@@ -1,20 +1,21 @@
 //! The referee for Rock Paper Scissors Lizard Spock.
 
 mod game;
+mod narration;
 mod read;
 #[cfg(test)]
 mod tests;
 mod throw;
-mod words;
 
 use game::{Event, Game, MOST_PLAYERS, Match};
-use throw::{Card, Faces, Outcome};
+pub(super) use read::Rpsls;
+use throw::Fall;
 
-use super::pack::Pack;
-use super::report::{Census, Ruling, Seat, Story, Summary};
+use super::referee::Referee;
+use super::report::{Census, Ruling, Seat, Summary, Transcript};
+use super::setup::{Setup, afford_games};
 use super::tally::{Dice, TURNS, Tally, dice};
-use super::{Referee, Setup, afford_games};
-use crate::base::diagnostic::Diagnostic;
+use crate::base::diagnostic::{Diagnostic, option};
 use crate::base::limits;
 
 // What is counted in each game, after `TURNS`. The last three have a counter for each outcome or seat.
@@ -24,21 +25,18 @@ const SHORT_CLAIM: usize = 3;
 const SHARED: usize = 4;
 const MARGIN: usize = 5;
 const OUTCOMES: usize = 6;
-const WINS: usize = OUTCOMES + Outcome::ALL.len();
+const WINS: usize = OUTCOMES + Fall::ALL.len();
 const POINTS: usize = WINS + MOST_PLAYERS;
 const COUNTERS: usize = POINTS + MOST_PLAYERS;
-
-pub(super) struct Rpsls {
-    faces: Faces,
-    pack: Pack<Card>,
-}
 
 impl Referee for Rpsls {
     fn judge(&self, table: &[&str], target: Option<i64>) -> Result<Ruling, Diagnostic> {
         if target.is_some() {
-            let cause =
-                "in this game `--target` sets the length of a match, and cannot change a throw";
-            return Err(Diagnostic::usage(cause).hint("leave out `--target` or `--table`"));
+            let (target, table) = (option("target"), option("table"));
+            let cause = format!(
+                "in this game {target} sets the length of a match, and cannot change a throw"
+            );
+            return Err(Diagnostic::usage(cause).hint(format!("leave out {target} or {table}")));
         }
         Ok(self.ruling(&self.pack.table(table)?))
     }
@@ -48,14 +46,14 @@ impl Referee for Rpsls {
         let cards = &self.pack.cards;
         // Any other card may lie on top as the third, and changes nothing.
         let tables = if players == 2 { 1 } else { cards.len() - 2 };
-        let mut counts = [0; Outcome::ALL.len()];
+        let mut counts = [0; Fall::ALL.len()];
         for (at, &first) in cards.iter().enumerate() {
             for &second in cards[..at].iter().chain(&cards[at + 1..]) {
                 counts[self.faces.judge(first, second).0 as usize] += tables as u64;
             }
         }
-        let named = |outcome: Outcome| (outcome.name().into(), counts[outcome as usize]);
-        Ok(Outcome::ALL.map(named).into())
+        let named = |outcome: Fall| (outcome.name().into(), counts[outcome as usize]);
+        Ok(Census::new(players, Fall::ALL.map(named).into()))
     }
 
     fn simulate(&self, setup: &Setup, games: u64) -> Result<Summary, Diagnostic> {
@@ -68,14 +66,14 @@ impl Referee for Rpsls {
             }
         });
 
-        let frequency = |outcome: Outcome| {
+        let frequency = |outcome: Fall| {
             let label = match outcome {
-                Outcome::Up => "up (an inversion)",
+                Fall::Up => "up (an inversion)",
                 _ => outcome.name(),
             };
             tally.frequency(OUTCOMES + outcome as usize, outcome.name(), label)
         };
-        let mut events = Vec::from(Outcome::ALL.map(frequency));
+        let mut events = Vec::from(Fall::ALL.map(frequency));
         events.push(tally.frequency(HAND_ROUNDS, "hand-round", "settled by a hand round"));
         let seat = |seat| Seat {
             wins: tally.total(WINS + seat),
@@ -93,7 +91,11 @@ impl Referee for Rpsls {
             ]);
         }
         Ok(Summary {
-            models: words::models(setup),
+            players: setup.players,
+            games,
+            seed: setup.seed,
+            target: setup.target,
+            models: narration::models(setup),
             length: tally.length("throw"),
             events,
             seats: (0..setup.players).map(seat).collect(),
@@ -101,14 +103,15 @@ impl Referee for Rpsls {
         })
     }
 
-    fn narrate(&self, setup: &Setup) -> Result<Story, Diagnostic> {
+    fn narrate(&self, setup: &Setup) -> Result<Transcript, Diagnostic> {
         let rules = self.match_rules(setup)?;
         if self.cards_a_game(setup) > limits::PLAYTEST_TOLD_PLAYS {
             let cause = format!(
-                "this match could play more than {} cards, the limit for `--moves`",
-                limits::PLAYTEST_TOLD_PLAYS
+                "this match could play more than {} cards, the limit for {}",
+                limits::PLAYTEST_TOLD_PLAYS,
+                option("moves")
             );
-            return Err(Diagnostic::usage(cause).hint("give a lower `--target`"));
+            return Err(Diagnostic::usage(cause).hint(format!("give a lower {}", option("target"))));
         }
         let mut moves = Vec::new();
         Game::new(&self.faces, &self.pack.cards, setup.players, rules).play(
@@ -117,8 +120,13 @@ impl Referee for Rpsls {
                 moves.push(self.tell(game, event));
             },
         );
-        let models = words::models(setup);
-        Ok(Story { models, moves })
+        Ok(Transcript {
+            players: setup.players,
+            seed: setup.seed,
+            target: setup.target,
+            models: narration::models(setup),
+            moves,
+        })
     }
 }
 
@@ -126,24 +134,28 @@ impl Rpsls {
     /// Checks the setup, and gives the terms of the match if it is one.
     fn match_rules(&self, setup: &Setup) -> Result<Option<Match>, Diagnostic> {
         self.pack.seat(setup.players, 1)?;
-        let refuse = |cause: &str, hint: &str| Err(Diagnostic::usage(cause).hint(hint));
+        let refuse = |cause: &str, hint: String| Err(Diagnostic::usage(cause).hint(hint));
         match setup.target {
             _ if setup.model.is_some() => refuse(
                 "this game's piles are face down, so players have no card to choose",
-                "leave out `--model`",
+                format!("leave out {}", option("model")),
             ),
             None if setup.mistakes.is_some() => refuse(
                 "the only mistake in this game is to claim a match too soon",
-                "play matches with `--target 500`, or leave out `--mistakes`",
+                format!(
+                    "play matches with {}, or leave out {}",
+                    option("target 500"),
+                    option("mistakes")
+                ),
             ),
             None => Ok(None),
             Some(..=0) => refuse(
                 "a match's target must be 1 point or more",
-                "try `--target 500`",
+                format!("try {}", option("target 500")),
             ),
             Some(_) if self.points() <= 0 => refuse(
                 "this deck's points add up to nothing or less, so a match might never end",
-                "leave out `--target`, or give the cards points",
+                format!("leave out {}, or give the cards points", option("target")),
             ),
             Some(target) => Ok(Some(Match {
                 target,

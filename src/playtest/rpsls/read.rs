@@ -3,13 +3,12 @@
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::Rpsls;
 use super::game::MOST_PLAYERS;
-use super::throw::{Card, Faces};
+use super::throw::{PlayingCard, Ranking};
 use crate::base::diagnostic::{Diagnostic, Diagnostics, some_of};
 use crate::base::limits;
 use crate::deck::Deck;
-use crate::playtest::pack::{Fields, Pack, fault, unsuited};
+use crate::playtest::pack::{FieldReader, Pack, fault, unsuited};
 
 const JOKER: &str = "joker";
 
@@ -18,6 +17,11 @@ const JOKER: &str = "joker";
 struct Beat {
     winner: String,
     loser: String,
+}
+
+pub(crate) struct Rpsls {
+    pub(super) faces: Ranking,
+    pub(super) pack: Pack<PlayingCard>,
 }
 
 impl Rpsls {
@@ -30,7 +34,7 @@ impl Rpsls {
     }
 }
 
-fn card(fields: &Fields, faces: &Faces) -> Result<Card, Diagnostic> {
+fn card(fields: &FieldReader, faces: &Ranking) -> Result<PlayingCard, Diagnostic> {
     let allowed = -limits::PLAYTEST_POINTS..=limits::PLAYTEST_POINTS;
     let face = match fields.text("face")? {
         JOKER => None,
@@ -39,7 +43,7 @@ fn card(fields: &Fields, faces: &Faces) -> Result<Card, Diagnostic> {
                 .suggest(name, faces.names.iter().map(String::as_str).chain([JOKER]))
         })?),
     };
-    Ok(Card {
+    Ok(PlayingCard {
         face,
         number: match face {
             Some(_) => fields.whole("number", allowed.clone())?,
@@ -49,7 +53,7 @@ fn card(fields: &Fields, faces: &Faces) -> Result<Card, Diagnostic> {
     })
 }
 
-fn faces(deck: &Deck) -> Result<Faces, Diagnostics> {
+fn faces(deck: &Deck) -> Result<Ranking, Diagnostics> {
     let names = face_names(deck)?;
     let example = r#"[{ winner = "paper", loser = "rock" }, …]"#;
     let beats: Vec<Beat> = list(deck, "beats", example)?;
@@ -85,7 +89,7 @@ fn faces(deck: &Deck) -> Result<Faces, Diagnostics> {
             (first, second) => faults.extend(first.err().into_iter().chain(second.err())),
         }
     }
-    let faces = Faces { names, wins };
+    let faces = Ranking { names, wins };
     let undecided: Vec<String> = (0..count)
         .flat_map(|first| (first + 1..count).map(move |second| (first, second)))
         .filter(|&(first, second)| !faces.beats(first, second) && !faces.beats(second, first))

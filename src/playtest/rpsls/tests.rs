@@ -87,13 +87,13 @@ fn a_third_card_decides_nothing_but_is_scored() {
 
 #[test]
 fn only_an_inversion_changes_the_order_of_two() {
-    let leads = |lead| Outcome::ALL.map(|outcome| outcome.next_lead(lead, 2));
+    let leads = |lead| Fall::ALL.map(|outcome| outcome.next_lead(lead, 2));
     assert_eq!([leads(0), leads(1)], [[0, 1, 0, 0], [1, 0, 1, 1]]);
 }
 
 #[test]
 fn the_lead_of_three_moves_on_or_back_for_an_inversion() {
-    let leads = |lead| Outcome::ALL.map(|outcome| outcome.next_lead(lead, 3));
+    let leads = |lead| Fall::ALL.map(|outcome| outcome.next_lead(lead, 3));
     assert_eq!(
         [0, 1, 2].map(leads),
         [[1, 2, 1, 1], [2, 0, 2, 2], [0, 1, 0, 0]]

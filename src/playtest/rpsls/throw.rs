@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Card {
-    /// An index into [`Faces::names`]. A joker has none.
+pub(super) struct PlayingCard {
+    /// An index into [`Ranking::names`]. A joker has none.
     pub face: Option<usize>,
     pub number: i64,
     pub points: i64,
@@ -12,14 +12,15 @@ pub(super) struct Card {
 
 /// Who beats whom. Every pair of different faces is decided one way.
 #[derive(Debug)]
-pub(super) struct Faces {
+pub(super) struct Ranking {
     pub names: Vec<String>,
     /// A row for each winner, and in it a column for each loser.
     pub wins: Vec<bool>,
 }
 
+/// How a throw falls out: its outcome.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Outcome {
+pub(super) enum Fall {
     Down,
     Up,
     FaceTie,
@@ -35,7 +36,7 @@ pub(super) enum Taker {
     HandRound,
 }
 
-impl Outcome {
+impl Fall {
     pub const ALL: [Self; 4] = [Self::Down, Self::Up, Self::FaceTie, Self::JokerTie];
 
     pub fn name(self) -> &'static str {
@@ -58,24 +59,24 @@ impl Outcome {
     }
 }
 
-impl Faces {
+impl Ranking {
     pub fn beats(&self, winner: usize, loser: usize) -> bool {
         self.wins[winner * self.names.len() + loser]
     }
 
     /// Judges the bottom card against the one laid on it. A third card decides nothing.
-    pub fn judge(&self, first: Card, second: Card) -> (Outcome, Taker) {
+    pub fn judge(&self, first: PlayingCard, second: PlayingCard) -> (Fall, Taker) {
         match (first.face, second.face) {
-            (None, None) => (Outcome::JokerTie, Taker::HandRound),
-            (None, Some(_)) => (Outcome::Up, Taker::First),
-            (Some(_), None) => (Outcome::Down, Taker::Second),
+            (None, None) => (Fall::JokerTie, Taker::HandRound),
+            (None, Some(_)) => (Fall::Up, Taker::First),
+            (Some(_), None) => (Fall::Down, Taker::Second),
             (Some(a), Some(b)) if a == b => match first.number.cmp(&second.number) {
-                Ordering::Greater => (Outcome::FaceTie, Taker::First),
-                Ordering::Less => (Outcome::FaceTie, Taker::Second),
-                Ordering::Equal => (Outcome::FaceTie, Taker::HandRound),
+                Ordering::Greater => (Fall::FaceTie, Taker::First),
+                Ordering::Less => (Fall::FaceTie, Taker::Second),
+                Ordering::Equal => (Fall::FaceTie, Taker::HandRound),
             },
-            (Some(a), Some(b)) if self.beats(a, b) => (Outcome::Up, Taker::First),
-            (Some(_), Some(_)) => (Outcome::Down, Taker::Second),
+            (Some(a), Some(b)) if self.beats(a, b) => (Fall::Up, Taker::First),
+            (Some(_), Some(_)) => (Fall::Down, Taker::Second),
         }
     }
 }

@@ -3,11 +3,13 @@
 use serde_json::json;
 
 use super::game::{Event, Game};
-use super::slap::{self, Card, GLOMBER, Group, Groups, Objection, Slap};
-use super::{EXCLAMATION, Glombers, NONE};
+use super::read::Glombers;
+use super::slap::{
+    self, EXCLAMATION, GLOMBER, NONE, Objection, PlayingCard, SeatSet, SeatSets, Slap,
+};
 use crate::base::diagnostic::counted;
 use crate::playtest::report::{Move, Ruling, listed, winners_move};
-use crate::playtest::{Model, Setup};
+use crate::playtest::setup::{Model, Setup};
 
 pub(super) fn models(setup: &Setup) -> Vec<String> {
     let card = match setup.model.unwrap_or_default() {
@@ -29,7 +31,7 @@ pub(super) fn models(setup: &Setup) -> Vec<String> {
 impl Glombers {
     /// `shown` is the target that the table's own modifiers make.
     pub(super) fn ruling(&self, table: &[usize], shown: i64, target: i64) -> Ruling {
-        let cards: Vec<Card> = table.iter().map(|&card| self.pack.cards[card]).collect();
+        let cards: Vec<PlayingCard> = table.iter().map(|&card| self.pack.cards[card]).collect();
         let ids = self.pack.names(table.iter().copied());
         let (slap, combinations) = slap::judge(&cards, target);
 
@@ -64,6 +66,8 @@ impl Glombers {
         });
         Ruling {
             outcome: self.name(slap).into(),
+            players: ids.len(),
+            table: ids.iter().map(ToString::to_string).collect(),
             reasons,
             facts: json!({ "target": target, "combinations": self.groups(table, combinations) }),
         }
@@ -165,11 +169,11 @@ impl Glombers {
         }
     }
 
-    fn group(&self, table: &[usize], group: Group) -> Vec<&str> {
+    fn group(&self, table: &[usize], group: SeatSet) -> Vec<&str> {
         self.pack.names(group.seats().map(|seat| table[seat]))
     }
 
-    fn groups(&self, table: &[usize], groups: Groups) -> Vec<Vec<&str>> {
+    fn groups(&self, table: &[usize], groups: SeatSets) -> Vec<Vec<&str>> {
         groups
             .iter()
             .map(|group| self.group(table, group))
@@ -177,7 +181,7 @@ impl Glombers {
     }
 }
 
-fn target_in_words(table: &[Card], shown: i64, target: i64) -> String {
+fn target_in_words(table: &[PlayingCard], shown: i64, target: i64) -> String {
     let visible: Vec<String> = table
         .iter()
         .filter(|card| card.limb.is_none())

@@ -2,12 +2,12 @@
 
 use serde_json::json;
 
-use super::Rpsls;
 use super::game::{Event, Game, HandRound, TEMPTING, Throw};
-use super::throw::{Outcome, Taker};
+use super::read::Rpsls;
+use super::throw::{Fall, Taker};
 use crate::base::diagnostic::counted;
-use crate::playtest::Setup;
 use crate::playtest::report::{Move, Ruling, listed, winners_move};
+use crate::playtest::setup::Setup;
 
 pub(super) fn models(setup: &Setup) -> Vec<String> {
     let mut models = vec![
@@ -62,8 +62,8 @@ impl Rpsls {
             counted(points, "point")
         ));
         let order = match (outcome, table.len()) {
-            (Outcome::Up, 2) => "That is an inversion: the winner now throws second.",
-            (Outcome::Up, _) => {
+            (Fall::Up, 2) => "That is an inversion: the winner now throws second.",
+            (Fall::Up, _) => {
                 "That is an inversion: the player of the top card leads, so the winner throws second."
             }
             (_, 2) => "The order stays.",
@@ -72,12 +72,14 @@ impl Rpsls {
         reasons.push(order.into());
         Ruling {
             outcome: outcome.name().into(),
+            players: ids.len(),
+            table: ids.iter().map(ToString::to_string).collect(),
             reasons,
             facts: json!({
                 "winner": winner.map(|at| ids[at]),
                 "winning_position": winner.map(|at| at + 1),
                 "points": points,
-                "inversion": outcome == Outcome::Up,
+                "inversion": outcome == Fall::Up,
             }),
         }
     }
@@ -191,7 +193,7 @@ impl Rpsls {
             words += &format!(" by hand, {},", self.signs(round));
         }
         words += &format!(" and has {}", game.scores[throw.winner]);
-        if throw.outcome == Outcome::Up {
+        if throw.outcome == Fall::Up {
             words += "; inversion";
         }
         Move {

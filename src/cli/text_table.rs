@@ -2,21 +2,21 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::base::diagnostic::printable;
+use crate::api::wording::printable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Align {
+pub(super) enum Align {
     Left,
     Right,
 }
 
 /// How many of a terminal's cells the text takes.
-pub(crate) fn width(text: &str) -> usize {
+pub(super) fn width(text: &str) -> usize {
     text.width()
 }
 
 /// The last of `aligns` serves for all further columns.
-pub(crate) fn render(rows: &[Vec<String>], aligns: &[Align]) -> String {
+pub(super) fn render(rows: &[Vec<String>], aligns: &[Align]) -> String {
     let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
     let widest = |column: usize| {
         rows.iter()
@@ -40,7 +40,7 @@ pub(crate) fn render(rows: &[Vec<String>], aligns: &[Align]) -> String {
 }
 
 /// A bar whose length is `share` of the longest. Anything above nothing shows.
-pub(crate) fn bar(share: f64) -> String {
+pub(super) fn bar(share: f64) -> String {
     const LONGEST: f64 = 40.0;
     const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
     let eighths = ((share * LONGEST * 8.0).round() as usize).max(usize::from(share > 0.0));

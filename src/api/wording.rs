@@ -1,0 +1,10 @@
+//! Counts and a deck's text, worded as the library's own messages word them.
+
+pub use crate::base::diagnostic::{counted, printable};
+pub use crate::base::units::short_number;
+use crate::expr::Value;
+
+/// The text on one short line, with `…` in place of what is cut off.
+pub fn brief(text: &str) -> String {
+    Value::from(text).brief()
+}

@@ -1,0 +1,81 @@
+//! What a deck is made of, as a small table or as bars.
+
+use std::iter::once;
+
+use super::text_table::{self, Align};
+use crate::api::wording::brief;
+use crate::api::{Composition, CrossTable, Deck, Distribution, ValueCount};
+
+const MOST_WIDTH: usize = 100;
+
+/// One field down the side, and perhaps another across the top. Empty if no field groups the cards.
+pub(super) fn describe(deck: &Deck) -> String {
+    let Composition { fields, tables, .. } = deck.composition();
+    let fits = |text: &String| {
+        text.lines()
+            .all(|line| text_table::width(line) <= MOST_WIDTH)
+    };
+    let crossed = tables.iter().map(|table| cross(&fields, table)).find(fits);
+    crossed
+        .or_else(|| fields.first().map(counts))
+        .unwrap_or_default()
+}
+
+pub(super) fn bars(distribution: &Distribution) -> String {
+    let counts = distribution.values.iter().map(|entry| entry.count);
+    let (total, most): (usize, _) = (counts.clone().sum(), counts.max().unwrap_or(1));
+    let mut rows = vec![vec![
+        distribution.field.clone(),
+        "cards".into(),
+        "share".into(),
+    ]];
+    rows.extend(distribution.values.iter().map(|entry| {
+        vec![
+            label(entry),
+            entry.count.to_string(),
+            format!("{:.1}%", 100.0 * entry.count as f64 / total as f64),
+            text_table::bar(entry.count as f64 / most as f64),
+        ]
+    }));
+    text_table::render(
+        &rows,
+        &[Align::Left, Align::Right, Align::Right, Align::Left],
+    )
+}
+
+fn counts(distribution: &Distribution) -> String {
+    let mut rows = vec![vec![distribution.field.clone(), "cards".into()]];
+    rows.extend(
+        (distribution.values.iter()).map(|entry| vec![label(entry), entry.count.to_string()]),
+    );
+    text_table::render(&rows, &[Align::Left, Align::Right])
+}
+
+fn cross(fields: &[Distribution], table: &CrossTable) -> String {
+    let (down, across) = (&fields[table.down], &fields[table.across]);
+    let row = |head: String, counts: &[usize]| {
+        let cells = counts.iter().copied().chain([counts.iter().sum()]);
+        let shown = cells.map(|count| match count {
+            0 => "·".into(),
+            _ => count.to_string(),
+        });
+        once(head).chain(shown).collect()
+    };
+    let corner = format!("{} \\ {}", down.field, across.field);
+    let heads = across.values.iter().map(label).chain(["all".into()]);
+    let mut rows = vec![once(corner).chain(heads).collect()];
+    rows.extend(
+        (down.values.iter().zip(&table.cells)).map(|(entry, cells)| row(label(entry), cells)),
+    );
+    let sums: Vec<usize> = across.values.iter().map(|entry| entry.count).collect();
+    rows.push(row("all".into(), &sums));
+    text_table::render(&rows, &[Align::Left, Align::Right])
+}
+
+fn label(entry: &ValueCount) -> String {
+    match entry.value.as_ref().map(ToString::to_string).as_deref() {
+        None => "(none)".into(),
+        Some("") => "(empty)".into(),
+        Some(text) => brief(text),
+    }
+}
