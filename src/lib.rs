@@ -25,7 +25,6 @@ mod fonts;
 mod impose;
 mod job;
 mod output;
-mod page;
 mod parts;
 mod pictures;
 mod playtest;

@@ -10,7 +10,7 @@ use crate::base::presets;
 use crate::base::units::Size;
 use crate::deck::Deck;
 use crate::job::{Print, drive_thru};
-use crate::output::press::{Condition, Profile, USUAL_INK_LIMIT};
+use crate::output::press::{PressSetup, Profile, USUAL_INK_LIMIT};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Print shop")]
@@ -54,7 +54,7 @@ impl PressArgs {
         &self,
         deck: &Deck,
         print: Print,
-    ) -> Result<(Print, Option<Condition>), Diagnostics> {
+    ) -> Result<(Print, Option<PressSetup>), Diagnostics> {
         let (print, ink_limit) = match self.service {
             Some(Service::TakesImages) => {
                 let error = Diagnostic::usage("this service takes images, not a PDF");
@@ -86,7 +86,7 @@ impl PressArgs {
             .icc
             .as_deref()
             .map_or_else(Profile::fogra39, read_profile)?;
-        Ok((print, Some(Condition { profile, ink_limit })))
+        Ok((print, Some(PressSetup { profile, ink_limit })))
     }
 }
 

@@ -2,11 +2,13 @@
 //!
 //! A centred block is its own mirror image, so fronts and backs have the same cuts.
 
-use super::{Marks, Options, Turn, registration};
+use super::options::{Marks, Options};
+use super::registration;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::limits;
 use crate::base::presets::{self, Layout, PAPERS};
 use crate::base::units::{Length, Point, Rect, Size};
+use crate::scene::Turn;
 
 /// Room for marks around a page that takes its size from its card.
 const SLUG: Length = Length::mm(6.0);

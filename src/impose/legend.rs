@@ -1,8 +1,10 @@
 //! The label and the ruler, in strips on two opposite sides of the block, beyond the marks.
 
 use super::block::{Axis, Block};
-use super::{Anchor, Caption, Label, Mark, Pen, Turn, marks};
+use super::labels::{Anchor, Caption, Label};
+use super::marks;
 use crate::base::units::{Length, Point};
+use crate::scene::{Mark, Pen, Turn};
 
 /// The depth of a strip that holds one line of small text.
 const STRIP: Length = Length::mm(2.8);

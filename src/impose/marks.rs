@@ -2,18 +2,15 @@
 //! that a stack can be cut at once.
 
 use super::block::{Axis, Block};
-use super::{Mark, Marks, Options, Pen, Segment};
+use super::options::{Marks, Options};
 use crate::base::units::{Length, Point, Rect};
+use crate::scene::{Mark, Pen, Segment};
 
 const HAIRLINE: Length = Length::pt(0.25);
 const BLACK: Pen = Pen::solid(HAIRLINE, 0.0);
 const GREY: Pen = Pen::solid(HAIRLINE, 0.55);
 const WHITE: Pen = Pen::solid(HAIRLINE, 1.0);
-const FOLD: Pen = Pen::Stroke {
-    width: Length::pt(0.5),
-    grey: 0.35,
-    dash: Some([Length::mm(1.5), Length::mm(1.0)]),
-};
+const FOLD: Pen = Pen::dashed(Length::pt(0.5), 0.35, [Length::mm(1.5), Length::mm(1.0)]);
 /// How far from the block a crop mark ends, where there is room.
 pub(super) const REACH: Length = Length::mm(6.0);
 /// A crop mark any shorter is hard to lay a ruler against.

@@ -1,10 +1,11 @@
-//! Imposition: pure geometry, with no I/O.
+//! Imposition: where cards go on paper, with no I/O.
 //!
 //! Takes the sizes of the cards, the paper and the options. Gives a [`Sheet`] for each page: where
-//! each face goes, and the marks around them.
+//! each face goes, and the marks around them. With its faces, a sheet becomes a page.
 
 mod block;
 pub(crate) mod calibration;
+mod labels;
 mod legend;
 mod marks;
 mod offset;
@@ -19,16 +20,17 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use block::{Axis, Block};
+use labels::{Caption, Label};
+pub(crate) use labels::{label, set_number};
 use legend::Legend;
 pub(crate) use offset::Offset;
 pub(crate) use options::{Choices, Marks, Options, Order};
-pub(crate) use sheet::{
-    Anchor, Caption, Label, Mark, Pen, Placement, Segment, Sheet, Turn, path_data,
-};
+pub(crate) use sheet::{Placement, Sheet};
 
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::presets::{Flip, Layout, Side, Sides};
 use crate::base::units::{Length, Point, Rect, Size};
+use crate::scene::{Mark, Turn};
 
 /// One physical card.
 #[derive(Clone, Copy, Debug)]

@@ -1,7 +1,7 @@
 //! The marks by which a Silhouette cutting machine finds the print on the paper.
 
-use super::{Mark, Pen};
 use crate::base::units::{Length, Point, Rect, Size};
+use crate::scene::{Mark, Pen, Shade};
 
 /// From the edges of the paper to the outer edges of the marks.
 pub(super) const INSET: Length = Length::mm(10.0);
@@ -25,7 +25,7 @@ pub(crate) fn rects(page: Size) -> [Rect; 5] {
 }
 
 pub(super) fn mark(page: Size) -> Mark {
-    Mark::rects(Pen::Fill { grey: 0.0 }, rects(page))
+    Mark::rects(Pen::Fill(Shade::Grey(0.0)), rects(page))
 }
 
 /// The two largest centred areas that keep clear of the marks: beside the square, and below it.

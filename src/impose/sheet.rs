@@ -2,9 +2,14 @@
 
 use std::sync::Arc;
 
-use super::Offset;
+use usvg::Transform;
+
+use super::labels::{Caption, Label, caption};
+use super::offset::Offset;
 use crate::base::presets::Side;
-use crate::base::units::{Length, Point, Rect, Size};
+use crate::base::units::{Rect, Size};
+use crate::scene::{Face, Layer, Mark, Page, PlacedFace, Turn};
+use crate::typeset::Typesetter;
 
 /// One page of the PDF, which is one side of a piece of paper.
 #[derive(Clone, Debug)]
@@ -38,148 +43,25 @@ pub(crate) struct Placement {
     pub turn: Turn,
 }
 
-/// Quarter turns clockwise.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) enum Turn {
-    #[default]
-    Upright,
-    Right,
-    Half,
-    Left,
-}
-
-impl Turn {
-    #[cfg(test)]
-    pub fn degrees(self) -> f64 {
-        match self {
-            Self::Upright => 0.0,
-            Self::Right => 90.0,
-            Self::Half => 180.0,
-            Self::Left => 270.0,
+impl Sheet {
+    /// The sheet with its marks and captions, and with the faces that `face_of` can give.
+    pub fn page(
+        &self,
+        typesetter: &Typesetter,
+        mut face_of: impl FnMut(&Placement) -> Option<Arc<Face>>,
+    ) -> Page {
+        let place = |at: &Placement| Some(PlacedFace::new(face_of(at)?, at.trim, at.clip, at.turn));
+        let faces = self.placements.iter().filter_map(place).map(Layer::Face);
+        let marks = (!self.marks.is_empty()).then(|| Layer::marks(self.marks.clone()));
+        let captions = self.captions.iter().map(|it| caption(typesetter, it));
+        let (Offset { x, y, degrees }, centre) = (self.offset, Rect::at_origin(self.size).centre());
+        Page {
+            size: self.size,
+            layers: faces.chain(marks).chain(captions).collect(),
+            offset: Transform::from_rotate_at(degrees as f32, centre.x.to_f32(), centre.y.to_f32())
+                .post_translate(x.to_f32(), y.to_f32()),
+            trim_box: self.trim_box,
+            bleed_box: self.bleed_box,
         }
     }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Mark {
-    pub path: Vec<Segment>,
-    pub pen: Pen,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Segment {
-    Move(Point),
-    Line(Point),
-    /// A cubic Bézier curve: two control points, then the end.
-    Curve(Point, Point, Point),
-    Close,
-}
-
-/// A path as SVG writes it, in points.
-pub(crate) fn path_data(path: &[Segment]) -> String {
-    let pair = |point: &Point| format!("{:.3} {:.3}", point.x.to_pt(), point.y.to_pt());
-    let command = |segment: &Segment| match segment {
-        Segment::Move(to) => format!("M{}", pair(to)),
-        Segment::Line(to) => format!("L{}", pair(to)),
-        Segment::Curve(a, b, to) => format!("C{} {} {}", pair(a), pair(b), pair(to)),
-        Segment::Close => "Z".into(),
-    };
-    path.iter().map(command).collect()
-}
-
-/// Greys run from 0, black, to 1, white. Strokes have butt ends.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Pen {
-    Stroke {
-        width: Length,
-        grey: f32,
-        dash: Option<[Length; 2]>,
-    },
-    Fill {
-        grey: f32,
-    },
-}
-
-impl Pen {
-    pub const fn solid(width: Length, grey: f32) -> Self {
-        Self::Stroke {
-            width,
-            grey,
-            dash: None,
-        }
-    }
-}
-
-impl Mark {
-    /// Straight lines, each from one point to another.
-    pub fn lines(pen: Pen, lines: impl IntoIterator<Item = [Point; 2]>) -> Self {
-        let segments = |[from, to]: [Point; 2]| [Segment::Move(from), Segment::Line(to)];
-        Self {
-            path: lines.into_iter().flat_map(segments).collect(),
-            pen,
-        }
-    }
-
-    pub fn rects(pen: Pen, rects: impl IntoIterator<Item = Rect>) -> Self {
-        let segments = |rect: Rect| {
-            [
-                Segment::Move(rect.corner()),
-                Segment::Line(Point::new(rect.right, rect.top)),
-                Segment::Line(Point::new(rect.right, rect.bottom)),
-                Segment::Line(Point::new(rect.left, rect.bottom)),
-                Segment::Close,
-            ]
-        };
-        Self {
-            path: rects.into_iter().flat_map(segments).collect(),
-            pen,
-        }
-    }
-}
-
-/// Free room for one line of text, which the caller words.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Label {
-    /// Where the baseline starts. The text turns about this point.
-    pub start: Point,
-    pub width: Length,
-    /// The font size.
-    pub size: Length,
-    pub turn: Turn,
-}
-
-/// Fixed words, such as the ruler's length.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Caption {
-    pub text: String,
-    /// A point on the first baseline. The text turns about it.
-    pub at: Point,
-    pub anchor: Anchor,
-    /// The font size.
-    pub size: Length,
-    pub turn: Turn,
-    pub bold: bool,
-    /// The width at which lines break.
-    pub wrap: Option<Length>,
-}
-
-impl Caption {
-    /// One upright line in the regular weight.
-    pub fn new(text: impl Into<String>, at: Point, anchor: Anchor, size: Length) -> Self {
-        Self {
-            text: text.into(),
-            at,
-            anchor,
-            size,
-            turn: Turn::Upright,
-            bold: false,
-            wrap: None,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Anchor {
-    Start,
-    Middle,
 }

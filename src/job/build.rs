@@ -14,8 +14,7 @@ use crate::impose::{self, Choices, Item, Options, Order, Sheet};
 use crate::output::cut::{self, Outlines};
 use crate::output::pdf::Pdf;
 use crate::output::record::Record;
-use crate::page::{self, Page};
-use crate::scene::Face;
+use crate::scene::{Face, Page};
 use crate::template::Faces;
 
 const PAGES_PER_THREAD: usize = 4;
@@ -204,7 +203,7 @@ fn copies<'a>(
 }
 
 struct Compositor<'a> {
-    faces: &'a Faces<'a>,
+    faces: &'a Faces,
     copies: &'a [Piece<'a>],
     options: &'a Options,
     numbers_sets: bool,
@@ -213,9 +212,9 @@ struct Compositor<'a> {
 
 impl Compositor<'_> {
     fn page(&self, sheet: &Sheet) -> (Page, Vec<Sighting>) {
-        let (deck, typesetter) = (self.faces.deck, &self.faces.typesetter);
+        let (deck, typesetter) = (&self.faces.deck, &self.faces.typesetter);
         let mut sightings = Vec::with_capacity(sheet.placements.len());
-        let mut page = Page::of_sheet(sheet, typesetter, |placement| {
+        let mut page = sheet.page(typesetter, |placement| {
             let (card, set) = self.copies[placement.item];
             let mut drawn = self.faces.card(card, placement.side)?;
             sightings.push(Sighting::new(deck, card, placement.side, &mut drawn));
@@ -227,13 +226,13 @@ impl Compositor<'_> {
                 .layers
                 .iter()
                 .cloned()
-                .chain([page::set_number(typesetter, set, face.size)]);
+                .chain([impose::set_number(typesetter, set, face.size)]);
             Some(Arc::new(Face::new(face.size, layers.collect())))
         });
-        page.words.extend(
-            sheet
-                .label
-                .and_then(|room| page::label(typesetter, &room, &deck.name, &self.details(sheet))),
+        page.layers.extend(
+            sheet.label.and_then(|room| {
+                impose::label(typesetter, &room, &deck.name, &self.details(sheet))
+            }),
         );
         (page, sightings)
     }

@@ -6,7 +6,6 @@ use crate::files::Files;
 use crate::fonts::Fonts;
 use crate::impose::{Offset, calibration};
 use crate::output::pdf::Pdf;
-use crate::page::Page;
 use crate::typeset::Typesetter;
 
 pub(crate) fn calibration_pdf(paper: Size, offset: Offset) -> Result<Vec<u8>, Diagnostic> {
@@ -14,7 +13,7 @@ pub(crate) fn calibration_pdf(paper: Size, offset: Offset) -> Result<Vec<u8>, Di
     let typesetter = Typesetter::new(fonts);
     let mut pdf = Pdf::new("deckpress printer test", "en");
     for sheet in calibration::sheets(paper, offset)? {
-        pdf.add(&Page::of_sheet(&sheet, &typesetter, |_| None));
+        pdf.add(&sheet.page(&typesetter, |_| None));
     }
     pdf.finish(None, None)
 }

@@ -18,7 +18,7 @@ use crate::output::raster::{Raster, View};
 use crate::output::save::Staging;
 use crate::output::service::{self, Service};
 use crate::output::{names, png, svg};
-use crate::scene::Face;
+use crate::scene::{Face, Page};
 use crate::template::Faces;
 
 const FACES_PER_BATCH: usize = 64;
@@ -101,7 +101,7 @@ fn write_faces(
     survey: &mut Survey,
     progress: Progress,
 ) -> Result<(), Diagnostic> {
-    let deck = faces.deck;
+    let deck = &faces.deck;
     // Names come from the whole deck, so that `--only` does not change them.
     let stems = names::file_stems(&deck.cards.iter().map(|card| &*card.id).collect::<Vec<_>>());
     let is_wanted = |(card, side): &(&Card, Side)| {
@@ -122,12 +122,16 @@ fn write_faces(
         Raster::new(),
         Cache::new(ENCODED_BYTES, |png: &Arc<Vec<u8>>| png.capacity()),
     );
-    let write = |card: &Card, side: Side, face: &Face| {
+    let write = |card: &Card, side: Side, face: &Arc<Face>| {
         let stem = format!("{}.{}", stems[deck.index_of(card)], side.name());
         if export.format == Format::Svg {
             return staging.write(
                 stem + ".svg",
-                svg::encode(face, export.bleed, &card.id).as_bytes(),
+                svg::encode(
+                    &Page::of_face(face.clone(), Rect::at_origin(face.size).grown(export.bleed)),
+                    &card.id,
+                )
+                .as_bytes(),
             );
         }
         let (view, _) = export.view(face.size)?;
@@ -137,7 +141,7 @@ fn write_faces(
             export.dpi
         };
         let png = encoded.get_or_make(face.fingerprint, || {
-            Arc::new(png::encode(&raster.paint(&face.layers, view), dpi))
+            Arc::new(png::encode(&raster.paint_layers(&face.layers, view), dpi))
         });
         staging.write(stem + ".png", &png)
     };

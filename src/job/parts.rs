@@ -8,8 +8,8 @@ use crate::base::diagnostic::{Code, Diagnostic, Place};
 use crate::base::presets::{Flip, Layout, Part, Side, Sides};
 use crate::deck::Deck;
 use crate::impose::{Choices, Options, Order, Sheet};
-use crate::page::Page;
 use crate::parts::{Made, rulebook, tuck_box};
+use crate::scene::Page;
 use crate::template::Faces;
 
 /// Which parts to print.
@@ -64,7 +64,7 @@ fn no_rulebook(deck: &Deck) -> Diagnostic {
 
 /// What is wrong with the rulebook and the box's templates, on the deck's usual paper.
 pub(super) fn check(faces: &Faces) -> Vec<Diagnostic> {
-    let deck = faces.deck;
+    let deck = &faces.deck;
     let options = Choices::default().resolve(&deck.print, deck.bleed);
     let options = options.unwrap_or_default();
     let usual = Wanted::new(deck, &Print::default());

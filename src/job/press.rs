@@ -6,13 +6,13 @@ use std::io::{BufWriter, Seek};
 use super::{Print, Printed, Progress, compose};
 use crate::base::diagnostic::{Diagnostics, Severity};
 use crate::deck::Deck;
-use crate::output::press::{Condition, Press, unwritten};
+use crate::output::press::{Press, PressSetup, unwritten};
 
 /// The PDF/X-1a of a deck, in a temporary file that is ready to be read from its start.
 pub(crate) fn press_pdf(
     deck: &Deck,
     print: &Print,
-    condition: &Condition,
+    condition: &PressSetup,
     progress: Progress,
 ) -> Result<(File, Printed), Diagnostics> {
     let advice = condition.profile.warning();

@@ -2,7 +2,8 @@
 
 use crate::base::units::{Length, Rect, Size};
 use crate::deck::Card;
-use crate::impose::{Placement, Turn};
+use crate::impose::Placement;
+use crate::scene::Turn;
 
 /// Each card is made as large as fits this size, and is never stretched.
 #[derive(Clone, Copy)]

@@ -75,7 +75,7 @@ impl Sighting {
 }
 
 pub(super) struct Survey<'a> {
-    faces: &'a Faces<'a>,
+    faces: &'a Faces,
     policy: Policy,
     found: Diagnostics,
     proved: Vec<String>,
@@ -88,8 +88,8 @@ pub(super) struct Survey<'a> {
 
 impl<'a> Survey<'a> {
     /// Starts with the rules, which see the whole deck.
-    pub fn new(faces: &'a Faces<'a>, font_faults: Vec<Diagnostic>, policy: Policy) -> Self {
-        let deck = faces.deck;
+    pub fn new(faces: &'a Faces, font_faults: Vec<Diagnostic>, policy: Policy) -> Self {
+        let deck = &faces.deck;
         let rules::Verdict {
             diagnostics,
             proved,
@@ -172,7 +172,7 @@ impl<'a> Survey<'a> {
             .collect();
         let look = |&(card, side): &(&Card, Side)| {
             Sighting::new(
-                faces.deck,
+                &faces.deck,
                 card,
                 side,
                 &mut faces.card(card, side).unwrap_or_default(),
@@ -209,7 +209,7 @@ impl<'a> Survey<'a> {
                     .unwrap_or_else(draw)
                     .map(|key| key.0)
             };
-            let verdict = rules::same_backs(self.faces.deck, &back);
+            let verdict = rules::same_backs(&self.faces.deck, &back);
             self.proved.extend(verdict.proved);
             self.add(verdict.diagnostics.into_iter().chain(self.identical(cards)));
         }
@@ -233,7 +233,7 @@ impl<'a> Survey<'a> {
 
     /// Cards that look alike although their fields differ. Rows with equal fields are just copies.
     fn identical(&self, cards: &[&Card]) -> Option<Diagnostic> {
-        let deck = self.faces.deck;
+        let deck = &self.faces.deck;
         let names: Vec<String> = deck.field_names().map(str::to_owned).collect();
         let fields = |card: &Card| {
             let mut key = KeyBuilder::new();

@@ -28,7 +28,7 @@ pub(super) fn write(
     survey: &mut Survey,
     progress: Progress,
 ) -> Result<(), Diagnostic> {
-    let deck = faces.deck;
+    let deck = &faces.deck;
     let stem = names::safe(&deck.stem);
     let raster = Raster::new();
     let mut by_size = chosen.to_vec();
@@ -107,8 +107,8 @@ fn paint(
         let cell = drawn
             .face
             .as_ref()
-            .map(|face| raster.paint(&face.layers, grid.cell));
-        (cell, Sighting::new(faces.deck, card, side, &mut drawn))
+            .map(|face| raster.paint_layers(&face.layers, grid.cell));
+        (cell, Sighting::new(&faces.deck, card, side, &mut drawn))
     };
     let mut index = 0;
     in_order(cards, CELLS_PER_BATCH, make, |_, (cell, sighting)| {

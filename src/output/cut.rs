@@ -6,7 +6,8 @@ use indexmap::IndexMap;
 
 use crate::base::presets::Side;
 use crate::base::units::{Length, Rect, Size, short_number};
-use crate::impose::{Marks, Options, Sheet, Turn, registration};
+use crate::impose::{Marks, Options, Sheet, registration};
+use crate::scene::Turn;
 
 /// The cuts of all the sheets that hold one size of card.
 pub(crate) struct Outlines {
@@ -125,9 +126,9 @@ impl Outlines {
 }
 
 /// A layer's name and colour number, as the pairs that each of its entities carries.
-type Layer = [(u8, &'static str); 2];
-const CUT: Layer = [(8, "CUT"), (62, "1")];
-const REGISTRATION: Layer = [(8, "REGISTRATION"), (62, "7")];
+type DxfLayer = [(u8, &'static str); 2];
+const CUT: DxfLayer = [(8, "CUT"), (62, "1")];
+const REGISTRATION: DxfLayer = [(8, "REGISTRATION"), (62, "7")];
 
 struct Dxf {
     text: String,
@@ -142,14 +143,14 @@ impl Dxf {
         }
     }
 
-    fn entity(&mut self, kind: &str, layer: Layer, pairs: &[(u8, &str)]) {
+    fn entity(&mut self, kind: &str, layer: DxfLayer, pairs: &[(u8, &str)]) {
         self.pairs(&[(0, kind)]);
         self.pairs(&layer);
         self.pairs(pairs);
     }
 
     /// Anticlockwise, each piece starting where the last one ended, so that the blade stays down.
-    fn outline(&mut self, layer: Layer, rect: Rect, radius: Length) {
+    fn outline(&mut self, layer: DxfLayer, rect: Rect, radius: Length) {
         let inner = rect.grown(-radius);
         let (top, bottom) = (self.height - inner.top, self.height - inner.bottom);
         let centres = [

@@ -1,6 +1,6 @@
 //! Writes files.
 //!
-//! Takes faces and pages. Gives PDF, PNG, SVG and the rest, each painted from the same layers.
+//! Takes pages. Gives PDF, PNG, SVG and the rest, each from one painter of the same layers.
 
 pub(crate) mod cut;
 pub(crate) mod names;

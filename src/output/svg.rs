@@ -2,24 +2,21 @@
 
 use std::fmt::Write;
 
-use usvg::tiny_skia_path::{LineJoin, PathSegment, Point};
-use usvg::{Transform, WriteOptions};
+use base64::Engine;
+use usvg::tiny_skia_path::{LineJoin, Path, PathSegment, Point};
+use usvg::{ImageKind, Transform, WriteOptions};
 
 use crate::base::units::{Length, Rect};
-use crate::scene::{Colour, Drawing, Face, Layer, TextLayer, matrix};
+use crate::pictures::Picture;
+use crate::scene::{Drawing, Layer, Page, Pen, PlacedFace, mapped, matrix};
 use crate::template::escape;
-use crate::typeset::Run;
 
 /// Marks the ids that usvg writes. A deck's own text cannot hold it.
 const ID_MARK: &str = "\u{1}";
 
-pub(crate) fn encode(face: &Face, bleed: Length, title: &str) -> String {
-    let area = Rect::at_origin(face.size).grown(bleed);
-    let (width, height, shift) = (
-        area.width().to_f32(),
-        area.height().to_f32(),
-        bleed.to_f32(),
-    );
+pub(crate) fn encode(page: &Page, title: &str) -> String {
+    let area = Rect::at_origin(page.size);
+    let (width, height) = (area.width().to_f32(), area.height().to_f32());
     let mut svg = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" \
          width=\"{}mm\" height=\"{}mm\" viewBox=\"0 0 {width} {height}\">\n<title>",
@@ -31,25 +28,71 @@ pub(crate) fn encode(face: &Face, bleed: Length, title: &str) -> String {
         svg,
         "</title>\n<rect width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>"
     );
-    for (index, layer) in face.layers.iter().enumerate() {
-        match layer {
-            Layer::Art { drawing, transform } => art(
-                drawing,
-                transform.post_translate(shift, shift),
-                index,
-                &mut svg,
-            ),
-            Layer::Text(layer) => text(
-                layer,
-                layer.transform.post_translate(shift, shift),
-                &mut svg,
-            ),
-        }
-    }
-    svg + "</svg>\n"
+    let mut writer = Writer {
+        svg,
+        page: area,
+        count: 0,
+    };
+    writer.layers(&page.layers, Transform::identity());
+    writer.svg + "</svg>\n"
 }
 
-fn art(drawing: &Drawing, transform: Transform, index: usize, svg: &mut String) {
+struct Writer {
+    svg: String,
+    page: Rect,
+    /// Of the layers so far, which keeps their ids apart.
+    count: usize,
+}
+
+impl Writer {
+    fn layers(&mut self, layers: &[Layer], outer: Transform) {
+        for layer in layers {
+            let mut group = String::from("<g");
+            let body = match layer {
+                Layer::Art { drawing, .. } => art(drawing, self.count),
+                Layer::Picture { picture, .. } => image(picture),
+                Layer::Path { marks, .. } => {
+                    paths(marks.iter().filter_map(|it| Some((it.outline()?, it.pen))))
+                }
+                Layer::Text(text) => {
+                    group.push_str(" role=\"img\" aria-label=\"");
+                    escape(text.text.trim(), &mut group);
+                    group.push('"');
+                    paths(text.outlines())
+                }
+                Layer::Face(placed) => {
+                    self.face(placed, outer);
+                    continue;
+                }
+            };
+            let transform = matrix(outer.pre_concat(layer.transform()));
+            _ = writeln!(self.svg, "{group} transform=\"{transform}\">{body}</g>");
+            self.count += 1;
+        }
+    }
+
+    fn face(&mut self, placed: &PlacedFace, outer: Transform) {
+        let clip = mapped(placed.clip.to_f32(), outer).unwrap_or_default();
+        let is_clipped = !clip.contains(self.page) && placed.may_spill();
+        if is_clipped {
+            let [x, y, width, height] =
+                [clip.left, clip.top, clip.width(), clip.height()].map(Length::to_f32);
+            let id = format!("layer{}-clip", self.count);
+            _ = writeln!(
+                self.svg,
+                "<clipPath id=\"{id}\"><rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\"/></clipPath>\
+                 <g clip-path=\"url(#{id})\">"
+            );
+            self.count += 1;
+        }
+        self.layers(&placed.face.layers, outer.pre_concat(placed.transform));
+        if is_clipped {
+            self.svg.push_str("</g>\n");
+        }
+    }
+}
+
+fn art(drawing: &Drawing, index: usize) -> String {
     let options = WriteOptions {
         id_prefix: Some(ID_MARK.into()),
         coordinates_precision: 4,
@@ -60,79 +103,73 @@ fn art(drawing: &Drawing, transform: Transform, index: usize, svg: &mut String) 
     // usvg numbers each drawing's definitions from 1, so they get a prefix. The author's ids stay.
     let (definitions, body) = written.split_at(written.rfind("</defs>").unwrap_or_default());
     let body = body.replace(&format!("id=\"{ID_MARK}"), "id=\"");
-    let whole = format!("{definitions}{body}").replace(ID_MARK, &format!("layer{index}-"));
-    _ = writeln!(svg, "<g transform=\"{}\">{whole}</g>", matrix(transform));
+    format!("{definitions}{body}").replace(ID_MARK, &format!("layer{index}-"))
 }
 
-fn text(layer: &TextLayer, transform: Transform, svg: &mut String) {
-    svg.push_str("<g role=\"img\" aria-label=\"");
-    escape(layer.text.trim(), svg);
-    _ = write!(svg, "\" transform=\"{}\">", matrix(transform));
-    let mut in_front = String::new();
-    for (run, ink) in &layer.runs {
-        let path = path(run, ink.lean(run));
-        if let Some(colour) = ink.fill {
-            _ = write!(in_front, "<path {} d=\"{path}\"/>", paint("fill", colour));
-        }
-        if let Some(outline) = ink.outline {
-            let join = match outline.join {
-                LineJoin::Round => "round",
-                LineJoin::Bevel => "bevel",
-                _ => "miter",
-            };
-            let (stroke, width) = (paint("stroke", outline.colour), outline.width);
-            let target = if outline.is_behind {
-                &mut *svg
-            } else {
-                &mut in_front
-            };
-            _ = write!(
-                target,
-                "<path fill=\"none\" {stroke} stroke-width=\"{width}\" stroke-linejoin=\"{join}\" d=\"{path}\"/>"
-            );
-        }
+fn image(picture: &Picture) -> String {
+    let kind = match picture.kind() {
+        ImageKind::JPEG(_) => "jpeg",
+        ImageKind::GIF(_) => "gif",
+        ImageKind::WEBP(_) => "webp",
+        _ => "png",
+    };
+    let data = base64::engine::general_purpose::STANDARD.encode(&*picture.bytes);
+    let (width, height) = picture.pixels;
+    format!(
+        r#"<image width="{width}" height="{height}" xlink:href="data:image/{kind};base64,{data}"/>"#
+    )
+}
+
+fn paths(paths: impl Iterator<Item = (Path, Pen)>) -> String {
+    let element = |(path, pen)| format!("<path {} d=\"{}\"/>", paint(pen), data(&path));
+    paths.map(element).collect()
+}
+
+fn paint(pen: Pen) -> String {
+    let property = pen.stroke().map_or("fill", |_| "stroke");
+    let [red, green, blue, alpha] = pen.shade().colour();
+    let mut paint = format!("{property}=\"#{red:02x}{green:02x}{blue:02x}\"");
+    if alpha < 255 {
+        let opacity = rounded(f32::from(alpha) / 255.0);
+        _ = write!(paint, " {property}-opacity=\"{opacity}\"");
     }
-    _ = writeln!(svg, "{in_front}</g>");
-}
-
-fn paint(property: &str, [red, green, blue, alpha]: Colour) -> String {
-    let colour = format!("{property}=\"#{red:02x}{green:02x}{blue:02x}\"");
-    if alpha == 255 {
-        colour
-    } else {
-        format!(
-            "{colour} {property}-opacity=\"{}\"",
-            rounded(f32::from(alpha) / 255.0)
-        )
+    let Pen::Stroke(stroke) = pen else {
+        return paint;
+    };
+    if let Some([dash, gap]) = stroke.dash {
+        _ = write!(
+            paint,
+            " stroke-dasharray=\"{} {}\"",
+            dash.to_f32(),
+            gap.to_f32()
+        );
     }
+    if stroke.miter_limit != 4.0 {
+        _ = write!(paint, " stroke-miterlimit=\"{}\"", stroke.miter_limit);
+    }
+    let join = match stroke.join {
+        LineJoin::Round => "round",
+        LineJoin::Bevel => "bevel",
+        _ => "miter",
+    };
+    let width = stroke.width.to_f32();
+    format!("fill=\"none\" {paint} stroke-width=\"{width}\" stroke-linejoin=\"{join}\"")
 }
 
-fn path(run: &Run, lean: Transform) -> String {
+fn data(path: &Path) -> String {
     let mut data = String::new();
-    let outlines = run.positions().filter_map(|(glyph, x, y)| {
-        run.font
-            .outline(glyph.id)?
-            .transform(lean.pre_translate(x, y).pre_scale(run.size, run.size))
-    });
-    for outline in outlines {
-        for segment in outline.segments() {
-            let (command, points): (char, &[Point]) = match segment {
-                PathSegment::MoveTo(to) => ('M', &[to]),
-                PathSegment::LineTo(to) => ('L', &[to]),
-                PathSegment::QuadTo(control, to) => ('Q', &[control, to]),
-                PathSegment::CubicTo(first, second, to) => ('C', &[first, second, to]),
-                PathSegment::Close => ('Z', &[]),
-            };
-            data.push(command);
-            for (index, point) in points.iter().enumerate() {
-                _ = write!(
-                    data,
-                    "{}{} {}",
-                    if index == 0 { "" } else { " " },
-                    rounded(point.x),
-                    rounded(point.y)
-                );
-            }
+    for segment in path.segments() {
+        let (command, points): (char, &[Point]) = match segment {
+            PathSegment::MoveTo(to) => ('M', &[to]),
+            PathSegment::LineTo(to) => ('L', &[to]),
+            PathSegment::QuadTo(control, to) => ('Q', &[control, to]),
+            PathSegment::CubicTo(first, second, to) => ('C', &[first, second, to]),
+            PathSegment::Close => ('Z', &[]),
+        };
+        data.push(command);
+        for (index, point) in points.iter().enumerate() {
+            let space = if index == 0 { "" } else { " " };
+            _ = write!(data, "{space}{} {}", rounded(point.x), rounded(point.y));
         }
     }
     data

@@ -7,17 +7,13 @@ mod colour;
 pub(crate) mod rulebook;
 pub(crate) mod tuck_box;
 
-use std::sync::Arc;
-
 use usvg::Transform;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::units::{Rect, Size};
 use crate::deck::Deck;
 use crate::fonts::DEFAULT_FAMILY;
-use crate::impose::Turn;
-use crate::page::{Page, Placed};
-use crate::scene::{Face, Layer, TextLayer};
+use crate::scene::{Layer, Page};
 use crate::template::from_svg;
 
 /// One part. If there is an error among the diagnostics, the pages are not fit to print.
@@ -47,10 +43,8 @@ fn heading_family(deck: &Deck) -> &str {
     named.unwrap_or(body_family(deck))
 }
 
-fn moved(mut layer: Layer, by: Transform) -> Layer {
-    let (Layer::Art { transform, .. } | Layer::Text(TextLayer { transform, .. })) = &mut layer;
-    *transform = transform.post_concat(by);
-    layer
+fn moved(layer: Layer, by: Transform) -> Layer {
+    layer.moved(by)
 }
 
 /// SVG elements, measured in points, as a layer that is cut off at `size`.
@@ -69,7 +63,6 @@ fn shapes(elements: &str, size: Size) -> Option<Layer> {
 }
 
 /// Layers that are measured from the page's corner, and show only inside `clip`.
-fn overlay(layers: impl IntoIterator<Item = Layer>, paper: Size, clip: Rect) -> Placed {
-    let face = Face::new(paper, layers.into_iter().collect());
-    Placed::new(Arc::new(face), Rect::at_origin(paper), clip, Turn::Upright)
+fn overlay(layers: impl IntoIterator<Item = Layer>, paper: Size, clip: Rect) -> Layer {
+    Layer::clipped(layers.into_iter().collect(), paper, clip)
 }

@@ -6,7 +6,6 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
-use super::sheet;
 use crate::base::cache::Key;
 use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::base::limits;
@@ -18,23 +17,15 @@ use crate::impose::Options;
 use crate::job::{self, Policy, Print};
 use crate::output::png;
 use crate::output::raster::{Raster, View};
-use crate::page::Page;
+use crate::scene::Page;
 use crate::template::{Drawn, Faces};
 
 /// Between two looks at whether the work is still wanted.
 const CARDS_PER_BATCH: usize = 32;
 
-self_cell::self_cell!(
-    struct Loaded {
-        owner: Deck,
-        #[covariant]
-        dependent: Faces,
-    }
-);
-
 pub(super) struct Edition {
     pub number: u64,
-    loaded: Loaded,
+    faces: Faces,
     by_id: FxHashMap<Arc<str>, usize>,
     raster: Raster,
     /// What each fingerprint that the page has been given stands for.
@@ -62,19 +53,20 @@ pub(super) struct Sheets {
 
 impl Edition {
     pub fn new(number: u64, deck: Deck) -> Self {
+        let deck = Arc::new(deck);
         let ids = deck.cards.iter().map(|card| card.id.clone());
         Self {
             number,
             by_id: ids.zip(0..).collect(),
             // The check reports the faults in the fonts.
-            loaded: Loaded::new(deck, |deck| Faces::new(deck, deck.bleed).0),
+            faces: Faces::new(&deck, deck.bleed).0,
             raster: Raster::new(),
             offered: Mutex::default(),
         }
     }
 
-    pub fn deck(&self) -> &Deck {
-        self.loaded.borrow_owner()
+    pub fn deck(&self) -> &Arc<Deck> {
+        &self.faces.deck
     }
 
     pub fn card(&self, id: &str) -> Option<&Card> {
@@ -101,7 +93,7 @@ impl Edition {
     }
 
     fn draw(&self, index: usize, side: Side) -> Option<Drawn> {
-        (self.loaded.borrow_dependent()).card(&self.deck().cards[index], side)
+        self.faces.card(&self.deck().cards[index], side)
     }
 
     /// Draws one side of a card, if there is such a card and it has that side.
@@ -140,7 +132,7 @@ impl Edition {
         let mut pages = Vec::new();
         let printed = job::compose(self.deck(), &print, &|_, _| {}, &mut |page| {
             if pages.len() < limits::PREVIEW_PAGES {
-                pages.push((sheet::fingerprint(&page), Arc::new(page)));
+                pages.push((page.fingerprint(), Arc::new(page)));
             }
         })?;
         let offers = pages
@@ -172,11 +164,11 @@ impl Edition {
                     Length::ZERO
                 };
                 let (view, dpi) = view(Rect::at_origin(face.size).grown(bleed))?;
-                png::encode(&self.raster.paint(&face.layers, view), dpi)
+                png::encode(&self.raster.paint_layers(&face.layers, view), dpi)
             }
             Offer::Page(page) => {
                 let (view, dpi) = view(Rect::at_origin(page.size))?;
-                png::encode(&sheet::paint(&page, &self.raster, view), dpi)
+                png::encode(&self.raster.paint(&page, view), dpi)
             }
         })
     }

@@ -8,7 +8,6 @@ mod edition;
 mod http;
 mod live;
 mod routes;
-mod sheet;
 mod watch;
 
 use std::io;

@@ -1,21 +1,17 @@
-//! A finished side of a card. Painting one leaves no decisions to make.
+//! A finished side of a card, and the layers that faces and pages are made of.
 
 use std::sync::Arc;
 
-use usvg::tiny_skia_path::LineJoin;
-use usvg::{Transform, Tree};
+use usvg::Transform;
 
+use super::drawing::Drawing;
+use super::geometry::{Turn, mapped};
+use super::path::Mark;
+use super::text::TextLayer;
 use crate::base::cache::{Key, KeyBuilder};
-use crate::base::units::Size;
-use crate::template::{Facts, Source};
-use crate::typeset::Run;
+use crate::base::units::{Point, Rect, Size};
+use crate::pictures::Picture;
 
-/// Red, green, blue and opacity.
-pub(crate) type Colour = [u8; 4];
-/// How far an upright font leans to stand in for an italic.
-const SLANT: f32 = 0.21;
-
-/// Coordinates are in points, from the top left corner of the trim.
 pub(crate) struct Face {
     pub size: Size,
     /// From the bottom up.
@@ -24,72 +20,33 @@ pub(crate) struct Face {
     pub fingerprint: Key,
 }
 
+/// Each transform leads from the layer's own coordinates to those of its face or page.
 #[derive(Clone)]
 pub(crate) enum Layer {
     Art {
         drawing: Arc<Drawing>,
         transform: Transform,
     },
+    /// Measured in its pixels, as they are stored.
+    Picture {
+        picture: Arc<Picture>,
+        transform: Transform,
+    },
+    Path {
+        marks: Arc<[Mark]>,
+        transform: Transform,
+    },
     Text(TextLayer),
+    Face(PlacedFace),
 }
 
-/// A piece of art that any number of faces may share. It is cut off at the edges of its tree.
-pub(crate) struct Drawing {
-    pub key: Key,
-    pub tree: Tree,
-    pub facts: Facts,
-    /// Kept if it has pictures, for [`Self::with_pictures`].
-    pub source: Option<Source>,
-    /// Roughly the memory that it takes.
-    pub bytes: usize,
-}
-
+/// A face on a page, or on another face. It lies level, or turned by quarters.
 #[derive(Clone)]
-pub(crate) struct TextLayer {
+pub(crate) struct PlacedFace {
+    pub face: Arc<Face>,
     pub transform: Transform,
-    /// What the glyphs stand for.
-    pub text: String,
-    pub runs: Vec<(Run, Ink)>,
-}
-
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) struct Ink {
-    pub fill: Option<Colour>,
-    pub outline: Option<TextOutline>,
-    pub is_slanted: bool,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) struct TextOutline {
-    pub colour: Colour,
-    pub width: f32,
-    pub join: LineJoin,
-    pub is_behind: bool,
-}
-
-impl Ink {
-    pub fn solid([red, green, blue]: [u8; 3]) -> Self {
-        Self {
-            fill: Some([red, green, blue, 255]),
-            ..Self::default()
-        }
-    }
-
-    /// What to do to a run before its layer's transform.
-    pub fn lean(&self, run: &Run) -> Transform {
-        if self.is_slanted {
-            Transform::from_row(1.0, 0.0, -SLANT, 1.0, SLANT * run.y, 0.0)
-        } else {
-            Transform::identity()
-        }
-    }
-}
-
-impl Drawing {
-    /// All that it paints, in its tree's coordinates.
-    pub fn bounds(&self) -> Option<usvg::Rect> {
-        self.facts.bounds
-    }
+    /// Where the face shows, after the transform.
+    pub clip: Rect,
 }
 
 impl Face {
@@ -108,6 +65,9 @@ impl Face {
     pub fn bytes(&self) -> usize {
         let bytes = |layer: &Layer| match layer {
             Layer::Art { drawing, .. } => drawing.bytes,
+            Layer::Picture { picture, .. } => picture.bytes.len(),
+            Layer::Path { marks, .. } => marks.iter().map(|it| size_of_val(&*it.path)).sum(),
+            Layer::Face(placed) => placed.face.bytes(),
             Layer::Text(text) => 500 + 30 * text.text.len(),
         };
         self.layers.iter().map(bytes).sum()
@@ -115,51 +75,100 @@ impl Face {
 }
 
 impl Layer {
+    /// Equal for layers that come out the same.
+    pub fn key_of(layers: &[Self]) -> Key {
+        let mut key = KeyBuilder::new();
+        layers.iter().for_each(|layer| layer.describe(&mut key));
+        key.build()
+    }
+
+    pub fn marks(marks: impl Into<Arc<[Mark]>>) -> Self {
+        Self::Path {
+            marks: marks.into(),
+            transform: Transform::identity(),
+        }
+    }
+
+    /// Layers that stay where they are, and show only inside `clip`.
+    pub fn clipped(layers: Vec<Self>, size: Size, clip: Rect) -> Self {
+        let face = Arc::new(Face::new(size, layers));
+        Self::Face(PlacedFace {
+            face,
+            transform: Transform::identity(),
+            clip,
+        })
+    }
+
+    pub fn transform(&self) -> Transform {
+        let (Self::Art { transform, .. }
+        | Self::Picture { transform, .. }
+        | Self::Path { transform, .. }
+        | Self::Text(TextLayer { transform, .. })
+        | Self::Face(PlacedFace { transform, .. })) = self;
+        *transform
+    }
+
+    pub fn moved(mut self, by: Transform) -> Self {
+        if let Self::Face(PlacedFace { clip, .. }) = &mut self {
+            *clip = mapped(clip.to_f32(), by).unwrap_or_default();
+        }
+        let (Self::Art { transform, .. }
+        | Self::Picture { transform, .. }
+        | Self::Path { transform, .. }
+        | Self::Text(TextLayer { transform, .. })
+        | Self::Face(PlacedFace { transform, .. })) = &mut self;
+        *transform = transform.post_concat(by);
+        self
+    }
+
     /// A rectangle that surely holds all that it paints, after `outer`.
-    pub fn reach(&self, outer: Transform) -> Option<usvg::Rect> {
-        let (area, transform) = match self {
-            Self::Art { drawing, transform } => (drawing.tree.size().to_rect(0.0, 0.0)?, transform),
-            Self::Text(layer) => {
-                let mut inks = layer.runs.iter().map(|(run, ink)| {
-                    // A mitre reaches two widths out, and a slant less than an em.
-                    let more = run.size + ink.outline.map_or(0.0, |outline| 2.0 * outline.width);
-                    let [left, top, right, bottom] = run.ink;
-                    usvg::Rect::from_ltrb(left, top, right, bottom)?.outset(more, more)
-                });
-                let first = inks.next()??;
-                (
-                    inks.try_fold(first, |all, ink| all.join(&ink?))?,
-                    &layer.transform,
-                )
+    pub fn reach(&self, outer: Transform) -> Option<Rect> {
+        let (edges, transform) = match self {
+            Self::Art { drawing, transform } => {
+                let size = drawing.tree.size();
+                ([0.0, 0.0, size.width(), size.height()], *transform)
             }
+            Self::Picture { picture, transform } => {
+                let (width, height) = picture.pixels;
+                ([0.0, 0.0, width as f32, height as f32], *transform)
+            }
+            Self::Path { marks, transform } => (
+                joined(marks.iter().filter_map(Mark::reach).map(Some))?,
+                *transform,
+            ),
+            Self::Text(text) => (joined(text.reaches())?, text.transform),
+            Self::Face(placed) => (placed.clip.to_f32(), Transform::identity()),
         };
-        area.transform(outer.pre_concat(*transform))
+        mapped(edges, outer.pre_concat(transform))
     }
 }
 
-/// A transform in the order of SVG's `matrix()`.
-pub(crate) fn numbers(transform: Transform) -> [f32; 6] {
-    let Transform {
-        sx,
-        ky,
-        kx,
-        sy,
-        tx,
-        ty,
-    } = transform;
-    [sx, ky, kx, sy, tx, ty]
+fn joined(mut areas: impl Iterator<Item = Option<usvg::Rect>>) -> Option<[f32; 4]> {
+    let first = areas.next()??;
+    let all = areas.try_fold(first, |all, area| all.join(&area?))?;
+    Some([all.left(), all.top(), all.right(), all.bottom()])
 }
 
-/// A transform as SVG writes it.
-pub(crate) fn matrix(transform: Transform) -> String {
-    let [a, b, c, d, e, f] = numbers(transform);
-    format!("matrix({a} {b} {c} {d} {e} {f})")
-}
+impl PlacedFace {
+    /// A face turned, then scaled to fill `trim`.
+    pub fn new(face: Arc<Face>, trim: Rect, clip: Rect, turn: Turn) -> Self {
+        let (corner, width) = match turn {
+            Turn::Upright => (trim.corner(), trim.width()),
+            Turn::Right => (Point::new(trim.right, trim.top), trim.height()),
+            Turn::Half => (Point::new(trim.right, trim.bottom), trim.width()),
+            Turn::Left => (Point::new(trim.left, trim.bottom), trim.height()),
+        };
+        let scale = (width / face.size.width) as f32;
+        Self {
+            face,
+            transform: turn.at(corner).pre_scale(scale, scale),
+            clip,
+        }
+    }
 
-/// The most that a transform enlarges along either axis.
-pub(crate) fn stretch(transform: Transform) -> f32 {
-    transform
-        .sx
-        .hypot(transform.ky)
-        .max(transform.kx.hypot(transform.sy))
+    /// Whether the face could paint outside its clip. One with just enough bleed cannot.
+    pub fn may_spill(&self) -> bool {
+        let mut reaches = self.face.layers.iter().map(|it| it.reach(self.transform));
+        !reaches.all(|reach| reach.is_some_and(|reach| self.clip.contains(reach)))
+    }
 }

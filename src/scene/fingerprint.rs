@@ -11,6 +11,19 @@ impl Layer {
                 key.key(drawing.facts.fonts);
                 key.numbers(&numbers(*transform));
             }
+            Self::Picture { picture, transform } => {
+                key.key(picture.key);
+                key.numbers(&numbers(*transform));
+            }
+            Self::Path { marks, transform } => {
+                marks.iter().for_each(|mark| mark.describe(key));
+                key.numbers(&numbers(*transform));
+            }
+            Self::Face(placed) => {
+                key.key(placed.face.fingerprint);
+                key.numbers(&numbers(placed.transform));
+                key.numbers(&placed.clip.to_f32());
+            }
             Self::Text(layer) => {
                 key.numbers(&numbers(layer.transform));
                 key.text(&layer.text);

@@ -1,8 +1,18 @@
-//! What is to be painted: faces, pages and their layers.
+//! What is to be painted: faces, pages and their layers. Painting one leaves no decisions to make.
+//!
+//! Coordinates are in points, from the top left corner of a page or of a face's trim.
 
+mod drawing;
 mod face;
 mod fingerprint;
+mod geometry;
+mod page;
+mod path;
+mod text;
 
-pub(crate) use face::{
-    Colour, Drawing, Face, Ink, Layer, TextLayer, TextOutline, matrix, numbers, stretch,
-};
+pub(crate) use drawing::{Drawing, Facts, PictureKinds};
+pub(crate) use face::{Face, Layer, PlacedFace};
+pub(crate) use geometry::{Turn, mapped, matrix, numbers, stretch};
+pub(crate) use page::Page;
+pub(crate) use path::{Colour, Mark, Pen, Segment, Shade, Stroke, path_data};
+pub(crate) use text::{Glyph, Ink, Run, TextLayer, TextOutline};

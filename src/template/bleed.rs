@@ -1,17 +1,15 @@
 //! Gives bleed to art that has too little, by stretching its edges outwards.
 
-use std::fmt::Write;
 use std::sync::Arc;
 
-use base64::Engine;
 use resvg::tiny_skia::{Color, Pixmap};
 use usvg::Transform;
 
-use super::draw::from_svg;
 use crate::base::cache::{Cache, KeyBuilder};
 use crate::base::contain::contain;
-use crate::base::units::{Length, Rect, Size};
-use crate::scene::Layer;
+use crate::base::units::{Length, Point, Rect, Size};
+use crate::pictures::Picture;
+use crate::scene::{Layer, Mark, Pen, Shade, mapped};
 
 const PIXELS_PER_POINT: f32 = 300.0 / 72.0;
 /// Keeps the look at a poster-sized face quick.
@@ -53,15 +51,11 @@ impl Bleeds {
         };
         let (inside, needed) = (trim.grown(Length::mm(-0.2)), trim.grown(wanted - rounding));
         let on_face = |area: Option<usvg::Rect>, transform: &Transform| {
-            let area = area?.transform(*transform)?;
-            let [left, top, right, bottom] = [area.left(), area.top(), area.right(), area.bottom()]
-                .map(|edge| Length::pt(edge.into()));
-            Some(Rect {
-                left,
-                top,
-                right,
-                bottom,
-            })
+            let area = area?;
+            mapped(
+                [area.left(), area.top(), area.right(), area.bottom()],
+                *transform,
+            )
         };
         let mut at_edge = Vec::new();
         for layer in layers {
@@ -195,7 +189,7 @@ impl Edges {
             size.height.to_f32() / self.trim[1] as f32,
         ];
         let reach = (wanted.to_f32() / pitch[0].min(pitch[1])).ceil() as i32 + 1;
-        let mut strips = String::new();
+        let mut strips = Vec::new();
         for side in (0..4).filter(|side| extends(*side)) {
             let (before, after) = if side % 2 == 0 {
                 (depths[1], depths[3])
@@ -213,65 +207,44 @@ impl Edges {
             } else {
                 self.trim[side % 2] + depths[side]
             };
+            let (across, start) = (across as f32, -reach as f32);
             let placing = match side % 2 {
-                0 => format!("matrix(0 1 1 0 {across} {})", -reach),
-                _ => format!("translate({} {across})", -reach),
+                0 => Transform::from_row(0.0, 1.0, 1.0, 0.0, across, start),
+                _ => Transform::from_translate(start, across),
             };
             if colours.iter().any(|colour| *colour != [255; 3]) {
-                _ = write!(
-                    strips,
-                    "<g transform='{placing}'>{}</g>",
-                    strip(&colours, thickness)?
-                );
+                let placing = placing.post_scale(pitch[0], pitch[1]);
+                strips.push(strip(&colours)?.moved(placing.pre_scale(1.0, thickness as f32)));
             }
         }
-        let (outer, bleed) = (size.grown(wanted), wanted.to_f32());
-        let svg = format!(
-            "<svg xmlns='http://www.w3.org/2000/svg' width='{}' height='{}'>\
-             <g transform='translate({bleed} {bleed}) scale({} {})'>{strips}</g></svg>",
-            outer.width.to_f32(),
-            outer.height.to_f32(),
-            pitch[0],
-            pitch[1]
-        );
-        let drawing: Arc<_> = from_svg(&svg).filter(|_| !strips.is_empty())?;
-        Some(Extension {
-            layer: Layer::Art {
-                drawing,
-                transform: Transform::from_translate(-bleed, -bleed),
-            },
+        (!strips.is_empty()).then(|| Extension {
+            layer: Layer::clipped(strips, size, Rect::at_origin(size).grown(wanted)),
             is_short,
         })
     }
 }
 
-/// SVG for a row of colours, one unit each, stretched downwards to `thickness`.
-fn strip(colours: &[Rgb], thickness: i32) -> Option<String> {
+/// A row of colours, each one unit square.
+fn strip(colours: &[Rgb]) -> Option<Layer> {
     let length = colours.len();
-    let starts: Vec<usize> = (0..length)
-        .filter(|at| *at == 0 || colours[*at] != colours[at - 1])
-        .collect();
-    if starts.len() <= MOST_BANDS {
+    let starts = (0..length).filter(|at| *at == 0 || colours[*at] != colours[at - 1]);
+    if starts.clone().count() <= MOST_BANDS {
         // Each band runs on under the next, so that no seam shows between them.
-        let band = |&start: &usize| {
-            let [red, green, blue] = colours[start];
-            format!(
-                "<rect x='{start}' width='{}' height='{thickness}' fill='rgb({red},{green},{blue})'/>",
-                length - start
-            )
+        let band = |start: usize| {
+            let [left, width, height] = [start, length - start, 1].map(|it| Length::pt(it as f64));
+            let area = Rect::new(Point::new(left, Length::ZERO), Size::new(width, height));
+            Mark::rects(Pen::Fill(Shade::rgb(colours[start])), [area])
         };
-        return Some(starts.iter().map(band).collect());
+        return Some(Layer::marks(Vec::from_iter(starts.map(band))));
     }
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, length as u32, 1);
     encoder.set_color(png::ColorType::Rgb);
-    encoder
-        .write_header()
-        .ok()?
+    (encoder.write_header().ok()?)
         .write_image_data(colours.as_flattened())
         .ok()?;
-    let data = base64::engine::general_purpose::STANDARD.encode(file);
-    Some(format!(
-        "<image width='{length}' height='{thickness}' preserveAspectRatio='none' href='data:image/png;base64,{data}'/>"
-    ))
+    Some(Layer::Picture {
+        picture: Arc::new(Picture::new("bleed".into(), file).ok()?),
+        transform: Transform::identity(),
+    })
 }

@@ -13,10 +13,10 @@ mod read;
 #[cfg(test)]
 mod tests;
 
+use std::cell::OnceCell;
 use std::sync::{Arc, Mutex};
 
-use crate::scene::Face;
-pub(crate) use draw::{Facts, Source, escape, from_svg};
+pub(crate) use draw::{escape, from_svg};
 pub(crate) use preflight::fonts as font_remarks;
 
 use crate::base::cache::Key;
@@ -27,6 +27,7 @@ use crate::deck::{Card, Deck};
 use crate::expr::Scope;
 use crate::files::FilePath;
 use crate::fonts::Fonts;
+use crate::scene::Face;
 use crate::typeset::Typesetter;
 use bleed::Bleeds;
 use draw::{Drawings, Painter, Viewport};
@@ -56,8 +57,8 @@ enum Fit {
 }
 
 /// Draws the faces of one deck, from any number of threads.
-pub(crate) struct Faces<'a> {
-    pub deck: &'a Deck,
+pub(crate) struct Faces {
+    pub deck: Arc<Deck>,
     pub typesetter: Typesetter,
     /// The bleed that faces must have.
     bleed: Length,
@@ -71,9 +72,9 @@ pub(crate) struct Faces<'a> {
     is_whole: bool,
 }
 
-impl<'a> Faces<'a> {
+impl Faces {
     /// Also gives the faults in the deck's fonts.
-    pub fn new(deck: &'a Deck, bleed: Length) -> (Self, Vec<Diagnostic>) {
+    pub fn new(deck: &Arc<Deck>, bleed: Length) -> (Self, Vec<Diagnostic>) {
         let (fonts, faults) = Fonts::load(&deck.files);
         let weigh = |drawn: &Drawn| {
             drawn
@@ -83,7 +84,7 @@ impl<'a> Faces<'a> {
                 .max(LEAST_FACE_BYTES)
         };
         let faces = Self {
-            deck,
+            deck: deck.clone(),
             typesetter: Typesetter::new(fonts),
             bleed,
             library: Library::new(deck.files.clone()),
@@ -191,7 +192,21 @@ impl<'a> Faces<'a> {
         };
         let is_card = matches!(fit, Fit::Card(_));
         let safe = is_card.then(|| (Rect::at_origin(size).grown(-self.deck.safe), self.deck.safe));
-        let mut painter = Painter::new(self, scope, filler, &root, viewport, Preflight::new(safe));
+        let mut painter = Painter {
+            deck: &self.deck,
+            typesetter: &self.typesetter,
+            drawings: &self.drawings,
+            scope,
+            root: &root,
+            viewport,
+            ids: OnceCell::new(),
+            ancestors: Vec::new(),
+            unfolded: 0,
+            filler,
+            preflight: Preflight::new(safe),
+            layers: Vec::with_capacity(8),
+            found: Vec::new(),
+        };
         painter.paint(self.is_whole);
         let mut face = Face::new(size, painter.layers);
         let mut diagnostics = painter.filler.faults;

@@ -3,10 +3,10 @@
 
 use usvg::Transform;
 
-use super::draw::Facts;
 use crate::base::diagnostic::{Code, Diagnostic, Place};
 use crate::base::units::{Length, Rect, short_number};
 use crate::fonts::Font;
+use crate::scene::Facts;
 use crate::typeset::{Block, Story};
 
 const LEAST_TEXT_SIZE: Length = Length::pt(6.0);

@@ -1,6 +1,7 @@
 //! Faces drawn by pieces, against the same faces drawn whole.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::*;
 use crate::deck::{self, LoadOptions};
@@ -9,14 +10,17 @@ use crate::output::raster::{Canvas, Raster, View};
 
 const DPI: f64 = 150.0;
 
-fn load(deck: &Path) -> Deck {
-    deck::load(files::locate(deck, None).unwrap(), &LoadOptions::default()).unwrap()
+fn load(deck: &Path) -> Arc<Deck> {
+    Arc::new(deck::load(files::locate(deck, None).unwrap(), &LoadOptions::default()).unwrap())
 }
 
 fn paint(faces: &Faces, card: &Card, side: Side) -> Option<(usize, Canvas)> {
     let face = faces.card(card, side)?.face.unwrap();
     let view = View::new(Rect::at_origin(face.size).grown(faces.bleed), DPI).unwrap();
-    Some((face.layers.len(), Raster::new().paint(&face.layers, view)))
+    Some((
+        face.layers.len(),
+        Raster::new().paint_layers(&face.layers, view),
+    ))
 }
 
 /// Edges are smoothed a little differently, by up to a quarter of a pixel each way.
@@ -37,7 +41,7 @@ fn assert_alike(a: &[[u8; 3]], b: &[[u8; 3]], what: &str) {
 }
 
 /// Gives the most layers that any face was cut into.
-fn compare(deck: &Deck) -> usize {
+fn compare(deck: &Arc<Deck>) -> usize {
     let (in_pieces, _) = Faces::new(deck, deck.bleed);
     let whole = Faces {
         is_whole: true,
@@ -58,7 +62,7 @@ fn compare(deck: &Deck) -> usize {
     layers.max().unwrap()
 }
 
-fn with_template<T>(body: &str, test: impl FnOnce(&Deck, &str) -> T) -> T {
+fn with_template<T>(body: &str, test: impl FnOnce(&Arc<Deck>, &str) -> T) -> T {
     let folder = tempfile::tempdir().unwrap();
     let deck = "format = 1\n[deck]\nname = 'T'\n[card]\nsize = '52x75mm'\nfront = 'f.svg'\n\
                 [[cards]]\neach = { c = ['red', 'blue'], n = '1..2' }";

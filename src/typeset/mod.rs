@@ -10,7 +10,6 @@ mod markup;
 mod place;
 mod shape;
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use usvg::Rect;
@@ -20,7 +19,8 @@ pub(crate) use lines::Outline;
 pub(crate) use markup::{Marked, read_markup};
 pub(crate) use shape::{Features, Typesetter};
 
-use crate::fonts::{Font, FontChoice};
+use crate::fonts::FontChoice;
+use crate::scene::Run;
 
 /// Stands for an icon in the text.
 pub(crate) const ICON: char = '\u{fffc}';
@@ -169,46 +169,6 @@ pub(crate) struct Block {
     pub overflow: Option<Overflow>,
     /// Characters that no font has.
     pub missing: Vec<char>,
-}
-
-/// Glyphs of one font and style on one line, from left to right.
-#[derive(Clone)]
-pub(crate) struct Run {
-    pub style: usize,
-    pub font: Arc<Font>,
-    pub size: f32,
-    /// Where the baseline starts.
-    pub x: f32,
-    pub y: f32,
-    pub glyphs: Vec<Glyph>,
-    /// Left, top, right and bottom of what the glyphs paint.
-    pub ink: [f32; 4],
-}
-
-/// Measures are in ems, and `y_offset` points up.
-#[derive(Clone)]
-pub(crate) struct Glyph {
-    pub id: u16,
-    pub advance: f32,
-    pub x_offset: f32,
-    pub y_offset: f32,
-    /// The bytes of the story that it stands for.
-    pub text: Range<u32>,
-}
-
-impl Run {
-    /// Each glyph with the place of its origin.
-    pub fn positions(&self) -> impl Iterator<Item = (&Glyph, f32, f32)> {
-        self.glyphs.iter().scan(self.x, |pen, glyph| {
-            let x = *pen + glyph.x_offset * self.size;
-            *pen += glyph.advance * self.size;
-            Some((glyph, x, self.y - glyph.y_offset * self.size))
-        })
-    }
-
-    pub fn width(&self) -> f32 {
-        self.glyphs.iter().map(|glyph| glyph.advance).sum::<f32>() * self.size
-    }
 }
 
 /// The steps in which text shrinks, as a share of its size.

@@ -6,7 +6,8 @@ use usvg::Rect;
 use super::atoms::{Atom, Atoms, Body, Break, ICON_DROP, ICON_HEIGHT};
 use super::lines::{Line, Lines};
 use super::shape::{NO_INK, Word, join_ink};
-use super::{Align, Block, Frame, Glyph, Run, Story};
+use super::{Align, Block, Frame, Story};
+use crate::scene::{Glyph, Run};
 
 pub(super) fn block(story: &Story, atoms: &Atoms, lines: &Lines, frame: &Frame) -> Block {
     let mut placer = Placer {

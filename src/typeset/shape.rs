@@ -9,9 +9,10 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 use unicode_script::{Script, UnicodeScript};
 
-use super::{Glyph, Style};
+use super::Style;
 use crate::base::cache::Key;
 use crate::fonts::{Font, FontChoice, Fonts};
+use crate::scene::Glyph;
 
 /// Words that one thread remembers before it starts afresh.
 const REMEMBERED_WORDS: usize = 4096;

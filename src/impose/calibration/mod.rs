@@ -10,11 +10,14 @@ mod scale;
 mod tests;
 
 use super::block::Axis;
+use super::labels::{Anchor, Caption};
+use super::offset::Offset;
 use super::options::portrait;
-use super::{Anchor, Caption, Mark, Offset, Pen, Sheet, Turn};
+use super::sheet::Sheet;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::presets::Side;
 use crate::base::units::{Length, Point, Rect, Size};
+use crate::scene::{Mark, Pen, Shade, Turn};
 use scale::{Scale, centred, pointer};
 
 /// The paper that the sheet is drawn for. On less, all but the scales and rulers shrinks.
@@ -165,7 +168,7 @@ impl Drawing {
             .push(Mark::lines(Pen::solid(Length::pt(0.8), 0.0), pointers));
         let spot = self.square(mirrored(FLIP_BOX), 5.0);
         self.marks
-            .push(Mark::rects(Pen::Fill { grey: 0.0 }, [spot]));
+            .push(Mark::rects(Pen::Fill(Shade::Grey(0.0)), [spot]));
         let words = centred(
             "Read the other side.",
             self.at([-62.0, -112.0]),

@@ -2,7 +2,8 @@
 
 use crate::base::units::{Length, Point, short_number};
 use crate::impose::block::Axis;
-use crate::impose::{Anchor, Caption, Mark, Pen, Segment};
+use crate::impose::labels::{Anchor, Caption};
+use crate::scene::{Mark, Pen, Segment};
 
 /// Ticks on each side of zero. Every second one has a number.
 const TICKS: i8 = 12;

@@ -6,6 +6,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::super::*;
+use crate::scene::{Pen, Segment, Shade, Stroke};
 
 /// In millimetres: the tolerance of a cut, and half the width of a line on it.
 const CLOSE: f64 = 0.05;
@@ -192,7 +193,7 @@ fn check_fold(sheet: &Sheet, is_down_the_page: bool) {
         let is_first_half = across(placement.trim.centre()) < Length::ZERO;
         assert_eq!(is_first_half, placement.side == Side::Front);
     }
-    let is_dashed = |mark: &&Mark| matches!(mark.pen, Pen::Stroke { dash: Some(_), .. });
+    let is_dashed = |mark: &&Mark| matches!(mark.pen, Pen::Stroke(Stroke { dash: Some(_), .. }));
     for line in sheet.marks.iter().filter(is_dashed).flat_map(ink) {
         assert!(across(line.centre()).is_close(Length::ZERO));
     }
@@ -205,13 +206,13 @@ fn ink(mark: &Mark) -> Vec<Rect> {
     let mut from = Point::default();
     for segment in &mark.path {
         match (*segment, mark.pen) {
-            (Segment::Move(point), Pen::Fill { .. }) => areas.push(dot(point)),
-            (Segment::Line(point), Pen::Fill { .. }) => {
+            (Segment::Move(point), Pen::Fill(_)) => areas.push(dot(point)),
+            (Segment::Line(point), Pen::Fill(_)) => {
                 let shape = areas.last_mut().unwrap();
                 *shape = shape.union(dot(point));
             }
             (Segment::Move(point), _) => from = point,
-            (Segment::Line(to), Pen::Stroke { width, .. }) => {
+            (Segment::Line(to), Pen::Stroke(Stroke { width, .. })) => {
                 let mut line = dot(from).union(dot(to));
                 if from.x == to.x {
                     (line.left, line.right) = (line.left - width / 2.0, line.right + width / 2.0);
@@ -330,10 +331,9 @@ fn check_clearance(sheet: &Sheet, options: &Options) {
     }
     for mark in sheet.marks.iter() {
         // Where cards meet, or meet the margin, a line can only lie on the cut itself.
-        let is_on_a_cut =
-            matches!(mark.pen, Pen::Stroke { grey: 0.55, .. }) && options.marks != Marks::Crop;
+        let is_on_a_cut = mark.pen.shade() == Shade::Grey(0.55) && options.marks != Marks::Crop;
         let allowed = Length::mm(if is_on_a_cut { 0.09 } else { 0.0 });
-        let is_registration = matches!(mark.pen, Pen::Fill { .. });
+        let is_registration = matches!(mark.pen, Pen::Fill(_));
         for area in ink(mark) {
             assert!(printable.contains(area), "{options:?}");
             assert!(
@@ -349,7 +349,7 @@ fn check_clearance(sheet: &Sheet, options: &Options) {
     let has_registration = sheet
         .marks
         .iter()
-        .any(|mark| matches!(mark.pen, Pen::Fill { .. }));
+        .any(|mark| matches!(mark.pen, Pen::Fill(_)));
     assert_eq!(
         has_registration,
         options.marks == Marks::Registration && sheet.side == Side::Front

@@ -1,32 +1,31 @@
 //! Vector PDF: live text in subset fonts, and each drawing stored once.
 
-mod marks;
 mod repack;
+mod shapes;
 mod text;
-
-use std::sync::Arc;
 
 use krilla::embed::{AssociationKind, EmbeddedFile, MimeType};
 use krilla::geom::{self, PathBuilder};
 use krilla::graphic::Graphic;
+use krilla::image::Image;
 use krilla::metadata::Metadata;
 use krilla::page::PageSettings;
 use krilla::paint::FillRule;
 use krilla::surface::Surface;
 use krilla::{Document, SerializeSettings};
 use krilla_svg::{SurfaceExt, SvgSettings};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+use usvg::ImageKind;
 
 use self::repack::repack;
+use self::shapes::{draw_mark, rect, transform};
 use self::text::Writer;
 use super::record::{self, Record};
-use crate::base::cache::{Key, KeyBuilder};
+use crate::base::cache::Key;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::presets::Flip;
-use crate::base::units::Rect;
-use crate::impose::Mark;
-use crate::page::{Page, Placed};
-use crate::scene::{Drawing, Layer, numbers};
+use crate::pictures::Picture;
+use crate::scene::{Drawing, Layer, Page, PlacedFace};
 
 /// PDF has no blur or shadow, so those become pictures of this resolution.
 const FILTER_DPI: f32 = 300.0;
@@ -38,9 +37,9 @@ pub(crate) struct Pdf {
 
 #[derive(Default)]
 struct Stored {
-    drawings: FxHashMap<Key, Graphic>,
-    pages: FxHashMap<Key, Option<Graphic>>,
-    marks: Vec<(Arc<[Mark]>, Graphic)>,
+    graphics: FxHashMap<Key, Graphic>,
+    /// The sets of cards that pages have shown.
+    seen: FxHashSet<Key>,
     writer: Writer,
 }
 
@@ -74,9 +73,13 @@ impl Pdf {
         let mut pdf_page = self.document.start_page_with(settings);
         let surface = &mut pdf_page.surface();
         surface.push_transform(&transform(page.offset));
-        self.stored.cards(surface, &page.placed);
-        self.stored.marks(surface, &page.marks);
-        self.stored.layers(surface, &page.words);
+        let are_cards = |a: &Layer, b: &Layer| matches!((a, b), (Layer::Face(_), Layer::Face(_)));
+        for layers in page.layers.chunk_by(are_cards) {
+            match layers {
+                [Layer::Face(_), ..] => self.stored.cards(surface, layers),
+                _ => self.stored.layers(surface, layers),
+            }
+        }
         surface.pop();
     }
 
@@ -125,34 +128,23 @@ impl Pdf {
 
 impl Stored {
     /// A page of backs is the same on every sheet, so from its second showing it is stored whole.
-    fn cards(&mut self, surface: &mut Surface, cards: &[Placed]) {
-        let mut key = KeyBuilder::new();
-        for Placed {
-            face,
-            transform,
-            clip,
-        } in cards
-        {
-            key.key(face.fingerprint);
-            key.numbers(&numbers(*transform));
-            key.numbers(&clip.to_f32());
-        }
-        let key = key.build();
-        let graphic = match self.pages.remove(&key) {
-            Some(Some(graphic)) => Some(graphic),
-            Some(None) if cards.len() > 1 => Some(stored(surface, |inner| {
-                cards.iter().for_each(|card| self.card(inner, card))
-            })),
-            _ => None,
+    fn cards(&mut self, surface: &mut Surface, cards: &[Layer]) {
+        let paint = |stored: &mut Self, surface: &mut Surface| {
+            for card in cards {
+                if let Layer::Face(placed) = card {
+                    stored.face(surface, placed);
+                }
+            }
         };
-        match &graphic {
-            Some(graphic) => surface.draw_graphic(graphic.clone()),
-            None => cards.iter().for_each(|card| self.card(surface, card)),
+        let key = Layer::key_of(cards);
+        if cards.len() > 1 && !self.seen.insert(key) {
+            self.show(surface, key, paint);
+        } else {
+            paint(self, surface);
         }
-        self.pages.insert(key, graphic);
     }
 
-    fn card(&mut self, surface: &mut Surface, placed: &Placed) {
+    fn face(&mut self, surface: &mut Surface, placed: &PlacedFace) {
         let is_clipped = placed.may_spill();
         if is_clipped {
             let mut clip = PathBuilder::new();
@@ -172,53 +164,56 @@ impl Stored {
 
     fn layers(&mut self, surface: &mut Surface, layers: &[Layer]) {
         for layer in layers {
+            let key = || Layer::key_of(std::slice::from_ref(layer));
+            surface.push_transform(&transform(match layer {
+                Layer::Face(_) => usvg::Transform::identity(),
+                _ => layer.transform(),
+            }));
             match layer {
-                Layer::Art {
-                    drawing,
-                    transform: placing,
-                } => {
-                    let graphic = self
-                        .drawings
-                        .entry(drawing.key)
-                        .or_insert_with(|| stored(surface, |inner| draw(inner, drawing)));
-                    surface.push_transform(&transform(*placing));
-                    surface.draw_graphic(graphic.clone());
+                Layer::Art { drawing, .. } => {
+                    self.show(surface, drawing.key, |_, inner| draw(inner, drawing))
                 }
-                Layer::Text(text) => {
-                    surface.push_transform(&transform(text.transform));
-                    self.writer.layer(surface, text);
+                Layer::Picture { picture, .. } => _ = draw_picture(surface, picture),
+                Layer::Path { marks, .. } => self.show(surface, key(), |_, inner| {
+                    marks.iter().for_each(|mark| draw_mark(inner, mark));
+                }),
+                Layer::Text(text) => self.writer.layer(surface, text),
+                Layer::Face(placed) => {
+                    self.show(surface, key(), |stored, inner| stored.face(inner, placed))
                 }
             }
             surface.pop();
         }
     }
 
-    fn marks(&mut self, surface: &mut Surface, marks: &Arc<[Mark]>) {
-        if marks.is_empty() {
-            return;
+    /// Shows what `paint` draws, which is stored once however often `key` comes.
+    fn show(
+        &mut self,
+        surface: &mut Surface,
+        key: Key,
+        paint: impl FnOnce(&mut Self, &mut Surface),
+    ) {
+        if !self.graphics.contains_key(&key) {
+            let mut builder = surface.stream_builder();
+            paint(self, &mut builder.surface());
+            self.graphics
+                .insert(key, Graphic::new(builder.finish(), false));
         }
-        let known = self
-            .marks
-            .iter()
-            .position(|(known, _)| Arc::ptr_eq(known, marks));
-        let index = known.unwrap_or_else(|| {
-            self.marks.push((
-                marks.clone(),
-                stored(surface, |inner| {
-                    marks.iter().for_each(|mark| marks::draw(inner, mark))
-                }),
-            ));
-            self.marks.len() - 1
-        });
-        surface.draw_graphic(self.marks[index].1.clone());
+        surface.draw_graphic(self.graphics[&key].clone());
     }
 }
 
-/// Records what `paint` draws, to be stored once and shown any number of times.
-fn stored(surface: &mut Surface, paint: impl FnOnce(&mut Surface)) -> Graphic {
-    let mut builder = surface.stream_builder();
-    paint(&mut builder.surface());
-    Graphic::new(builder.finish(), false)
+/// krilla stores equal pictures once.
+fn draw_picture(surface: &mut Surface, picture: &Picture) -> Option<()> {
+    let read = match picture.kind() {
+        ImageKind::JPEG(_) => Image::from_jpeg,
+        ImageKind::GIF(_) => Image::from_gif,
+        ImageKind::WEBP(_) => Image::from_webp,
+        _ => Image::from_png,
+    };
+    let size = geom::Size::from_wh(picture.pixels.0 as f32, picture.pixels.1 as f32)?;
+    surface.draw_image(read(picture.bytes.clone().into(), false).ok()?, size);
+    Some(())
 }
 
 fn draw(surface: &mut Surface, drawing: &Drawing) {
@@ -233,14 +228,4 @@ fn draw(surface: &mut Surface, drawing: &Drawing) {
             },
         );
     }
-}
-
-fn transform(transform: usvg::Transform) -> geom::Transform {
-    let [a, b, c, d, e, f] = numbers(transform);
-    geom::Transform::from_row(a, b, c, d, e, f)
-}
-
-fn rect(area: Rect) -> Option<geom::Rect> {
-    let [left, top, right, bottom] = area.to_f32();
-    geom::Rect::from_ltrb(left, top, right, bottom)
 }

@@ -2,20 +2,15 @@
 
 use std::ops::Range;
 
-use krilla::color::rgb;
 use krilla::geom::Point;
-use krilla::num::NormalizedF32;
-use krilla::paint::{Fill, FillRule, LineJoin, Paint, Stroke};
 use krilla::surface::{Location, Surface};
 use krilla::text::{GlyphId, Tag};
 use rustc_hash::FxHashMap;
-use usvg::tiny_skia_path;
 
-use super::transform;
+use super::shapes::{take_up, transform};
 use crate::base::cache::Key;
 use crate::fonts::Font;
-use crate::scene::{Colour, Ink, TextLayer, TextOutline};
-use crate::typeset::{Glyph, Run};
+use crate::scene::{Glyph, Ink, Run, TextLayer};
 
 #[derive(Default)]
 pub(super) struct Writer {
@@ -25,52 +20,26 @@ pub(super) struct Writer {
 
 impl Writer {
     pub fn layer(&mut self, surface: &mut Surface, layer: &TextLayer) {
-        // Outlines that go behind come first, or one run's would cut into its neighbour.
-        for runs in layer.runs.chunk_by(can_join) {
-            if let Some(outline) = runs[0].1.outline.filter(|outline| outline.is_behind) {
-                self.runs(surface, &layer.text, runs, None, Some(outline));
-            }
+        let coats: Vec<_> = layer.coats().collect();
+        for runs in coats.chunk_by(can_join) {
+            let (first, ink) = runs[0];
+            let font = self.fonts.entry(first.font.key);
+            let Some(font) = font.or_insert_with(|| embeddable(&first.font)).clone() else {
+                continue;
+            };
+            take_up(surface, ink.pens());
+            // An outline behind is drawn as paths, so that a reader finds the words only once.
+            let is_paths = ink.outline.is_some_and(|outline| outline.is_behind);
+            surface.push_transform(&transform(ink.lean(first)));
+            let (start, glyphs) = (Point::from_xy(first.x, first.y), self.joined(runs));
+            surface.draw_glyphs(start, glyphs, font, &layer.text, first.size, is_paths);
+            surface.pop();
         }
-        for runs in layer.runs.chunk_by(can_join) {
-            let ink = &runs[0].1;
-            let outline = ink.outline.filter(|outline| !outline.is_behind);
-            self.runs(surface, &layer.text, runs, ink.fill, outline);
-        }
-    }
-
-    fn runs(
-        &mut self,
-        surface: &mut Surface,
-        text: &str,
-        runs: &[(Run, Ink)],
-        fill: Option<Colour>,
-        outline: Option<TextOutline>,
-    ) {
-        let (first, ink) = &runs[0];
-        let font = self
-            .fonts
-            .entry(first.font.key)
-            .or_insert_with(|| embeddable(&first.font));
-        let Some(font) = font.clone().filter(|_| fill.is_some() || outline.is_some()) else {
-            return;
-        };
-        surface.set_fill(fill.map(|colour| Fill {
-            paint: paint(colour),
-            opacity: opacity(colour),
-            rule: FillRule::NonZero,
-        }));
-        surface.set_stroke(outline.map(stroke));
-        // An outline behind is drawn as paths, so that a reader finds the words only once.
-        let is_paths = outline.is_some_and(|outline| outline.is_behind);
-        surface.push_transform(&transform(ink.lean(first)));
-        let start = Point::from_xy(first.x, first.y);
-        surface.draw_glyphs(start, self.joined(runs), font, text, first.size, is_paths);
-        surface.pop();
     }
 
     /// Several lines as one row of glyphs, which steps back and down at the end of each. The font
     /// and the colour are then set once for a paragraph.
-    fn joined(&mut self, runs: &[(Run, Ink)]) -> &[Glyph] {
+    fn joined(&mut self, runs: &[(&Run, Ink)]) -> &[Glyph] {
         let first = &runs[0].0;
         let mut pen = first.x;
         self.glyphs.clear();
@@ -94,7 +63,7 @@ impl Writer {
     }
 }
 
-fn can_join((a, a_ink): &(Run, Ink), (b, b_ink): &(Run, Ink)) -> bool {
+fn can_join((a, a_ink): &(&Run, Ink), (b, b_ink): &(&Run, Ink)) -> bool {
     // krilla marks a row that reads from right to left only if all of it does.
     let reads_forwards = |run: &Run| matches!((run.glyphs.first(), run.glyphs.last()), (Some(first), Some(last)) if first.text.start <= last.text.start);
     a.font.key == b.font.key
@@ -143,27 +112,4 @@ fn embeddable(font: &Font) -> Option<krilla::text::Font> {
         .map(|(tag, value)| (Tag::new(tag), *value))
         .collect();
     krilla::text::Font::new_variable(font.bytes().into(), font.info.index, &axes)
-}
-
-fn stroke(outline: TextOutline) -> Stroke {
-    Stroke {
-        paint: paint(outline.colour),
-        opacity: opacity(outline.colour),
-        width: outline.width,
-        miter_limit: 4.0,
-        line_join: match outline.join {
-            tiny_skia_path::LineJoin::Round => LineJoin::Round,
-            tiny_skia_path::LineJoin::Bevel => LineJoin::Bevel,
-            _ => LineJoin::Miter,
-        },
-        ..Stroke::default()
-    }
-}
-
-fn paint([red, green, blue, _]: Colour) -> Paint {
-    rgb::Color::new(red, green, blue).into()
-}
-
-fn opacity(colour: Colour) -> NormalizedF32 {
-    NormalizedF32::new(f32::from(colour[3]) / 255.0).unwrap_or(NormalizedF32::ONE)
 }

@@ -3,8 +3,10 @@
 //! The face is painted twice, with that text black and with it white. The difference is how much
 //! of each pixel the text covers, whatever lies over or under it.
 
+use std::sync::Arc;
+
 use crate::output::raster::{Canvas, Raster, View};
-use crate::scene::{Colour, Layer};
+use crate::scene::{Colour, Face, Layer};
 
 /// Takes in what drawing programs save for 100% black, such as `#231f20`.
 const LIGHTEST: u8 = 0x24;
@@ -13,9 +15,12 @@ const MOST_TINT: u8 = 8;
 /// A face's art, and how much of each pixel its black text covers, if it has any.
 pub(super) fn paint(raster: &Raster, layers: &[Layer], view: View) -> (Canvas, Option<Vec<u8>>) {
     let (Some(black), Some(white)) = (recoloured(layers, 0), recoloured(layers, 255)) else {
-        return (raster.paint(layers, view), None);
+        return (raster.paint_layers(layers, view), None);
     };
-    let (mut art, with_white) = (raster.paint(&black, view), raster.paint(&white, view));
+    let (mut art, with_white) = (
+        raster.paint_layers(&black, view),
+        raster.paint_layers(&white, view),
+    );
     let width = art.width as usize;
     let mut cover = vec![0; art.pixels.len()];
     let rows = art
@@ -48,20 +53,25 @@ pub(super) fn print_over(inks: &mut [[u8; 4]], cover: &[u8]) {
 /// The layers with their black text in this grey, or `None` if they have no black text.
 fn recoloured(layers: &[Layer], grey: u8) -> Option<Vec<Layer>> {
     let (mut layers, mut has_black) = (layers.to_vec(), false);
-    let mut recolour = |colour: &mut Colour| {
+    let recolour = |colour: &mut Colour| {
         let [r, g, b, opacity] = *colour;
         let lightest = r.max(g).max(b);
-        if lightest <= LIGHTEST && lightest - r.min(g).min(b) <= MOST_TINT {
-            (*colour, has_black) = ([grey, grey, grey, opacity], true);
+        let is_black = lightest <= LIGHTEST && lightest - r.min(g).min(b) <= MOST_TINT;
+        if is_black {
+            *colour = [grey, grey, grey, opacity];
         }
+        is_black
     };
     for layer in &mut layers {
-        let Layer::Text(text) = layer else { continue };
-        for (_, ink) in &mut text.runs {
-            ink.fill.iter_mut().for_each(&mut recolour);
-            ink.outline
-                .iter_mut()
-                .for_each(|outline| recolour(&mut outline.colour));
+        if let Layer::Text(text) = layer {
+            for (_, ink) in &mut text.runs {
+                has_black |= ink.fill.as_mut().is_some_and(recolour);
+                has_black |= (ink.outline.as_mut()).is_some_and(|it| recolour(&mut it.colour));
+            }
+        } else if let Layer::Face(placed) = layer
+            && let Some(inner) = recoloured(&placed.face.layers, grey)
+        {
+            (placed.face, has_black) = (Arc::new(Face::new(placed.face.size, inner)), true);
         }
     }
     has_black.then_some(layers)

@@ -4,17 +4,16 @@ use std::io;
 
 use lopdf::{ObjectId, Stream};
 use printpdf::{
-    Cmyk, Color, CurTransMat, Line, LineDashPattern, LinePoint, Mm, Op, PaintMode, PdfDocument,
-    PdfPage, PdfSaveOptions, Polygon, PolygonRing, Pt, WindingOrder, XObjectId, XObjectTransform,
+    Cmyk, Color, CurTransMat, Line, LineDashPattern, LineJoinStyle, LinePoint, Mm, Op, PaintMode,
+    PdfDocument, PdfPage, PdfSaveOptions, Polygon, PolygonRing, Pt, WindingOrder, XObjectId,
+    XObjectTransform,
 };
 use usvg::Transform;
-use usvg::tiny_skia_path::{self, Path, PathSegment};
+use usvg::tiny_skia_path::{LineJoin, Path, PathBuilder, PathSegment, Point};
 
 use super::separation::Separation;
-use crate::base::units::{Length, Point, Rect};
-use crate::impose::{Mark, Pen, Segment};
-use crate::page::{Page, Placed};
-use crate::scene::{Layer, numbers};
+use crate::base::units::{Length, Rect};
+use crate::scene::{Page, Pen, PlacedFace, Shade, numbers};
 
 pub(super) struct Content(Vec<Op>);
 
@@ -34,7 +33,7 @@ impl Content {
     }
 
     /// Shows an image of this `area` of a placed face.
-    pub fn image(&mut self, id: ObjectId, area: Rect, placed: &Placed) {
+    pub fn image(&mut self, id: ObjectId, area: Rect, placed: &PlacedFace) {
         let [width, height] = [area.width(), area.height()].map(Length::to_f32);
         let unit_square = Transform::from_row(
             width,
@@ -44,10 +43,13 @@ impl Content {
             area.left.to_f32(),
             area.bottom.to_f32(),
         );
-        let clip = Mark::rects(Pen::Fill { grey: 0.0 }, [placed.clip]);
+        let [left, top, right, bottom] = placed.clip.to_f32();
+        let Some(clip) = usvg::Rect::from_ltrb(left, top, right, bottom) else {
+            return;
+        };
         self.0.extend([
             Op::SaveGraphicsState,
-            polygon(lines(&clip.path), PaintMode::Clip),
+            polygon(lines(&PathBuilder::from_rect(clip)), PaintMode::Clip),
             matrix(placed.transform.pre_concat(unit_square)),
             Op::UseXobject {
                 id: XObjectId(image_name(id)),
@@ -57,61 +59,40 @@ impl Content {
         ]);
     }
 
-    pub fn mark(&mut self, mark: &Mark) {
-        let black = |grey: f32| ink([0.0, 0.0, 0.0, 1.0 - grey]);
-        let lines = lines(&mark.path);
-        match mark.pen {
-            Pen::Fill { grey } => {
-                self.0.extend([
-                    Op::SetFillColor { col: black(grey) },
-                    polygon(lines, PaintMode::Fill),
-                ]);
-            }
-            Pen::Stroke { width, grey, dash } => {
-                let dash: Vec<f32> = dash.into_iter().flatten().map(Length::to_f32).collect();
-                self.0.extend([
-                    Op::SetOutlineColor { col: black(grey) },
-                    Op::SetOutlineThickness {
-                        pt: Pt(width.to_f32()),
-                    },
-                    Op::SetLineDashPattern {
-                        dash: LineDashPattern::new(0.0, &dash),
-                    },
-                ]);
+    /// Marks, or the outlines of labels, which then need no font in the file.
+    pub fn paths(
+        &mut self,
+        paths: impl Iterator<Item = (Path, Pen)>,
+        transform: Transform,
+        separation: &Separation,
+    ) -> io::Result<()> {
+        self.0.extend([Op::SaveGraphicsState, matrix(transform)]);
+        for (path, pen) in paths {
+            let (col, lines) = (ink(pen.shade(), separation)?, lines(&path));
+            let Pen::Stroke(stroke) = pen else {
                 self.0
-                    .extend(lines.into_iter().map(|line| Op::DrawLine { line }));
-            }
-        }
-    }
-
-    /// Labels and captions, which are plain text. As outlines they need no font in the file.
-    pub fn words(&mut self, words: &[Layer], separation: &Separation) -> io::Result<()> {
-        let mut inks = Vec::new();
-        for layer in words {
-            let Layer::Text(text) = layer else {
-                return Err(io::Error::other(
-                    "a page has art that is not part of a face",
-                ));
+                    .extend([Op::SetFillColor { col }, polygon(lines, PaintMode::Fill)]);
+                continue;
             };
-            for (run, style) in &text.runs {
-                let Some([red, green, blue, _]) = style.fill else {
-                    continue;
-                };
-                separation.row(&[[red, green, blue]], &mut inks)?;
-                let to_page = text.transform.pre_concat(style.lean(run));
-                let glyphs = run.positions().filter_map(|(glyph, x, y)| {
-                    let place = to_page.pre_translate(x, y).pre_scale(run.size, run.size);
-                    run.font.outline(glyph.id)?.transform(place)
-                });
-                let outlines: Vec<Segment> = glyphs.flat_map(|glyph| cubics(&glyph)).collect();
-                self.0.extend([
-                    Op::SetFillColor {
-                        col: ink(inks[0].map(|amount| f32::from(amount) / 255.0)),
-                    },
-                    polygon(lines(&outlines), PaintMode::Fill),
-                ]);
-            }
+            let dash = Vec::from_iter(stroke.dash.into_iter().flatten().map(Length::to_f32));
+            let dash = LineDashPattern::new(0.0, &dash);
+            let [pt, limit] = [stroke.width.to_f32(), stroke.miter_limit].map(Pt);
+            let join = match stroke.join {
+                LineJoin::Round => LineJoinStyle::Round,
+                LineJoin::Bevel => LineJoinStyle::Bevel,
+                _ => LineJoinStyle::Miter,
+            };
+            self.0.extend([
+                Op::SetOutlineColor { col },
+                Op::SetOutlineThickness { pt },
+                Op::SetLineDashPattern { dash },
+                Op::SetLineJoinStyle { join },
+                Op::SetMiterLimit { limit },
+            ]);
+            self.0
+                .extend(lines.into_iter().map(|line| Op::DrawLine { line }));
         }
+        self.0.push(Op::RestoreGraphicsState);
         Ok(())
     }
 
@@ -142,8 +123,16 @@ fn matrix(transform: Transform) -> Op {
     }
 }
 
-fn ink([c, m, y, k]: [f32; 4]) -> Color {
-    Color::Cmyk(Cmyk::new(c, m, y, k, None))
+fn ink(shade: Shade, separation: &Separation) -> io::Result<Color> {
+    let [c, m, y, k] = match shade {
+        Shade::Grey(grey) => [0.0, 0.0, 0.0, 1.0 - grey],
+        Shade::Colour([red, green, blue, _]) => {
+            let mut inks = Vec::new();
+            separation.row(&[[red, green, blue]], &mut inks)?;
+            inks[0].map(|amount| f32::from(amount) / 255.0)
+        }
+    };
+    Ok(Color::Cmyk(Cmyk::new(c, m, y, k, None)))
 }
 
 fn polygon(lines: Vec<Line>, mode: PaintMode) -> Op {
@@ -162,59 +151,41 @@ fn polygon(lines: Vec<Line>, mode: PaintMode) -> Op {
     }
 }
 
-fn lines(path: &[Segment]) -> Vec<Line> {
+fn lines(path: &Path) -> Vec<Line> {
     let point = |at: Point, bezier| LinePoint {
         p: printpdf::Point {
-            x: Pt(at.x.to_f32()),
-            y: Pt(at.y.to_f32()),
+            x: Pt(at.x),
+            y: Pt(at.y),
         },
         bezier,
     };
-    let mut lines: Vec<Line> = Vec::new();
-    for segment in path {
-        match (*segment, lines.last_mut()) {
-            (Segment::Move(to), _) => lines.push(Line {
+    let curve = |a, b, to| [point(a, true), point(b, true), point(to, false)];
+    let (mut lines, mut from) = (Vec::<Line>::new(), Point::zero());
+    for segment in path.segments() {
+        match (segment, lines.last_mut()) {
+            (PathSegment::MoveTo(to), _) => lines.push(Line {
                 points: vec![point(to, false)],
                 is_closed: false,
             }),
-            (Segment::Line(to), Some(line)) => line.points.push(point(to, false)),
-            (Segment::Curve(a, b, to), Some(line)) => {
-                line.points
-                    .extend([point(a, true), point(b, true), point(to, false)])
+            (PathSegment::LineTo(to), Some(line)) => line.points.push(point(to, false)),
+            // PDF has no quadratic curves.
+            (PathSegment::QuadTo(control, to), Some(line)) => {
+                let third = |end: f32, control: f32| (end + 2.0 * control) / 3.0;
+                let [a, b] = [from, to]
+                    .map(|end| Point::from_xy(third(end.x, control.x), third(end.y, control.y)));
+                line.points.extend(curve(a, b, to));
             }
-            (Segment::Close, Some(line)) => line.is_closed = true,
+            (PathSegment::CubicTo(a, b, to), Some(line)) => line.points.extend(curve(a, b, to)),
+            (PathSegment::Close, Some(line)) => line.is_closed = true,
             (_, None) => {}
+        }
+        if let PathSegment::MoveTo(to)
+        | PathSegment::LineTo(to)
+        | PathSegment::QuadTo(_, to)
+        | PathSegment::CubicTo(_, _, to) = segment
+        {
+            from = to;
         }
     }
     lines
-}
-
-/// A glyph's outline without its quadratic curves, which PDF lacks.
-fn cubics(outline: &Path) -> Vec<Segment> {
-    let point =
-        |at: tiny_skia_path::Point| Point::new(Length::pt(at.x.into()), Length::pt(at.y.into()));
-    let towards = |end: Point, control: Point| {
-        Point::new(
-            (end.x + control.x * 2.0) / 3.0,
-            (end.y + control.y * 2.0) / 3.0,
-        )
-    };
-    let mut from = Point::default();
-    let convert = |segment| {
-        let segment = match segment {
-            PathSegment::MoveTo(to) => Segment::Move(point(to)),
-            PathSegment::LineTo(to) => Segment::Line(point(to)),
-            PathSegment::QuadTo(control, to) => {
-                let (control, to) = (point(control), point(to));
-                Segment::Curve(towards(from, control), towards(to, control), to)
-            }
-            PathSegment::CubicTo(a, b, to) => Segment::Curve(point(a), point(b), point(to)),
-            PathSegment::Close => Segment::Close,
-        };
-        if let Segment::Move(to) | Segment::Line(to) | Segment::Curve(_, _, to) = segment {
-            from = to;
-        }
-        segment
-    };
-    outline.segments().map(convert).collect()
 }

@@ -13,8 +13,7 @@ use crate::base::cache::Key;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::units::{Length, Rect};
 use crate::output::raster::{Raster, View};
-use crate::page::Placed;
-use crate::scene::Face;
+use crate::scene::{Face, PlacedFace, mapped};
 
 const DPI: f64 = 600.0;
 /// Starts each row, and says that it holds only its differences from the row above.
@@ -30,10 +29,12 @@ pub(super) struct Flat {
 
 impl Flat {
     /// Covers `bleed`, or all that shows of the face if that is more.
-    pub fn of(placed: &Placed, bleed: Length) -> Result<Self, Diagnostic> {
+    pub fn of(placed: &PlacedFace, bleed: Length) -> Result<Self, Diagnostic> {
         let scale = f64::from(placed.transform.get_scale().0);
         let mut area = Rect::at_origin(placed.face.size).grown(bleed);
-        let shown = shown(placed).unwrap_or(area);
+        let shown = (placed.transform.invert())
+            .and_then(|back| mapped(placed.clip.to_f32(), back))
+            .unwrap_or(area);
         if !area.grown(Length::mm(0.01)).contains(shown) {
             area = area.union(shown);
         }
@@ -100,24 +101,4 @@ impl Flat {
         };
         Ok(Stream::new(dictionary, packed.finish()?))
     }
-}
-
-/// The clip, in the face's own coordinates.
-fn shown(placed: &Placed) -> Option<Rect> {
-    let Rect {
-        left,
-        top,
-        right,
-        bottom,
-    } = placed.clip;
-    let clip = usvg::Rect::from_ltrb(left.to_f32(), top.to_f32(), right.to_f32(), bottom.to_f32())?;
-    let clip = clip.transform(placed.transform.invert()?)?;
-    let [left, top, right, bottom] =
-        [clip.left(), clip.top(), clip.right(), clip.bottom()].map(|edge| Length::pt(edge.into()));
-    Some(Rect {
-        left,
-        top,
-        right,
-        bottom,
-    })
 }

@@ -23,7 +23,7 @@ use crate::base::cache::Key;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::parallel::in_order;
 use crate::base::units::Length;
-use crate::page::Page;
+use crate::scene::{Layer, Page};
 use content::Content;
 use file::File;
 use flatten::Flat;
@@ -37,8 +37,8 @@ pub(crate) const USUAL_INK_LIMIT: u16 = 300;
 const FACES_AT_ONCE: usize = 24;
 const FACES_PER_THREAD: usize = 3;
 
-/// The printing condition.
-pub(crate) struct Condition {
+/// What the shop prints with.
+pub(crate) struct PressSetup {
     pub profile: Profile,
     /// The most that the four inks may add up to, as a percentage from 100 to 400.
     pub ink_limit: u16,
@@ -57,10 +57,10 @@ pub(crate) struct Press<'a, W> {
 
 impl<'a, W: Write> Press<'a, W> {
     /// `bleed` is the most that a card shows, so that one image serves wherever the card lies.
-    pub fn new(condition: &'a Condition, bleed: Length, out: W) -> Result<Self, Diagnostic> {
+    pub fn new(setup: &'a PressSetup, bleed: Length, out: W) -> Result<Self, Diagnostic> {
         Ok(Self {
-            profile: &condition.profile,
-            separation: Separation::new(&condition.profile, condition.ink_limit)?,
+            profile: &setup.profile,
+            separation: Separation::new(&setup.profile, setup.ink_limit)?,
             raster: Raster::new(),
             bleed,
             file: File::start(out).map_err(unwritten)?,
@@ -73,21 +73,33 @@ impl<'a, W: Write> Press<'a, W> {
     pub fn add(&mut self, page: &Page) -> Result<(), Diagnostic> {
         let mut content = Content::new(page);
         let mut images = Vec::new();
-        for placed in &page.placed {
-            let flat = Flat::of(placed, self.bleed)?;
-            let area = flat.area;
-            let id = *self.images.entry(flat.key()).or_insert_with(|| {
-                let id = self.file.reserve();
-                self.waiting.push((id, flat));
-                id
-            });
-            content.image(id, area, placed);
-            images.push(id);
+        for layer in &page.layers {
+            let drawn = match layer {
+                Layer::Face(placed) => {
+                    let flat = Flat::of(placed, self.bleed)?;
+                    let area = flat.area;
+                    let id = *self.images.entry(flat.key()).or_insert_with(|| {
+                        let id = self.file.reserve();
+                        self.waiting.push((id, flat));
+                        id
+                    });
+                    content.image(id, area, placed);
+                    images.push(id);
+                    Ok(())
+                }
+                Layer::Path { marks, transform } => {
+                    let paths = marks.iter().filter_map(|it| Some((it.outline()?, it.pen)));
+                    content.paths(paths, *transform, &self.separation)
+                }
+                Layer::Text(text) => {
+                    content.paths(text.outlines(), text.transform, &self.separation)
+                }
+                Layer::Art { .. } | Layer::Picture { .. } => Err(io::Error::other(
+                    "a page has art that is not part of a face",
+                )),
+            };
+            drawn.map_err(unwritten)?;
         }
-        page.marks.iter().for_each(|mark| content.mark(mark));
-        content
-            .words(&page.words, &self.separation)
-            .map_err(unwritten)?;
 
         let id = self.file.reserve();
         let written = content

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use resvg::tiny_skia::{FillRule, IntRect, Mask, Stroke};
 use usvg::Transform;
 
-use super::{Canvas, blend, scaled};
+use super::canvas::{Canvas, blend, scaled};
+use super::shapes;
 use crate::base::cache::{Cache, Key};
-use crate::scene::{Colour, Ink, TextLayer, TextOutline, stretch};
-use crate::typeset::Run;
+use crate::scene::{Colour, Pen, Run, TextLayer, stretch};
 
 /// Glyphs are placed to the nearest quarter of a pixel.
 const STEPS_PER_PIXEL: f32 = 4.0;
@@ -21,32 +21,13 @@ pub(super) struct Stencil(Option<(IntRect, Mask)>);
 
 pub(super) fn paint(
     layer: &TextLayer,
-    outer: Transform,
+    transform: Transform,
     kept: &Cache<Arc<Stencil>>,
     canvas: &mut Canvas,
 ) {
-    let transform = outer.pre_concat(layer.transform);
-    let mut paint = |run: &Run, ink: &Ink, colour: Colour, outline: Option<TextOutline>| {
-        paint_run(
-            run,
-            transform.pre_concat(ink.lean(run)),
-            colour,
-            outline,
-            kept,
-            canvas,
-        );
-    };
-    for (run, ink) in &layer.runs {
-        if let Some(outline) = ink.outline.filter(|outline| outline.is_behind) {
-            paint(run, ink, outline.colour, Some(outline));
-        }
-    }
-    for (run, ink) in &layer.runs {
-        ink.fill
-            .into_iter()
-            .for_each(|colour| paint(run, ink, colour, None));
-        if let Some(outline) = ink.outline.filter(|outline| !outline.is_behind) {
-            paint(run, ink, outline.colour, Some(outline));
+    for (run, ink) in layer.coats() {
+        for pen in ink.pens() {
+            paint_run(run, transform.pre_concat(ink.lean(run)), pen, kept, canvas);
         }
     }
 }
@@ -54,8 +35,7 @@ pub(super) fn paint(
 fn paint_run(
     run: &Run,
     transform: Transform,
-    colour: Colour,
-    outline: Option<TextOutline>,
+    pen: Pen,
     kept: &Cache<Arc<Stencil>>,
     canvas: &mut Canvas,
 ) {
@@ -65,10 +45,10 @@ fn paint_run(
         ..transform
     }
     .pre_scale(run.size, run.size);
-    let stroke = outline.map(|outline| Stroke {
-        width: outline.width / run.size,
-        line_join: outline.join,
-        ..Stroke::default()
+    let colour = pen.shade().colour();
+    let stroke = pen.stroke().map(|line| Stroke {
+        width: line.width.to_f32() / run.size,
+        ..shapes::stroke(line)
     });
     let pen = stroke.as_ref().map_or([0.0; 2], |stroke| {
         [stroke.width, f32::from(stroke.line_join as u8)]

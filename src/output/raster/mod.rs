@@ -1,21 +1,24 @@
-//! Paints faces in pixels. Each drawing and each glyph is rasterised once, then stamped.
+//! Paints pages in pixels. Each drawing and each glyph is rasterised once, then stamped.
 
+mod canvas;
 mod glyphs;
+mod shapes;
 mod shrink;
 mod sprite;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
+use resvg::tiny_skia::PixmapMut;
 use usvg::{ImageKind, Transform};
 
-use crate::base::cache::Cache;
+use crate::base::cache::{Cache, Key};
 use crate::base::contain::contain;
-use crate::base::diagnostic::{Code, Diagnostic};
-use crate::base::limits;
+use crate::base::diagnostic::Diagnostic;
 use crate::base::units::{Length, Rect};
 use crate::pictures::Picture;
-use crate::scene::{Drawing, Layer, numbers};
+use crate::scene::{Drawing, Layer, Page, PlacedFace, mapped, numbers};
+pub(crate) use canvas::{Canvas, View};
 use glyphs::Stencil;
 use sprite::Sprite;
 
@@ -23,74 +26,9 @@ const SPRITE_BYTES: usize = 16 << 20;
 const PICTURE_BYTES: usize = 8 << 20;
 /// A picture that needs less shrinking than this is sampled well enough as it is.
 const LEAST_SHRINKING: f32 = 0.7;
+/// Smoothed edges reach this much further, where a point stands for a pixel.
+const FRINGE: Length = Length::pt(2.0);
 const STENCIL_BYTES: usize = 4 << 20;
-
-/// Paper: red, green and blue for each pixel, row by row, white at first.
-#[derive(Clone)]
-pub(crate) struct Canvas {
-    pub width: u32,
-    pub height: u32,
-    pub pixels: Vec<[u8; 3]>,
-}
-
-/// A part of a face, and the pixels that it is drawn in.
-#[derive(Clone, Copy)]
-pub(crate) struct View {
-    pub width: u32,
-    pub height: u32,
-    /// From the face to pixels.
-    pub transform: Transform,
-}
-
-impl View {
-    /// `area` at a resolution. Pixel sizes round to nearest.
-    pub fn new(area: Rect, dpi: f64) -> Result<Self, Diagnostic> {
-        let pixels = |side: Length| (side.to_inches() * dpi).round().max(1.0);
-        let (width, height) = (pixels(area.width()), pixels(area.height()));
-        if width * height > limits::OUTPUT_PIXELS as f64 {
-            let cause = format!(
-                "an image of {width} × {height} pixels is over the limit of {} million",
-                limits::OUTPUT_PIXELS / 1_000_000
-            );
-            return Err(Diagnostic::error(Code::Limit, cause).hint("use a lower resolution"));
-        }
-        Ok(Self::filling(area, width as u32, height as u32))
-    }
-
-    /// `area`, filling exactly this many pixels.
-    pub fn filling(area: Rect, width: u32, height: u32) -> Self {
-        let transform = Transform::from_scale(
-            width as f32 / area.width().to_f32(),
-            height as f32 / area.height().to_f32(),
-        );
-        Self {
-            width,
-            height,
-            transform: transform.pre_translate(-area.left.to_f32(), -area.top.to_f32()),
-        }
-    }
-}
-
-impl Canvas {
-    pub fn new(width: u32, height: u32) -> Self {
-        Self {
-            width,
-            height,
-            pixels: vec![[255; 3]; width as usize * height as usize],
-        }
-    }
-
-    /// Copies another canvas in, with its corner at (`x`, `y`).
-    pub fn paste(&mut self, other: &Self, x: u32, y: u32) {
-        let rows = self
-            .pixels
-            .chunks_exact_mut(self.width as usize)
-            .skip(y as usize);
-        for (row, source) in rows.zip(other.pixels.chunks_exact(other.width as usize)) {
-            row[x as usize..][..source.len()].copy_from_slice(source);
-        }
-    }
-}
 
 /// May be shared by any number of threads. What it paints does not depend on what it has kept.
 pub(crate) struct Raster {
@@ -111,35 +49,97 @@ impl Raster {
         }
     }
 
-    pub fn paint<'a>(&self, layers: impl IntoIterator<Item = &'a Layer>, view: View) -> Canvas {
+    pub fn paint(&self, page: &Page, view: View) -> Canvas {
+        self.paint_layers(&page.layers, view)
+    }
+
+    /// As [`Self::paint`], for a face's layers and a view in the face's own coordinates.
+    pub fn paint_layers(&self, layers: &[Layer], view: View) -> Canvas {
         let mut canvas = Canvas::new(view.width, view.height);
-        for layer in layers {
-            if let Err(fault) = contain(|| self.layer(layer, view, &mut canvas)) {
-                self.fail(fault);
-            }
-        }
+        self.layers(layers, view.transform, &mut canvas);
         canvas
     }
 
-    fn layer(&self, layer: &Layer, view: View, canvas: &mut Canvas) {
-        match layer {
-            Layer::Art { drawing, transform } => {
-                let transform = view.transform.pre_concat(*transform);
-                let size = [view.width as f32, view.height as f32];
-                let key = drawing
-                    .key
-                    .and_numbers(&[&numbers(transform)[..], &size].concat());
-                let make = || Arc::new(self.sprite(drawing, View { transform, ..view }));
-                self.sprites.get_or_make(key, make).stamp(canvas);
+    fn layers(&self, layers: &[Layer], outer: Transform, canvas: &mut Canvas) {
+        for layer in layers {
+            if let Err(fault) = contain(|| self.layer(layer, outer, canvas)) {
+                self.fail(fault);
             }
-            Layer::Text(text) => glyphs::paint(text, view.transform, &self.stencils, canvas),
         }
     }
 
-    fn sprite(&self, drawing: &Drawing, view: View) -> Sprite {
-        let scale = view.transform.sx.hypot(view.transform.ky);
+    fn layer(&self, layer: &Layer, outer: Transform, canvas: &mut Canvas) {
+        let transform = outer.pre_concat(layer.transform());
+        let size = [canvas.width as f32, canvas.height as f32];
+        let key = |own: Key| own.and_numbers(&[&numbers(transform)[..], &size].concat());
+        let flat = |paint: &dyn Fn(&mut PixmapMut, Transform)| {
+            let make = || {
+                let reach = layer.reach(outer).map(|reach| reach.grown(FRINGE));
+                Arc::new(Sprite::of(
+                    reach.and_then(|it| canvas.window(it)),
+                    canvas,
+                    transform,
+                    paint,
+                ))
+            };
+            self.sprites
+                .get_or_make(key(Layer::key_of(std::slice::from_ref(layer))), make)
+        };
+        let sprite = match layer {
+            Layer::Art { drawing, .. } => {
+                let make = || Arc::new(self.art(drawing, layer.reach(outer), transform, canvas));
+                self.sprites.get_or_make(key(drawing.key), make)
+            }
+            Layer::Picture { picture, .. } => {
+                flat(&|pixmap, at| _ = shapes::picture(picture, at, pixmap))
+            }
+            Layer::Path { marks, .. } => flat(&|pixmap, at| shapes::marks(marks, at, pixmap)),
+            Layer::Text(text) => return glyphs::paint(text, transform, &self.stencils, canvas),
+            Layer::Face(placed) => return self.face(placed, outer, canvas),
+        };
+        sprite.stamp(canvas);
+    }
+
+    /// Paints on a copy of what lies under the clip, and puts that back.
+    fn face(&self, placed: &PlacedFace, outer: Transform, canvas: &mut Canvas) {
+        let Some(window) = mapped(placed.clip.to_f32(), outer).and_then(|it| canvas.window(it))
+        else {
+            return;
+        };
+        let (layers, transform) = (&placed.face.layers, outer.pre_concat(placed.transform));
+        if (window.width(), window.height()) == (canvas.width, canvas.height) {
+            return self.layers(layers, transform, canvas);
+        }
+        let (mut part, x, y) = (canvas.part(window), window.x(), window.y());
+        self.layers(
+            layers,
+            transform.post_translate(-x as f32, -y as f32),
+            &mut part,
+        );
+        canvas.paste(&part, x as u32, y as u32);
+    }
+
+    /// Renders only the part of the canvas that the drawing paints, inside the `edges` of its tree.
+    fn art(
+        &self,
+        drawing: &Drawing,
+        edges: Option<Rect>,
+        transform: Transform,
+        canvas: &Canvas,
+    ) -> Sprite {
+        let scale = transform.sx.hypot(transform.ky);
         let tree = drawing.with_pictures(|picture, pixel| self.shrunk(picture, pixel * scale));
-        Sprite::of(drawing, tree.as_ref().unwrap_or(&drawing.tree), view)
+        let area = || {
+            let painted = drawing
+                .facts
+                .bounds?
+                .transform(transform)?
+                .outset(2.0, 2.0)?;
+            painted.round_out()?.intersect(&canvas.window(edges?)?)
+        };
+        Sprite::of(area(), canvas, transform, &|pixmap, at| {
+            resvg::render(tree.as_ref().unwrap_or(&drawing.tree), at, pixmap);
+        })
     }
 
     /// The picture at this share of its size, if that is enough smaller.
@@ -182,15 +182,25 @@ impl Raster {
     }
 }
 
-/// Lays a colour, already multiplied by its opacity, over a pixel.
-fn blend(pixel: &mut [u8; 3], [red, green, blue, alpha]: [u8; 4]) {
-    for (channel, ink) in pixel.iter_mut().zip([red, green, blue]) {
-        *channel = ink.saturating_add(scaled(*channel, 255 - alpha));
-    }
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::units::Size;
+    use crate::scene::{Mark, Pen, Shade};
 
-/// `value * share / 255`, rounded.
-fn scaled(value: u8, share: u8) -> u8 {
-    let product = u16::from(value) * u16::from(share) + 128;
-    ((product + (product >> 8)) >> 8) as u8
+    #[test]
+    fn faces_are_clipped_and_show_through_one_another() {
+        let area = |width| Rect::at_origin(Size::new(Length::pt(width), Length::pt(1.0)));
+        let whole = area(3.0);
+        let place = |colour, clip_width| {
+            let ground = Layer::marks([Mark::rects(Pen::Fill(Shade::Colour(colour)), [whole])]);
+            Layer::clipped(vec![ground], whole.size(), area(clip_width))
+        };
+        let layers = vec![place([255, 0, 0, 255], 1.0), place([0, 0, 255, 51], 2.0)];
+        let page = Page::new(whole.size(), layers);
+        let pixels = Raster::new()
+            .paint(&page, View::filling(whole, 3, 1))
+            .pixels;
+        assert_eq!(pixels, [[204, 0, 51], [204, 204, 255], [255; 3]]);
+    }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use usvg::ImageKind;
 
-use super::scaled;
+use super::shapes::premultiply;
 use crate::pictures::Picture;
 
 /// The picture's decoded `pixels` at `width` × `height`, as the quickest PNG that resvg can read.
@@ -17,9 +17,7 @@ pub(super) fn shrunk(
 ) -> Option<ImageKind> {
     if !picture.is_opaque {
         // Weighted by opacity, so that the colour of clear pixels does not seep in.
-        for [red, green, blue, alpha] in pixels.as_chunks_mut::<4>().0 {
-            [*red, *green, *blue] = [*red, *green, *blue].map(|channel| scaled(channel, *alpha));
-        }
+        premultiply(&mut pixels);
     }
     let (from_width, from_height) = (picture.pixels.0 as usize, picture.pixels.1 as usize);
     let rows: Vec<&[u8]> = pixels.chunks_exact(4 * from_width).collect();

@@ -1,21 +1,20 @@
-//! A drawing's pixels, kept as runs so that flat colour takes little room and is quick to stamp.
+//! A layer's pixels, kept as runs so that flat colour takes little room and is quick to stamp.
 
-use resvg::tiny_skia::{IntRect, Pixmap};
+use resvg::tiny_skia::{IntRect, Pixmap, PixmapMut};
+use usvg::Transform;
 
-use super::{Canvas, View, blend};
-use crate::scene::Drawing;
-use usvg::Tree;
+use super::canvas::{Canvas, blend};
 
 /// A shorter run of one colour is not worth its own entry.
 const LEAST_FLAT_RUN: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Sprite {
-    runs: Vec<Run>,
+    runs: Vec<Stretch>,
     pixels: Vec<[u8; 4]>,
 }
 
-struct Run {
+struct Stretch {
     /// Counted through the whole canvas.
     start: u32,
     length: u32,
@@ -24,15 +23,23 @@ struct Run {
 }
 
 impl Sprite {
-    /// `tree` is the drawing's own, or one like it.
-    pub fn of(drawing: &Drawing, tree: &Tree, view: View) -> Self {
+    /// What `paint` puts in this `area` of a canvas. It is given `transform`, moved to suit.
+    pub fn of(
+        area: Option<IntRect>,
+        canvas: &Canvas,
+        transform: Transform,
+        paint: &dyn Fn(&mut PixmapMut, Transform),
+    ) -> Self {
         let mut sprite = Self::default();
-        let Some((area, pixmap)) = render(drawing, tree, view) else {
+        let pixmap = area.and_then(|area| Pixmap::new(area.width(), area.height()));
+        let Some((area, mut pixmap)) = area.zip(pixmap) else {
             return sprite;
         };
+        let transform = transform.post_translate(-area.x() as f32, -area.y() as f32);
+        paint(&mut pixmap.as_mut(), transform);
         let (pixels, _) = pixmap.data().as_chunks::<4>();
         for (y, row) in (area.y() as u32..).zip(pixels.chunks_exact(area.width() as usize)) {
-            let mut start = y * view.width + area.x() as u32;
+            let mut start = y * canvas.width + area.x() as u32;
             for alike in row.chunk_by(|a, b| a == b) {
                 sprite.push(start, alike);
                 start += alike.len() as u32;
@@ -49,7 +56,7 @@ impl Sprite {
             return;
         }
         if alike.len() >= LEAST_FLAT_RUN {
-            self.runs.push(Run {
+            self.runs.push(Stretch {
                 start,
                 length,
                 colour: Some(alike[0]),
@@ -60,7 +67,7 @@ impl Sprite {
                 Some(last) if last.colour.is_none() && last.start + last.length == start => {
                     last.length += length
                 }
-                _ => self.runs.push(Run {
+                _ => self.runs.push(Stretch {
                     start,
                     length,
                     colour: None,
@@ -99,35 +106,4 @@ fn fill(pixels: &mut [[u8; 3]], colour: [u8; 3]) {
     let (blocks, rest) = pixels.as_chunks_mut::<16>();
     blocks.fill([colour; 16]);
     rest.fill(colour);
-}
-
-/// Renders only the part of the view that the drawing paints.
-fn render(drawing: &Drawing, tree: &Tree, view: View) -> Option<(IntRect, Pixmap)> {
-    let size = tree.size();
-    let edges = size.to_rect(0.0, 0.0)?.transform(view.transform)?;
-    let edges = IntRect::from_ltrb(
-        edges.left().round() as i32,
-        edges.top().round() as i32,
-        edges.right().round() as i32,
-        edges.bottom().round() as i32,
-    )?;
-    let painted = drawing
-        .bounds()?
-        .transform(view.transform)?
-        .outset(2.0, 2.0)?
-        .round_out()?;
-    let area = painted.intersect(&edges)?.intersect(&IntRect::from_xywh(
-        0,
-        0,
-        view.width,
-        view.height,
-    )?)?;
-    let mut pixmap = Pixmap::new(area.width(), area.height())?;
-    resvg::render(
-        tree,
-        view.transform
-            .post_translate(-area.x() as f32, -area.y() as f32),
-        &mut pixmap.as_mut(),
-    );
-    Some((area, pixmap))
 }

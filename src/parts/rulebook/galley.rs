@@ -62,7 +62,7 @@ impl Voice {
 }
 
 pub(super) struct Galley<'a> {
-    pub faces: &'a Faces<'a>,
+    pub faces: &'a Faces,
     pub book: &'a Rulebook,
     /// The deck's colour, dark enough to read.
     pub accent: Rgb,
@@ -76,7 +76,7 @@ pub(super) struct Galley<'a> {
 }
 
 impl<'a> Galley<'a> {
-    pub fn new(faces: &'a Faces<'a>, book: &'a Rulebook, tallest_picture: f32) -> Self {
+    pub fn new(faces: &'a Faces, book: &'a Rulebook, tallest_picture: f32) -> Self {
         Self {
             faces,
             book,

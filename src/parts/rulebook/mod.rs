@@ -20,8 +20,8 @@ use crate::base::diagnostic::{Code, Diagnostic, Place};
 use crate::base::units::{Length, Rect, Size};
 use crate::deck::Rulebook;
 use crate::impose::Options;
-use crate::page::Page;
 use crate::scene::Ink;
+use crate::scene::Page;
 use crate::template::{Faces, font_remarks};
 use crate::typeset::{Align, Frame, Lettering};
 use document::Block;
@@ -124,7 +124,7 @@ fn make(faces: &Faces, book: &Rulebook, options: &Options) -> Result<Made, Diagn
 
 impl<'a> Setting<'a> {
     fn new(
-        faces: &'a Faces<'a>,
+        faces: &'a Faces,
         book: &'a Rulebook,
         blocks: &[Block],
         grid: &Grid,
@@ -189,7 +189,7 @@ impl<'a> Setting<'a> {
         let faces = self.galley.faces;
         let lettering = Lettering {
             typesetter: &faces.typesetter,
-            family: body_family(faces.deck),
+            family: body_family(&faces.deck),
             is_bold: false,
             size: grid.text_size * 0.8,
             ink: Ink::solid(self.galley.accent),

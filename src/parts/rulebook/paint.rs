@@ -3,9 +3,8 @@
 use super::galley::Galley;
 use super::strip::{CallOut, Item, Strip, area, height};
 use crate::base::units::{Length, Rect, Size};
-use crate::impose::{Mark, Pen, Turn};
-use crate::page::{Page, Placed};
 use crate::parts::{colour, overlay, shapes};
+use crate::scene::{Layer, Mark, Page, Pen, PlacedFace, Turn};
 
 const CARD_EDGE: Pen = Pen::solid(Length::pt(0.35), 0.45);
 /// The bar down the side of a call-out, in points.
@@ -52,7 +51,9 @@ pub(super) fn page(items: Vec<Item>, paper: Size, printable: Rect) -> Page {
     for item in items {
         match item {
             Item::Text(layer) => words.push(layer),
-            Item::Picture(face, at) => pictures.push(Placed::new(face, at, at, Turn::Upright)),
+            Item::Picture(face, at) => {
+                pictures.push(Layer::Face(PlacedFace::new(face, at, at, Turn::Upright)))
+            }
             Item::Edge(rect) => edges.push(rect),
             Item::Fill(rect, fill) => {
                 let [x, y, width, height] =
@@ -66,10 +67,11 @@ pub(super) fn page(items: Vec<Item>, paper: Size, printable: Rect) -> Page {
     }
     let mut page = Page::blank(paper);
     let layers = shapes(&fills, paper).into_iter().chain(words);
-    page.placed.push(overlay(layers, paper, printable));
-    page.placed.append(&mut pictures);
+    page.layers.push(overlay(layers, paper, printable));
+    page.layers.append(&mut pictures);
     if !edges.is_empty() {
-        page.marks = [Mark::rects(CARD_EDGE, edges)].into();
+        page.layers
+            .push(Layer::marks([Mark::rects(CARD_EDGE, edges)]));
     }
     page
 }

@@ -6,7 +6,7 @@ use crate::base::units::{Length, Rect, Size};
 use crate::deck::{self, LoadOptions};
 use crate::impose::Options;
 use crate::parts::Made;
-use crate::scene::Layer;
+use crate::scene::{Layer, Page, PlacedFace};
 use crate::template::Faces;
 
 const DECK: &str = "format = 1\n[deck]\nname = 'Footer'\n[card]\nsize = '50x80mm'\n\
@@ -38,15 +38,24 @@ fn set(markdown: &str, paper: Size, margin: f64) -> Made {
         margin: Length::mm(margin),
         ..Options::default()
     };
+    let deck = std::sync::Arc::new(deck);
     let (faces, _) = Faces::new(&deck, deck.bleed);
     super::pages(&faces, deck.rulebook.as_ref().unwrap(), &options)
+}
+
+fn placed(page: &Page) -> Vec<&PlacedFace> {
+    let faces = page.layers.iter().filter_map(|layer| match layer {
+        Layer::Face(placed) => Some(placed),
+        _ => None,
+    });
+    faces.collect()
 }
 
 /// In reading order, with each page's footer last.
 fn lines(made: &Made) -> Vec<Line> {
     let mut lines = Vec::new();
     for (index, page) in made.pages.iter().enumerate() {
-        for layer in &page.placed[0].face.layers {
+        for layer in &placed(page)[0].face.layers {
             let Layer::Text(layer) = layer else { continue };
             let inks = layer.runs.iter().filter_map(|(run, _)| {
                 let [left, top, right, bottom] = run.ink;
@@ -123,7 +132,11 @@ fn every_word_is_printed_once_inside_the_margin_and_over_no_other() {
         assert!(texts.concat().contains("https://example.org/longlong"));
         let mut inked: Vec<_> = lines.iter().map(|line| (line.page, line.ink)).collect();
         for (index, page) in made.pages.iter().enumerate() {
-            inked.extend(page.placed[1..].iter().map(|picture| (index, picture.clip)));
+            inked.extend(
+                placed(page)[1..]
+                    .iter()
+                    .map(|picture| (index, picture.clip)),
+            );
         }
         let printable = Rect::at_origin(paper).grown(-Length::mm(margin));
         for (index, (page, ink)) in inked.iter().enumerate() {
@@ -209,7 +222,7 @@ fn lists_count_from_their_first_number_and_indent() {
 #[test]
 fn a_picture_is_as_wide_as_its_title_says() {
     let made = set("![](card:ace \"25mm\") ![](card:ace \"1.5in\")", A4, 5.0);
-    let sizes: Vec<Size> = (made.pages[0].placed[1..].iter().map(|it| it.clip.size())).collect();
+    let sizes: Vec<Size> = (placed(&made.pages[0])[1..].iter().map(|it| it.clip.size())).collect();
     assert_eq!(sizes.len(), 2);
     assert!(sizes[0].is_close(Size::mm(25.0, 40.0)));
     assert!(sizes[1].is_close(Size::mm(38.1, 60.96)));

@@ -12,9 +12,9 @@ use crate::base::diagnostic::{Code, Diagnostic};
 use crate::fonts::FontRequest;
 use crate::parts::colour::BLACK;
 use crate::parts::{body_family, heading_family};
-use crate::scene::{Face, Ink, Layer, TextLayer, TextOutline};
+use crate::scene::{Face, Ink, Layer, Run, TextLayer, TextOutline};
 use crate::template::font_remarks;
-use crate::typeset::{Align, Block, Frame, Run, Story, Style};
+use crate::typeset::{Align, Block, Frame, Story, Style};
 
 const ZERO_WIDTH_SPACE: char = '\u{200b}';
 /// When a word is wider than its column, words of these lengths in turn may break anywhere.
@@ -135,9 +135,9 @@ impl Galley<'_> {
             return known;
         }
         let family = if voice.is_heading {
-            heading_family(self.faces.deck)
+            heading_family(&self.faces.deck)
         } else {
-            body_family(self.faces.deck)
+            body_family(&self.faces.deck)
         };
         let font = (self.faces.typesetter.fonts).choose(family, &request(voice, stress));
         styled.story.styles.push(Style {

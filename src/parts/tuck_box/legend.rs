@@ -2,19 +2,15 @@
 
 use super::words::Words;
 use crate::base::units::{Length, Point, Rect, Size};
-use crate::impose::{Mark, Pen};
-use crate::scene::Layer;
+use crate::scene::{Layer, Mark, Pen, Shade};
 use crate::typeset::{Align, Frame, Lettering, Typesetter};
 
 pub(super) const CUT: Pen = Pen::solid(Length::pt(0.5), 0.0);
 /// Under the cut line, so that it shows on dark art.
 pub(super) const CUT_HALO: Pen = Pen::solid(HALO, 1.0);
 pub(super) const HALO: Length = Length::pt(1.05);
-pub(super) const FOLD: Pen = Pen::Stroke {
-    width: Length::pt(0.35),
-    grey: 0.55,
-    dash: Some([Length::mm(1.6), Length::mm(1.2)]),
-};
+pub(super) const FOLD: Pen =
+    Pen::dashed(Length::pt(0.35), 0.55, [Length::mm(1.6), Length::mm(1.2)]);
 pub(super) const GLUE_GREY: u8 = 232;
 /// The height of the key, with the space above it. A sheet always has room for this much.
 pub(super) const KEY: Length = Length::mm(6.0);
@@ -57,9 +53,7 @@ impl Legend {
     }
 
     fn key(&mut self, typesetter: &Typesetter, words: &Words, room: Rect) {
-        let glue = Pen::Fill {
-            grey: f32::from(GLUE_GREY) / 255.0,
-        };
+        let glue = Pen::Fill(Shade::Grey(f32::from(GLUE_GREY) / 255.0));
         let entries = [(CUT, words.cut), (FOLD, words.fold), (glue, words.glue)];
         let pitch = (room.width() / 3.0).min(Length::mm(24.0));
         let sample = SAMPLE.min(pitch / 3.0);

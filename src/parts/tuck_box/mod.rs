@@ -16,7 +16,8 @@ use crate::base::diagnostic::{Code, Diagnostic, Place};
 use crate::base::units::{Length, Rect, Size};
 use crate::deck::Deck;
 use crate::files::FilePath;
-use crate::impose::{Options, Turn};
+use crate::impose::Options;
+use crate::scene::Turn;
 use crate::scene::{Face, Layer};
 use crate::template::{Drawn, Faces};
 use legend::Legend;
@@ -35,10 +36,10 @@ const PANELS: [Panel; 6] = [
 
 /// The sheets of the box, each to be printed on one side.
 pub(crate) fn pages(faces: &Faces, options: &Options) -> Made {
-    let room = room(faces.deck);
+    let room = room(&faces.deck);
     let sheets = match fit::sheets(room, options) {
         Ok(sheets) => sheets,
-        Err(fault) => return fault.at(deck_file(faces.deck)).into(),
+        Err(fault) => return fault.at(deck_file(&faces.deck)).into(),
     };
     let mut made = Made::default();
     let art = PANELS.map(|panel| {
@@ -63,7 +64,7 @@ pub(crate) fn pages(faces: &Faces, options: &Options) -> Made {
 
 /// What is wrong with the templates that the deck names, whatever the paper.
 pub(crate) fn check(faces: &Faces) -> Vec<Diagnostic> {
-    let (deck, room) = (faces.deck, room(faces.deck));
+    let (deck, room) = (&faces.deck, room(&faces.deck));
     (PANELS.into_iter())
         .filter(|panel| template(deck, *panel).is_some())
         .flat_map(|panel| draw(faces, panel, room, deck.bleed).diagnostics)
@@ -118,7 +119,7 @@ fn ground(deck: &Deck) -> Rgb {
 }
 
 fn draw(faces: &Faces, panel: Panel, room: Room, bleed: Length) -> Drawn {
-    let deck = faces.deck;
+    let deck = &faces.deck;
     let (name, size) = match panel {
         Panel::Front => ("front", Size::new(room.width, room.height)),
         Panel::Back => ("back", Size::new(room.width, room.height)),

@@ -1,7 +1,7 @@
 //! Edges, and a way to draw shapes on them.
 
 use crate::base::units::{Length, Point, Rect, Size};
-use crate::impose::Segment;
+use crate::scene::Segment;
 
 /// How far along its tangents a Bézier curve's handles lie, to draw a quarter of a circle.
 const KAPPA: f64 = 0.5523;

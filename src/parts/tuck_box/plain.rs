@@ -27,7 +27,7 @@ fn centred(width: f32, height: f32) -> Frame {
 fn title<'a>(faces: &'a Faces, size: f32, colour: Rgb) -> Lettering<'a> {
     Lettering {
         typesetter: &faces.typesetter,
-        family: heading_family(faces.deck),
+        family: heading_family(&faces.deck),
         is_bold: true,
         size: size.max(6.0),
         ink: Ink::solid(colour),
@@ -59,7 +59,7 @@ pub(super) fn broad(faces: &Faces, size: Size, ink: Rgb) -> Drawn {
     let measure = width - 2.0 * inset - 10.0 * unit;
     let name = title(faces, 14.0 * unit, ink);
     let count = Lettering {
-        family: body_family(faces.deck),
+        family: body_family(&faces.deck),
         is_bold: false,
         ..title(faces, 6.0 * unit, ink)
     };

@@ -9,11 +9,10 @@ use super::outline::{self, Edge};
 use super::words::Words;
 use super::{PANELS, ground, turn};
 use crate::base::units::{Length, Rect};
-use crate::impose::{Mark, Options, Segment, Turn, path_data};
-use crate::page::{Page, Placed};
+use crate::impose::Options;
 use crate::parts::colour::{self, WHITE};
 use crate::parts::{overlay, shapes};
-use crate::scene::Face;
+use crate::scene::{Face, Layer, Mark, Page, PlacedFace, Segment, Turn, path_data};
 use crate::template::Faces;
 use crate::typeset::{Align, Frame, Lettering, Top};
 
@@ -21,7 +20,7 @@ use crate::typeset::{Align, Frame, Lettering, Top};
 const WRAP: Length = Length::mm(1.5);
 
 pub(super) struct Sheet<'a> {
-    pub faces: &'a Faces<'a>,
+    pub faces: &'a Faces,
     pub options: &'a Options,
     pub fitted: &'a Fitted,
 }
@@ -33,17 +32,18 @@ impl Sheet<'_> {
         let printable = Rect::at_origin(paper).grown(-self.options.margin);
         let mut page = Page::blank(paper);
         let ground = shapes(&self.ground(), paper);
-        page.placed.push(overlay(ground, paper, printable));
+        page.layers.push(overlay(ground, paper, printable));
         for (panel, face) in PANELS.into_iter().zip(art) {
             let facet = facets.iter().find(|it| it.role == Role::Panel(panel));
             if let Some((facet, face)) = facet.zip(face.clone()) {
                 let (trim, clip) = (fitted.rect(facet.bounds()), fitted.rect(self.clip(facet)));
                 let turn = fitted.turn(turn(panel));
-                page.placed.push(Placed::new(face, trim, clip, turn));
+                page.layers
+                    .push(Layer::Face(PlacedFace::new(face, trim, clip, turn)));
             }
         }
         let glued = facets.iter().filter(|facet| facet.is_glued());
-        page.placed.extend(glued.map(|flap| self.glue(flap)));
+        page.layers.extend(glued.map(|flap| self.glue(flap)));
 
         let outline = self.path(&fitted.net.outline());
         let folds = fitted.net.folds().into_iter();
@@ -53,8 +53,9 @@ impl Sheet<'_> {
             pen,
         });
         let marks = [Mark::lines(legend::FOLD, folds)].into_iter().chain(cuts);
-        page.marks = marks.chain(legend.marks).collect();
-        page.words = legend.words;
+        page.layers
+            .push(Layer::marks(Vec::from_iter(marks.chain(legend.marks))));
+        page.layers.extend(legend.words);
         page
     }
 
@@ -69,7 +70,7 @@ impl Sheet<'_> {
 
     /// The colour of the box, with its bleed. Flaps that are hidden take no ink with `--low-ink`.
     fn ground(&self) -> String {
-        let deck = self.faces.deck;
+        let deck = &self.faces.deck;
         if ground(deck) == WHITE {
             return String::new();
         }
@@ -105,7 +106,7 @@ impl Sheet<'_> {
     }
 
     /// A pale patch with a word on it. Glue holds badly on heavy ink.
-    fn glue(&self, flap: &Facet) -> Placed {
+    fn glue(&self, flap: &Facet) -> Layer {
         let (mut area, paper) = (flap.bounds(), self.options.paper);
         let wrap = WRAP.min(self.options.bleed);
         let turn = if flap.role == Role::GlueTab {
@@ -133,7 +134,7 @@ impl Sheet<'_> {
         let word = Lettering::plain(&self.faces.typesetter, legend::TEXT).fit(word, &frame);
         let area = self.fitted.rect(area);
         let face = Arc::new(Face::new(size, Vec::new()));
-        let placing = Placed::new(face, area, area, self.fitted.turn(turn)).transform;
+        let placing = PlacedFace::new(face, area, area, self.fitted.turn(turn)).transform;
         let (data, grey) = (self.data(&flap.edges), colour::hex([legend::GLUE_GREY; 3]));
         let patch = shapes(&format!(r#"<path d="{data}" fill="{grey}"/>"#), paper);
         let word = word.layer(placing);

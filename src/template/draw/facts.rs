@@ -8,61 +8,42 @@ use usvg::{Group, ImageKind, Paint, Rect, Transform, Tree};
 use crate::base::cache::Key;
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::pictures::Picture;
-use crate::scene::stretch;
+use crate::scene::{Facts, stretch};
 use crate::template::node::{Child, Node, user_units};
 use crate::template::preflight::scale_of;
 
-/// Measures are in the tree's coordinates.
-#[derive(Default)]
-pub(crate) struct Facts {
-    /// All that it paints.
-    pub bounds: Option<Rect>,
-    /// The largest rectangle that it is known to cover with solid ink.
-    pub covers: Option<Rect>,
-    pub thinnest_line: Option<(f32, Arc<Place>)>,
-    /// Each picture, and the size of one of its pixels.
-    pub pictures: Vec<(Arc<Picture>, f32, Arc<Place>)>,
-    /// What each text paints, and its smallest font size.
-    pub texts: Vec<(Rect, f32, Arc<Place>)>,
-    pub remarks: Vec<Diagnostic>,
-    /// Of the fonts that usvg drew with.
-    pub fonts: Key,
-}
-
-struct Survey<'a> {
+struct Gauge<'a> {
     facts: Facts,
     nodes: &'a [Arc<Node>],
     pictures: &'a [(Arc<Picture>, Arc<Place>)],
 }
 
-impl Facts {
-    pub(super) fn of(
-        tree: &Tree,
-        nodes: &[Arc<Node>],
-        pictures: &[(Arc<Picture>, Arc<Place>)],
-        remarks: Vec<Diagnostic>,
-        fonts: Key,
-    ) -> Self {
-        let remarks = remarks
-            .into_iter()
-            .map(|remark| remark.at((*nodes[0].place).clone()))
-            .collect();
-        let mut survey = Survey {
-            facts: Facts {
-                remarks,
-                fonts,
-                ..Facts::default()
-            },
-            nodes,
-            pictures,
-        };
-        let page = tree.size().to_rect(0.0, 0.0);
-        survey.group(tree.root(), Transform::identity(), page, page);
-        survey.facts
-    }
+pub(super) fn measure(
+    tree: &Tree,
+    nodes: &[Arc<Node>],
+    pictures: &[(Arc<Picture>, Arc<Place>)],
+    remarks: Vec<Diagnostic>,
+    fonts: Key,
+) -> Facts {
+    let remarks = remarks
+        .into_iter()
+        .map(|remark| remark.at((*nodes[0].place).clone()))
+        .collect();
+    let mut gauge = Gauge {
+        facts: Facts {
+            remarks,
+            fonts,
+            ..Facts::default()
+        },
+        nodes,
+        pictures,
+    };
+    let page = tree.size().to_rect(0.0, 0.0);
+    gauge.group(tree.root(), Transform::identity(), page, page);
+    gauge.facts
 }
 
-impl Survey<'_> {
+impl Gauge<'_> {
     /// `window` is where anything can show, and `clear` is where nothing is taken away.
     // usvg's absolute transforms count that of a `<use>` twice, so they are worked out here.
     fn group(

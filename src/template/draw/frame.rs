@@ -5,8 +5,9 @@ use std::sync::Arc;
 use usvg::Transform;
 use usvg::tiny_skia_path::{Path, PathSegment, Point};
 
+use super::painter::Painter;
 use super::style::Inherited;
-use super::{Painter, Viewport};
+use super::viewport::Viewport;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::units::Length;
 use crate::fonts::Font;

@@ -3,55 +3,24 @@
 use std::sync::{Arc, Mutex};
 
 use usvg::fontdb::{self, Database, FaceInfo, ID};
-use usvg::{FontResolver, ImageHrefResolver, ImageKind, Tree};
+use usvg::{FontResolver, ImageHrefResolver, Tree};
 
-use super::Facts;
 use crate::base::cache::Key;
 use crate::base::contain::contain;
 use crate::base::diagnostic::{Code, Diagnostic, Place};
 use crate::fonts::{DEFAULT_FAMILY, Font, FontChoice, FontRequest, Fonts};
 use crate::pictures::Picture;
-use crate::scene::Drawing;
+use crate::scene::{Drawing, Facts, PictureKinds};
 use crate::template::preflight;
 
 /// With a font's short key after it, a family name that means that font and no other.
 pub(super) const EXACT_FONT: &str = "deckpress-font-";
 
 /// All that a tree is made from.
-pub(crate) struct Source {
+pub(super) struct Document {
     pub svg: String,
     pub pictures: Vec<(Arc<Picture>, Arc<Place>)>,
     pub fonts: Arc<Fonts>,
-}
-
-impl Drawing {
-    /// The tree again, with pictures that `swap` replaces. It is given each picture and the size of
-    /// one of its pixels in the tree. Gives `None` if it replaces none.
-    pub fn with_pictures(&self, swap: impl Fn(&Picture, f32) -> Option<ImageKind>) -> Option<Tree> {
-        let shown = &self.facts.pictures;
-        let swapped = |(picture, ..): &(Arc<Picture>, _, _)| {
-            let pixels = shown
-                .iter()
-                .filter(|(other, ..)| other.key == picture.key)
-                .map(|(_, pixel, _)| *pixel);
-            Some((picture.key, swap(picture, pixels.reduce(f32::max)?)?))
-        };
-        let swaps: Vec<(Key, ImageKind)> = shown.iter().filter_map(swapped).collect();
-        let kind = |picture: &Picture| {
-            swaps
-                .iter()
-                .find(|(key, _)| *key == picture.key)
-                .map_or(picture.kind(), |(_, kind)| kind.clone())
-        };
-        Some(
-            self.source
-                .as_ref()
-                .filter(|_| !swaps.is_empty())?
-                .parse(&kind)
-                .ok()?
-                .0,
-        )
-    }
 }
 
 /// Gives usvg our fonts one by one, as it asks for them.
@@ -117,11 +86,11 @@ impl Lender<'_> {
     }
 }
 
-impl Source {
+impl Document {
     /// Gives the tree, remarks on its fonts, and a key of those fonts.
     pub(super) fn parse(
         &self,
-        kind: &(dyn Fn(&Picture) -> ImageKind + Sync),
+        kind: PictureKinds,
     ) -> Result<(Tree, Vec<Diagnostic>, Key), Diagnostic> {
         let lender = Mutex::new(Lender {
             fonts: &self.fonts,
@@ -178,7 +147,7 @@ pub(crate) fn from_svg(svg: &str) -> Option<Arc<Drawing>> {
         key: Key::of(svg),
         tree,
         facts,
-        source: None,
+        remake: None,
         bytes: 4 * svg.len(),
     }))
 }

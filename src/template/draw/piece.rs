@@ -4,26 +4,18 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Facts, Painter, Source, Viewport, effects, write};
-use crate::base::cache::{Cache, Key, KeyBuilder};
+use super::painter::Painter;
+use super::parse::Document;
+use super::viewport::Viewport;
+use super::{effects, facts, write};
+use crate::base::cache::{Key, KeyBuilder};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::limits;
 use crate::scene::Drawing;
 use crate::template::node::{Node, referred_ids};
 
-const CACHED_BYTES: usize = 16 << 20;
 /// Roughly what usvg keeps for each element.
 const BYTES_PER_ELEMENT: usize = 600;
-
-pub(in crate::template) struct Drawings(Cache<Result<Arc<Drawing>, Diagnostic>>);
-
-impl Drawings {
-    pub fn new() -> Self {
-        Self(Cache::new(CACHED_BYTES, |drawing| {
-            drawing.as_ref().map_or(1024, |drawing| drawing.bytes)
-        }))
-    }
-}
 
 impl Painter<'_> {
     /// The drawing of `nodes`, as they look inside `ancestors`.
@@ -43,7 +35,7 @@ impl Painter<'_> {
         key.text("");
         definitions.iter().for_each(|node| key.key(node.key));
         let key = key.build();
-        self.faces.drawings.0.get_or_make(key, || {
+        self.drawings.0.get_or_make(key, || {
             let mut own = FxHashMap::default();
             nodes.iter().for_each(|node| {
                 node.each_id_with_parts(&mut |id, node| _ = own.entry(id).or_insert(node))
@@ -68,25 +60,26 @@ impl Painter<'_> {
                 remarks: passed_over,
                 ..
             } = write::document(viewport, ancestors, nodes, &definitions);
-            let source = Source {
+            let document = Document {
                 svg,
                 pictures,
-                fonts: self.faces.typesetter.fonts.clone(),
+                fonts: self.typesetter.fonts.clone(),
             };
-            let (tree, mut remarks, fonts) = source.parse(&|picture| picture.kind())?;
+            let (tree, mut remarks, fonts) = document.parse(&|picture| picture.kind())?;
             remarks.extend(effects::check(&tree)?);
             remarks.extend(sizes.remarks.into_iter().chain(passed_over));
-            let facts = Facts::of(&tree, nodes, &source.pictures, remarks, fonts);
-            let pictures: usize = source
+            let facts = facts::measure(&tree, nodes, &document.pictures, remarks, fonts);
+            let pictures: usize = document
                 .pictures
                 .iter()
                 .map(|(picture, _)| picture.bytes.len())
                 .sum();
-            let bytes = 2000 + 2 * source.svg.len() + BYTES_PER_ELEMENT * sizes.total + pictures;
+            let bytes = 2000 + 2 * document.svg.len() + BYTES_PER_ELEMENT * sizes.total + pictures;
             Ok(Arc::new(Drawing {
                 key,
                 tree,
-                source: (pictures > 0).then_some(source),
+                remake: (pictures > 0)
+                    .then_some(Box::new(move |kinds| Some(document.parse(kinds).ok()?.0))),
                 facts,
                 bytes,
             }))

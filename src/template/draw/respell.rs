@@ -6,9 +6,8 @@ use std::sync::Arc;
 use super::parse::EXACT_FONT;
 use super::style::{Inherited, PAINTS};
 use super::text::Setting;
-use crate::scene::{Ink, matrix};
+use crate::scene::{Glyph, Ink, Run, matrix};
 use crate::template::node::{Child, Node, Parts};
-use crate::typeset::{Glyph, Run};
 
 /// What belongs to the element as a whole, and so goes on the group that stands in for it.
 const EFFECTS: [&str; 9] = [

@@ -7,8 +7,9 @@ use std::sync::Arc;
 
 use usvg::Transform;
 
+use super::painter::Painter;
 use super::style::Inherited;
-use super::{Painter, respell};
+use super::{respell, viewport};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::limits;
 use crate::base::units::{Length, Size};
@@ -212,7 +213,7 @@ impl Painter<'_> {
             }
             // Only the scale matters here: it gives the printed size that text may shrink to.
             "svg" => {
-                if let Ok((size, [_, _, width, height])) = super::measure(node) {
+                if let Ok((size, [_, _, width, height])) = viewport::measure(node) {
                     let view = Size::new(Length::pt(width.into()), Length::pt(height.into()));
                     let scale = view.scale_to_fit(size) as f32 * 96.0 / 72.0;
                     context.transform = context.transform.pre_scale(scale, scale);

@@ -6,12 +6,9 @@ use svgtypes::{Paint, PaintOrder, PaintOrderKind};
 use usvg::tiny_skia_path::LineJoin;
 
 use crate::fonts::{Axis, FontRequest, Fonts};
-use crate::scene::{Colour, Ink, TextOutline};
+use crate::scene::{Colour, Ink, Run, TextOutline};
 use crate::template::node::{Parts, user_units};
-use crate::typeset::{self, Features, Run};
-
-/// The stroke that makes a light font pass for bold, in ems.
-const THICKENING: f32 = 0.035;
+use crate::typeset::{self, Features};
 
 /// Properties as written, with `""` for the default, but for those that build on the parent's.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -247,24 +244,6 @@ impl<'a> Inherited<'a> {
             }
             .standing_in(run, request),
         )
-    }
-}
-
-impl Ink {
-    /// Makes up the weight and slant that the run's font lacks.
-    pub(crate) fn standing_in(self, run: &Run, request: &FontRequest) -> Self {
-        let thickening = self.fill.filter(|_| request.needs_thickening(&run.font));
-        let thickening = thickening.map(|colour| TextOutline {
-            colour,
-            width: run.size * THICKENING,
-            join: LineJoin::Round,
-            is_behind: true,
-        });
-        Self {
-            fill: self.fill,
-            outline: self.outline.or(thickening),
-            is_slanted: request.needs_slanting(&run.font),
-        }
     }
 }
 

@@ -6,29 +6,46 @@ use usvg::Transform;
 
 use super::chunks::{self, Chunk};
 use super::frame::{Bounds, Fitting};
+use super::painter::Painter;
 use super::range::is_in_range;
 use super::style::Inherited;
-use super::{Painter, Viewport, measure};
+use super::viewport::{Viewport, measure};
 use crate::base::contain::out_of_range;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::limits;
 use crate::base::units::short_number;
-use crate::scene::{Layer, TextLayer};
+use crate::scene::{Ink, Layer, Run, TextLayer};
 use crate::template::node::{Child, Node, Parts};
 use crate::template::preflight::{self, scale_of};
 use crate::template::read::too_long;
-use crate::typeset::{Block, Marked, Overflow, Run, Story, read_markup};
+use crate::typeset::{Block, Marked, Overflow, Story, read_markup};
 
 /// The height of an icon's own drawing.
 const ICON_UNITS: f32 = 100.0;
 
 /// One chunk of a `<text>`, set in lines.
+#[derive(Default)]
 pub(super) struct Setting<'a> {
     pub story: Story,
     pub block: Block,
     /// The properties behind each of the story's styles.
     pub styles: Vec<Inherited<'a>>,
     pub icons: Vec<Icon>,
+    /// The ink of each run, unless it takes more than flat colours.
+    inks: Vec<Option<Ink>>,
+}
+
+impl Setting<'_> {
+    /// Whether it can be live text.
+    fn is_plain(&self) -> bool {
+        self.block.runs.iter().zip(&self.inks).all(|(run, ink)| {
+            let style = &self.styles[run.style];
+            ink.is_some()
+                && !run.font.is_colour
+                && style.decoration.is_empty()
+                && style.is_visible()
+        })
+    }
 }
 
 pub(super) struct Icon {
@@ -104,13 +121,12 @@ impl Painter<'_> {
             &setting.styles[0],
             &setting.story.styles[0].font.first,
         );
-        setting.block = self
-            .faces
-            .typesetter
-            .set(&setting.story, &frame, least_scale);
-        let is_drawable = |run: &Run| {
-            let style = &setting.styles[run.style];
-            let ink = style.ink(run, &setting.story.styles[run.style].font.request);
+        setting.block = self.typesetter.set(&setting.story, &frame, least_scale);
+        let ink = |run: &Run| {
+            setting.styles[run.style].ink(run, &setting.story.styles[run.style].font.request)
+        };
+        setting.inks = setting.block.runs.iter().map(ink).collect();
+        let is_drawable = |(run, ink): (&Run, &Option<Ink>)| {
             let outline = ink
                 .and_then(|ink| ink.outline)
                 .map_or(0.0, |outline| outline.width);
@@ -118,7 +134,13 @@ impl Painter<'_> {
             usvg::Rect::from_ltrb(run.x - reach, run.y - reach, run.x + reach, run.y + reach)
                 .is_some_and(|area| is_in_range(area, transform))
         };
-        if !setting.block.runs.iter().all(is_drawable) {
+        if !setting
+            .block
+            .runs
+            .iter()
+            .zip(&setting.inks)
+            .all(is_drawable)
+        {
             return self.accept(Err(out_of_range()), &text.place);
         }
         let mut found = preflight::fonts(&setting.story, &setting.block);
@@ -137,7 +159,7 @@ impl Painter<'_> {
     }
 
     fn story<'n>(&mut self, text: &Node, chunk: &Chunk<'n>) -> Setting<'n> {
-        let icons = &self.faces.deck.icons;
+        let icons = &self.deck.icons;
         let marked = match text.get("data-markup") {
             Some(value) if value != "false" => {
                 read_markup(&chunk.text, |name| icons.contains_key(name))
@@ -149,12 +171,7 @@ impl Painter<'_> {
                 is_icon: false,
             }],
         };
-        let mut setting = Setting {
-            story: Story::default(),
-            block: Block::default(),
-            styles: Vec::new(),
-            icons: Vec::new(),
-        };
+        let mut setting = Setting::default();
         for Marked {
             range,
             is_bold,
@@ -184,7 +201,7 @@ impl Painter<'_> {
                         setting
                             .story
                             .styles
-                            .push(style.typeset_style(&self.faces.typesetter.fonts));
+                            .push(style.typeset_style(&self.typesetter.fonts));
                         setting.styles.push(style);
                         setting.styles.len() - 1
                     });
@@ -203,7 +220,7 @@ impl Painter<'_> {
     }
 
     fn icon(&mut self, name: &str, style: &Inherited, text: &Node) -> Option<Icon> {
-        let icons = &self.faces.deck.icons;
+        let icons = &self.deck.icons;
         let path = icons.get(name).ok_or_else(|| {
             Diagnostic::error(Code::IconMissing, format!("there is no icon `:{name}:`"))
                 .hint(format!(
@@ -238,31 +255,12 @@ impl Painter<'_> {
         settings: Vec<Setting<'n>>,
         transform: Transform,
     ) -> Option<Vec<Setting<'n>>> {
-        let inks = settings.iter().map(|setting| {
-            let inks = setting.block.runs.iter().map(|run| {
-                let style = &setting.styles[run.style];
-                let is_plain =
-                    !run.font.is_colour && style.decoration.is_empty() && style.is_visible();
-                style
-                    .ink(run, &setting.story.styles[run.style].font.request)
-                    .filter(|_| is_plain)
-            });
-            inks.collect::<Option<Vec<_>>>()
-        });
-        let Some(inks) = inks.collect::<Option<Vec<_>>>() else {
+        if !settings.iter().all(Setting::is_plain) {
             return Some(settings);
-        };
-        for (
-            Setting {
-                story,
-                block,
-                icons,
-                ..
-            },
-            inks,
-        ) in settings.into_iter().zip(inks)
-        {
-            let mut runs: Vec<_> = block.runs.into_iter().zip(inks).collect();
+        }
+        for setting in settings {
+            let (story, block, inks) = (setting.story, setting.block, setting.inks.into_iter());
+            let mut runs: Vec<_> = block.runs.into_iter().zip(inks.flatten()).collect();
             runs.retain(|(_, ink)| ink.fill.is_some() || ink.outline.is_some());
             for (run, _) in &runs {
                 let size = (story.styles[run.style].rise == 0.0).then_some(run.size);
@@ -275,7 +273,7 @@ impl Painter<'_> {
                     runs,
                 }));
             }
-            for (icon, area) in icons.iter().zip(block.icons) {
+            for (icon, area) in setting.icons.iter().zip(block.icons) {
                 let drawing = self.drawing(
                     &Viewport::plain(icon.width, ICON_UNITS),
                     &[],

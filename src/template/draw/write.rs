@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::Viewport;
 use super::range::is_excessive;
+use super::viewport::Viewport;
 use crate::base::cache::Key;
 use crate::base::contain::out_of_range;
 use crate::base::diagnostic::{Code, Diagnostic, Place};

@@ -1,0 +1,69 @@
+//! Turns and transforms.
+
+use usvg::Transform;
+
+use crate::base::units::{Length, Point, Rect};
+
+/// Quarter turns clockwise.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Turn {
+    #[default]
+    Upright,
+    Right,
+    Half,
+    Left,
+}
+
+impl Turn {
+    /// Moves the origin to `point` and turns about it, with no rounding error in the turn.
+    pub fn at(self, point: Point) -> Transform {
+        let (cos, sin) = match self {
+            Self::Upright => (1.0, 0.0),
+            Self::Right => (0.0, 1.0),
+            Self::Half => (-1.0, 0.0),
+            Self::Left => (0.0, -1.0),
+        };
+        Transform::from_row(cos, sin, 0.0 - sin, cos, point.x.to_f32(), point.y.to_f32())
+    }
+
+    #[cfg(test)]
+    pub fn degrees(self) -> f64 {
+        match self {
+            Self::Upright => 0.0,
+            Self::Right => 90.0,
+            Self::Half => 180.0,
+            Self::Left => 270.0,
+        }
+    }
+}
+
+/// The least level rectangle that holds left, top, right and bottom after a transform.
+pub(crate) fn mapped([left, top, right, bottom]: [f32; 4], transform: Transform) -> Option<Rect> {
+    let area = usvg::Rect::from_ltrb(left, top, right, bottom)?.transform(transform)?;
+    let edge = |points: f32| Length::pt(points.into());
+    Some(Rect {
+        left: edge(area.left()),
+        top: edge(area.top()),
+        right: edge(area.right()),
+        bottom: edge(area.bottom()),
+    })
+}
+
+/// A transform in the order of SVG's `matrix()`.
+pub(crate) fn numbers(it: Transform) -> [f32; 6] {
+    [it.sx, it.ky, it.kx, it.sy, it.tx, it.ty]
+}
+
+/// A transform as SVG writes it.
+pub(crate) fn matrix(transform: Transform) -> String {
+    let [a, b, c, d, e, f] = numbers(transform);
+    format!("matrix({a} {b} {c} {d} {e} {f})")
+}
+
+/// The most that a transform enlarges along either axis.
+pub(crate) fn stretch(transform: Transform) -> f32 {
+    transform
+        .sx
+        .hypot(transform.ky)
+        .max(transform.kx.hypot(transform.sy))
+}

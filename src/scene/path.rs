@@ -1,0 +1,186 @@
+//! Lines and flat shapes: crop marks, a box's cuts and folds, a rulebook's tints.
+
+use usvg::tiny_skia_path::{LineJoin, Path, PathBuilder};
+
+use crate::base::cache::KeyBuilder;
+use crate::base::units::{Length, Point, Rect};
+
+/// Red, green, blue and opacity.
+pub(crate) type Colour = [u8; 4];
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Mark {
+    pub path: Vec<Segment>,
+    pub pen: Pen,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Segment {
+    Move(Point),
+    Line(Point),
+    /// A cubic Bézier curve: two control points, then the end.
+    Curve(Point, Point, Point),
+    Close,
+}
+
+/// A path as SVG writes it, in points.
+pub(crate) fn path_data(path: &[Segment]) -> String {
+    let pair = |point: &Point| format!("{:.3} {:.3}", point.x.to_pt(), point.y.to_pt());
+    let command = |segment: &Segment| match segment {
+        Segment::Move(to) => format!("M{}", pair(to)),
+        Segment::Line(to) => format!("L{}", pair(to)),
+        Segment::Curve(a, b, to) => format!("C{} {} {}", pair(a), pair(b), pair(to)),
+        Segment::Close => "Z".into(),
+    };
+    path.iter().map(command).collect()
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Shade {
+    /// Black ink alone, from 0, solid, to 1, none.
+    Grey(f32),
+    Colour(Colour),
+}
+
+/// A fill follows the non-zero rule.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Pen {
+    Fill(Shade),
+    Stroke(Stroke),
+}
+
+/// A line with butt ends.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Stroke {
+    pub width: Length,
+    pub shade: Shade,
+    /// The lengths of a dash and of a gap.
+    pub dash: Option<[Length; 2]>,
+    pub join: LineJoin,
+    /// A corner whose point would be longer than this many widths is cut off.
+    pub miter_limit: f32,
+}
+
+impl Shade {
+    pub const fn rgb([red, green, blue]: [u8; 3]) -> Self {
+        Self::Colour([red, green, blue, 255])
+    }
+
+    pub fn colour(self) -> Colour {
+        match self {
+            Self::Grey(grey) => {
+                let level = (grey * 255.0).round() as u8;
+                [level, level, level, 255]
+            }
+            Self::Colour(colour) => colour,
+        }
+    }
+}
+
+impl Stroke {
+    /// Unbroken, with sharp corners.
+    pub const fn new(width: Length, shade: Shade) -> Self {
+        Self {
+            width,
+            shade,
+            dash: None,
+            join: LineJoin::Miter,
+            miter_limit: 10.0,
+        }
+    }
+}
+
+impl Pen {
+    pub const fn solid(width: Length, grey: f32) -> Self {
+        Self::Stroke(Stroke::new(width, Shade::Grey(grey)))
+    }
+
+    pub const fn dashed(width: Length, grey: f32, dash: [Length; 2]) -> Self {
+        Self::Stroke(Stroke {
+            dash: Some(dash),
+            ..Stroke::new(width, Shade::Grey(grey))
+        })
+    }
+
+    pub fn shade(self) -> Shade {
+        let (Self::Fill(shade) | Self::Stroke(Stroke { shade, .. })) = self;
+        shade
+    }
+
+    pub fn stroke(self) -> Option<Stroke> {
+        match self {
+            Self::Fill(_) => None,
+            Self::Stroke(stroke) => Some(stroke),
+        }
+    }
+}
+
+impl Mark {
+    /// Straight lines, each from one point to another.
+    pub fn lines(pen: Pen, lines: impl IntoIterator<Item = [Point; 2]>) -> Self {
+        let segments = |[from, to]: [Point; 2]| [Segment::Move(from), Segment::Line(to)];
+        Self {
+            path: lines.into_iter().flat_map(segments).collect(),
+            pen,
+        }
+    }
+
+    pub fn rects(pen: Pen, rects: impl IntoIterator<Item = Rect>) -> Self {
+        let segments = |rect: Rect| {
+            [
+                Segment::Move(rect.corner()),
+                Segment::Line(Point::new(rect.right, rect.top)),
+                Segment::Line(Point::new(rect.right, rect.bottom)),
+                Segment::Line(Point::new(rect.left, rect.bottom)),
+                Segment::Close,
+            ]
+        };
+        Self {
+            path: rects.into_iter().flat_map(segments).collect(),
+            pen,
+        }
+    }
+
+    /// The path as painters take it, unless it is empty.
+    pub fn outline(&self) -> Option<Path> {
+        let mut path = PathBuilder::new();
+        for segment in &self.path {
+            match *segment {
+                Segment::Move(to) => path.move_to(to.x.to_f32(), to.y.to_f32()),
+                Segment::Line(to) => path.line_to(to.x.to_f32(), to.y.to_f32()),
+                Segment::Curve(a, b, to) => {
+                    let [ax, ay, bx, by, x, y] =
+                        [a.x, a.y, b.x, b.y, to.x, to.y].map(Length::to_f32);
+                    path.cubic_to(ax, ay, bx, by, x, y);
+                }
+                Segment::Close => path.close(),
+            }
+        }
+        path.finish()
+    }
+
+    /// A rectangle that surely holds all that it paints.
+    pub(super) fn reach(&self) -> Option<usvg::Rect> {
+        let corner = |it: Stroke| it.width.to_f32() * it.miter_limit.max(1.0) / 2.0;
+        let more = self.pen.stroke().map_or(0.0, corner);
+        self.outline()?.bounds().outset(more, more)
+    }
+
+    pub(super) fn describe(&self, key: &mut KeyBuilder) {
+        for segment in &self.path {
+            let points: &[Point] = match *segment {
+                Segment::Move(to) | Segment::Line(to) => &[to],
+                Segment::Curve(a, b, to) => &[a, b, to],
+                Segment::Close => &[],
+            };
+            key.numbers(&[
+                points.len() as f32,
+                matches!(segment, Segment::Move(_)).into(),
+            ]);
+            for point in points {
+                key.numbers(&[point.x.to_f32(), point.y.to_f32()]);
+            }
+        }
+        key.text(&format!("{:?}", self.pen));
+    }
+}

@@ -1,0 +1,75 @@
+//! The work on one face, which the files beside this one share.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use usvg::Transform;
+
+use super::viewport::Viewport;
+use crate::base::cache::Cache;
+use crate::base::diagnostic::{Diagnostic, Place};
+use crate::deck::Deck;
+use crate::expr::Scope;
+use crate::scene::{Drawing, Layer};
+use crate::template::fill::Filler;
+use crate::template::node::Node;
+use crate::template::preflight::Preflight;
+use crate::typeset::Typesetter;
+
+const CACHED_BYTES: usize = 16 << 20;
+
+pub(in crate::template) struct Drawings(pub(super) Cache<Result<Arc<Drawing>, Diagnostic>>);
+
+impl Drawings {
+    pub fn new() -> Self {
+        Self(Cache::new(CACHED_BYTES, |drawing| {
+            drawing.as_ref().map_or(1024, |drawing| drawing.bytes)
+        }))
+    }
+}
+
+pub(in crate::template) struct Painter<'a> {
+    pub deck: &'a Deck,
+    pub typesetter: &'a Typesetter,
+    pub drawings: &'a Drawings,
+    pub scope: &'a Scope<'a>,
+    pub root: &'a Arc<Node>,
+    pub viewport: Viewport,
+    pub ids: OnceCell<FxHashMap<&'a str, &'a Arc<Node>>>,
+    /// The groups that the walk is inside, outermost first.
+    pub ancestors: Vec<Arc<Node>>,
+    /// Elements that `<use>` has added to the walk.
+    pub unfolded: usize,
+    pub filler: Filler<'a>,
+    pub preflight: Preflight,
+    pub layers: Vec<Layer>,
+    pub found: Vec<Diagnostic>,
+}
+
+impl Painter<'_> {
+    pub(super) fn accept<T>(&mut self, result: Result<T, Diagnostic>, place: &Place) -> Option<T> {
+        result
+            .map_err(|fault| self.found.push(fault.at(place.clone())))
+            .ok()
+    }
+
+    /// The first element with this id, in the template or in a part that it uses.
+    pub(super) fn find(&self, id: &str) -> Option<Arc<Node>> {
+        let ids = self.ids.get_or_init(|| {
+            let mut ids = FxHashMap::default();
+            self.root
+                .each_id_with_parts(&mut |id, node| _ = ids.entry(id).or_insert(node));
+            ids
+        });
+        ids.get(id).map(|node| Arc::clone(node))
+    }
+
+    pub(super) fn add_art(&mut self, drawing: Arc<Drawing>, transform: Transform) {
+        self.found.extend(drawing.facts.remarks.iter().cloned());
+        self.preflight.drawing(&drawing.facts, transform);
+        if drawing.facts.bounds.is_some() {
+            self.layers.push(Layer::Art { drawing, transform });
+        }
+    }
+}
