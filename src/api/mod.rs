@@ -8,6 +8,7 @@ pub mod wording;
 
 use std::fmt;
 use std::path::Path;
+use std::sync::Arc;
 
 pub use card::{Card, FieldValue};
 pub use inspect::{Composition, CrossTable, Distribution, Odds, ValueCount};
@@ -19,7 +20,7 @@ use crate::{deck, files};
 
 /// A deck that has been read. Its templates are read when it is checked or printed.
 #[derive(Clone, Debug)]
-pub struct Deck(deck::Deck);
+pub struct Deck(Arc<deck::Deck>);
 
 impl Deck {
     /// Opens a `.toml` file, a folder that holds `deck.toml`, or a built-in deck such as `rpsls`.
@@ -38,7 +39,7 @@ impl Deck {
         let located = files::locate(deck.as_ref(), options.0.root.as_deref())
             .map_err(|fault| Error::new(fault.into()))?;
         deck::load(located, &options.0)
-            .map(Self)
+            .map(|deck| Self(Arc::new(deck)))
             .map_err(Error::new)
     }
 
@@ -47,7 +48,7 @@ impl Deck {
         &self.0.name
     }
 
-    pub(crate) fn inner(&self) -> &deck::Deck {
+    pub(crate) fn inner(&self) -> &Arc<deck::Deck> {
         &self.0
     }
 

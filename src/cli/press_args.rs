@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Place};
 use crate::base::limits;
@@ -52,7 +53,7 @@ impl PressArgs {
     /// What to print, and the printing condition if it is for a press.
     pub fn resolve(
         &self,
-        deck: &Deck,
+        deck: &Arc<Deck>,
         print: Print,
     ) -> Result<(Print, Option<PressSetup>), Diagnostics> {
         let (print, ink_limit) = match self.service {

@@ -1,6 +1,7 @@
 //! The arguments that say which deck to read, and how it should look.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::console::{Console, Failure};
 use crate::base::diagnostic::Diagnostics;
@@ -35,12 +36,13 @@ impl DeckArgs {
         }
     }
 
-    pub fn load(&self, look: &LookArgs) -> Result<Deck, Diagnostics> {
+    pub fn load(&self, look: &LookArgs) -> Result<Arc<Deck>, Diagnostics> {
         let options = self.options(look);
         deck::load(
             files::locate(&self.deck, options.root.as_deref())?,
             &options,
         )
+        .map(Arc::new)
     }
 
     pub fn open(&self, look: &LookArgs) -> Result<api::Deck, api::Error> {

@@ -61,7 +61,7 @@ type Piece<'a> = (&'a Card, u32);
 
 /// The vector PDF of a deck.
 pub(crate) fn pdf(
-    deck: &Deck,
+    deck: &Arc<Deck>,
     print: &Print,
     progress: Progress,
 ) -> Result<(Vec<u8>, Printed), Diagnostics> {
@@ -75,7 +75,7 @@ pub(crate) fn pdf(
 
 /// Checks the deck, and hands over its pages in order. If it fails, they must be thrown away.
 pub(crate) fn compose(
-    deck: &Deck,
+    deck: &Arc<Deck>,
     print: &Print,
     progress: Progress,
     take: &mut dyn FnMut(Page),

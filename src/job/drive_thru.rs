@@ -6,6 +6,7 @@ use crate::base::presets::{Layout, Part, Sides};
 use crate::base::units::{Length, Size};
 use crate::deck::Deck;
 use crate::impose::{Choices, Marks, Order};
+use std::sync::Arc;
 
 pub(crate) const INK_LIMIT: u16 = 240;
 const BLEED: Length = Length::inches(0.125);
@@ -78,7 +79,7 @@ fn conflict(print: &Print, ink_limit: u16) -> Option<(&'static str, &'static str
 
 /// `print`, laid out for the service. The cards are scaled to `size`, or else must be poker cards.
 pub(crate) fn prepare(
-    deck: &Deck,
+    deck: &Arc<Deck>,
     print: Print,
     size: Option<Size>,
     ink_limit: u16,

@@ -63,7 +63,7 @@ impl Export {
 
 /// Checks the deck and writes its images, all or none. Gives the number of files, and the warnings.
 pub(crate) fn export(
-    deck: &Deck,
+    deck: &Arc<Deck>,
     export: &Export,
     folder: &Path,
     progress: Progress,

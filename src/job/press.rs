@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{BufWriter, Seek};
+use std::sync::Arc;
 
 use super::{Print, Printed, Progress, compose};
 use crate::base::diagnostic::{Diagnostics, Severity};
@@ -10,7 +11,7 @@ use crate::output::press::{Press, PressSetup, unwritten};
 
 /// The PDF/X-1a of a deck, in a temporary file that is ready to be read from its start.
 pub(crate) fn press_pdf(
-    deck: &Deck,
+    deck: &Arc<Deck>,
     print: &Print,
     condition: &PressSetup,
     progress: Progress,

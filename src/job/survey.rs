@@ -1,6 +1,7 @@
 //! Gathers everything that is wrong with a deck, while its faces are drawn.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -44,7 +45,7 @@ impl Report {
 }
 
 /// Proves the rules and draws every face, without keeping any.
-pub(crate) fn check(deck: &Deck, policy: Policy, progress: Progress) -> Report {
+pub(crate) fn check(deck: &Arc<Deck>, policy: Policy, progress: Progress) -> Report {
     let (faces, faults) = Faces::new(deck, deck.bleed);
     let mut survey = Survey::new(&faces, faults, policy);
     survey.add(super::parts::check(&faces));
