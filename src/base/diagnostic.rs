@@ -96,6 +96,13 @@ impl fmt::Display for Place {
     }
 }
 
+/// A value, and where it was written.
+#[derive(Clone, Debug)]
+pub(crate) struct Placed<T> {
+    pub value: T,
+    pub place: Place,
+}
+
 /// One fault in a deck, or one piece of advice about it. `Display` shows it with its source line.
 #[derive(Clone, Debug)]
 pub struct Diagnostic(Box<Details>);

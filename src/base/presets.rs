@@ -74,6 +74,8 @@ fn named_size(text: &str, presets: &[(&str, Size)], what: &str) -> Result<Size, 
 /// How cards are arranged on the paper.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 #[non_exhaustive]
+#[derive(strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Layout {
     /// Each card has its own bleed
     #[default]
@@ -89,6 +91,8 @@ pub enum Layout {
 /// The edge about which the printer turns the paper.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 #[non_exhaustive]
+#[derive(strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Flip {
     /// Like a page of a book
     #[default]
@@ -98,7 +102,10 @@ pub enum Flip {
 }
 
 /// One of the things that make up a game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, ValueEnum, strum::IntoStaticStr, strum::VariantArray,
+)]
+#[strum(serialize_all = "kebab-case")]
 pub(crate) enum Part {
     Cards,
     Rulebook,

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::file::{Entries, Setting};
-use super::load::Loader;
-use super::{LoadOptions, Value};
+use super::loader::{LoadOptions, Loader};
 use crate::base::diagnostic::{Code, Diagnostic, some_of};
+use crate::expr::Value;
 
 /// The language of a deck that names none.
 const DEFAULT_LANGUAGE: &str = "en";
@@ -30,7 +30,7 @@ pub(super) fn text(
     options: &LoadOptions,
     loader: &mut Loader,
 ) -> (String, Value) {
-    let languages = text.get().map_or(&[][..], |text| &text.0);
+    let languages = text.entries();
     let Some(first) = languages.first() else {
         let own = default.get().map_or(DEFAULT_LANGUAGE, String::as_str);
         // A spreadsheet or template may still choose its words by `deck.lang`.
@@ -64,7 +64,7 @@ pub(super) fn text(
 /// Reports each key that one language has and another lacks.
 fn check_same_keys(text: &Setting<Entries<Entries<Value>>>, loader: &mut Loader) {
     const MOST_LANGUAGES_REPORTED: usize = 20;
-    let languages = text.get().map_or(&[][..], |text| &text.0);
+    let languages = text.entries();
     // Each key gets a number, found by its table's number and its own name.
     let mut all = IndexMap::new();
     let mut own_keys = Vec::new();
@@ -104,7 +104,7 @@ fn check_same_keys(text: &Setting<Entries<Entries<Value>>>, loader: &mut Loader)
             .hint(format!(
                 "every language needs the same keys: see `[text.{owner}]`"
             ));
-        loader.faults.push(fault.at(words.place.clone()));
+        loader.report(&words.place, fault);
     }
 }
 
@@ -138,7 +138,7 @@ pub(super) fn data(
     let plain = table(data.get());
     let mut replaced = plain.clone();
     if !data.is_faulty() {
-        for (key, placed) in low_ink.get().into_iter().flat_map(|entries| &entries.0) {
+        for (key, placed) in low_ink.entries() {
             let result = replace(&mut replaced, "data", key, &placed.value);
             if loader.accept(&placed.place, result).is_none() {
                 break;

@@ -2,60 +2,17 @@
 
 use std::sync::Arc;
 
-use super::file::{self, Setting};
-use super::{Deck, LoadOptions, cards, implied, languages, settings};
-use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Place};
+use super::loader::{LoadOptions, Loader};
+use super::model::Deck;
+use super::{cards, file, implied, languages, settings};
+use crate::base::diagnostic::Diagnostics;
+use crate::base::presets;
 use crate::base::units::Length;
-use crate::expr::{Globals, Interpolation, Scope, Value, Work};
-use crate::files::{FilePath, Files, Located};
+use crate::expr::{Globals, Scope, Value, Work};
+use crate::files::Located;
 use crate::table::Allowance;
 
 const DEFAULT_EDGE: Length = Length::mm(3.0);
-
-/// What each step of loading needs.
-pub(crate) struct Loader<'a> {
-    pub files: &'a Files,
-    pub file: &'a FilePath,
-    pub faults: Diagnostics,
-    pub work: Work,
-    pub allowance: Allowance,
-}
-
-impl Loader<'_> {
-    /// The value, or else its fault reported at `place`.
-    pub fn accept<T>(&mut self, place: &Place, result: Result<T, Diagnostic>) -> Option<T> {
-        let report = |fault: Diagnostic| self.faults.push(fault.at(place.clone()));
-        result.map_err(report).ok()
-    }
-
-    /// The deck file as a whole.
-    pub fn place(&self) -> Place {
-        Place::file(self.files.name(self.file))
-    }
-
-    /// Renders a key's text, and makes something of it.
-    pub fn rendered<T>(
-        &mut self,
-        key: &Setting<Interpolation>,
-        scope: &Scope,
-        make: impl FnOnce(&Self, String) -> Result<T, Diagnostic>,
-    ) -> Option<T> {
-        let placed = key.placed()?;
-        let text = placed.value.render_within(scope, &mut self.work);
-        let made = text.and_then(|text| make(self, text));
-        self.accept(&placed.place, made)
-    }
-
-    /// Finds a file that the deck file names.
-    pub fn find_file(&self, written: &str) -> Result<FilePath, Diagnostic> {
-        let path = self.files.resolve(self.file, written)?;
-        if self.files.is_folder(&path) {
-            let cause = format!("`{written}` names a folder, not a file");
-            return Err(Diagnostic::error(Code::FileMissing, cause).hint("add the file's name"));
-        }
-        Ok(path)
-    }
-}
 
 pub(crate) fn load(located: Located, options: &LoadOptions) -> Result<Deck, Diagnostics> {
     let mut loader = Loader {
@@ -70,14 +27,8 @@ pub(crate) fn load(located: Located, options: &LoadOptions) -> Result<Deck, Diag
     } else {
         implied::source(&mut loader)
     };
-    let source = match source {
-        Ok(source) => source,
-        Err(fault) => {
-            loader.faults.push(fault);
-            return Err(loader.faults);
-        }
-    };
-    let Some(mut file) = file::read(&source, &mut loader.faults) else {
+    let source = source.map_err(|fault| loader.faults.push(fault)).ok();
+    let Some(mut file) = source.and_then(|source| file::read(&source, &mut loader.faults)) else {
         return Err(loader.faults);
     };
     let about = file.deck.take().unwrap_or_default();
@@ -98,10 +49,8 @@ pub(crate) fn load(located: Located, options: &LoadOptions) -> Result<Deck, Diag
         fields: Default::default(),
     };
     let unnamed = named(&located.stem);
-    let name = loader.rendered(&about.name, &Scope::of_globals(&unnamed), |_, name| {
-        Ok(name)
-    });
-    let name = name.unwrap_or_else(|| located.stem.clone());
+    let name = loader.rendered(about.name.placed(), &Scope::of_globals(&unnamed));
+    let name = name.map_or_else(|| located.stem.clone(), |name| name.value);
     let mut globals = named(&name);
 
     let cards = cards::make(&file, &mut globals, &mut loader);
@@ -115,21 +64,14 @@ pub(crate) fn load(located: Located, options: &LoadOptions) -> Result<Deck, Diag
 
     let shared = file.card.take().unwrap_or_default();
     let shared_size = shared.size.placed().and_then(|size| {
-        let text = size
-            .value
-            .0
-            .value(&scope, &mut loader.work)
-            .ok()?
-            .to_string();
-        Some((
-            crate::base::presets::card_size(&text).ok()?,
-            size.place.clone(),
-        ))
+        let text = size.value.0.value(&scope, &mut loader.work).ok()?;
+        let fixed = presets::card_size(&text.to_string()).ok()?;
+        Some((fixed, size.place.clone()))
     });
     let (size, size_place) = shared_size.unwrap_or_else(|| (first.size, first.place.clone()));
     let allowed = settings::allowed(&file.check);
     let mut warnings = loader.faults.into_vec();
-    warnings.retain(|warning| !allowed.iter().any(|code| code == warning.code()));
+    warnings.retain(|warning| !allowed.contains(&warning.kind()));
     Ok(Deck {
         name,
         stem: located.stem,

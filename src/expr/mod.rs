@@ -126,11 +126,6 @@ impl Interpolation {
         (self.parts.iter()).flat_map(|(_, expression)| expression.fields())
     }
 
-    /// The text, if it holds no expression.
-    pub fn as_plain(&self) -> Option<&str> {
-        self.parts.is_empty().then_some(&self.tail)
-    }
-
     /// The rendered text, except that a lone expression keeps its type.
     pub fn value(&self, scope: &Scope, work: &mut Work) -> Result<Value, Diagnostic> {
         match &self.parts[..] {

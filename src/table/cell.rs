@@ -3,14 +3,15 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use crate::expr::Value;
-use crate::expr::composed;
+use crate::expr::{Value, composed};
 
 /// Which marks a number may have before its decimals.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Decimals {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+pub(crate) enum Decimals {
+    #[strum(serialize = ".")]
     Point,
     /// A comma, or a point that cannot be a thousands mark.
+    #[strum(serialize = ",")]
     Comma,
 }
 

@@ -8,25 +8,23 @@ use std::cmp::Reverse;
 
 use super::cell::{self, Decimals};
 use super::grid::{Grid, letters};
+use super::options::ReadOptions;
 use crate::base::diagnostic::{Code, Diagnostic, Place, Source};
-use crate::deck::file::{CardsTable, DecimalMark};
 
 /// In order of preference, where two fit equally well.
 const SEPARATORS: [char; 4] = ['\t', ',', ';', '|'];
 /// How many rows are looked at to find the separator.
 const SAMPLE_ROWS: usize = 200;
 
-pub(super) fn read(source: &Source, written: &CardsTable) -> Result<Grid, Diagnostic> {
+pub(super) fn read(source: &Source, options: &ReadOptions) -> Result<Grid, Diagnostic> {
     let (declared, text) = without_declaration(&source.text);
-    let separator = match written.separator.placed() {
+    let separator = match &options.separator {
         Some(given) => one_character(&given.value).map_err(|it| it.at(given.place.clone()))?,
         None => declared.unwrap_or_else(|| separator(text, &source.name)),
     };
-    let decimals = match written.decimal.get().map(|mark| mark.0) {
-        Some(DecimalMark::Point) => Decimals::Point,
-        Some(DecimalMark::Comma) => Decimals::Comma,
-        None => decimals(text, separator),
-    };
+    let decimals = options
+        .decimals
+        .unwrap_or_else(|| decimals(text, separator));
     let mut grid = Grid::new(source.name.clone());
     for cell in Cells::new(text, separator) {
         if cell.is_unclosed {

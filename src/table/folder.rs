@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::{Own, Role, Row, Table, names_a_picture};
+use super::cell::names_a_picture;
+use super::rows::{Own, Role, Row, Table};
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Place};
-use crate::expr::Value;
-use crate::expr::composed;
+use crate::expr::{Value, composed};
 use crate::files::{FilePath, Files};
 
 /// Pictures that cannot be printed. Passing over them would leave cards out in silence.
@@ -122,16 +122,15 @@ impl Pictures {
     }
 
     /// `keeps_back` says whether the folder's shared back is wanted.
-    pub(super) fn into_table(self, files: &Files, keeps_back: bool) -> Table {
+    pub fn into_table(self, files: &Files, keeps_back: bool) -> Table {
         let shared = self.back.filter(|_| keeps_back);
         let row = |(id, front, back): (String, FilePath, Option<FilePath>)| Row {
             place: Place::file(files.name(&front)),
             cells: vec![(Role::Own(Own::Id), Value::from(id.as_str()))],
             pictures: Some(Box::new((front, back.or_else(|| shared.clone())))),
         };
-        Table {
-            rows: self.cards.into_iter().map(row).collect(),
-            ..Table::empty()
-        }
+        let mut table = Table::empty();
+        table.rows = self.cards.into_iter().map(row).collect();
+        table
     }
 }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::base::diagnostic::{Code, Diagnostic};
+use super::allowance::{too_many_cards, too_many_cells, too_many_fields, too_much_in_fields};
+use crate::base::diagnostic::Diagnostic;
 use crate::base::limits;
-use crate::deck::cards;
 use crate::expr::Value;
 
 /// Room for the rows above the header.
@@ -36,14 +36,6 @@ pub(super) struct Merge {
     pub rows: std::ops::RangeInclusive<usize>,
 }
 
-pub(super) fn too_many_cells() -> Diagnostic {
-    let cause = format!(
-        "the deck's spreadsheets have more than the limit of {} cells",
-        limits::CELLS
-    );
-    Diagnostic::error(Code::Limit, cause).hint("remove the columns that no card needs")
-}
-
 impl Grid {
     pub fn new(name: Arc<str>) -> Self {
         Self {
@@ -62,7 +54,7 @@ impl Grid {
             return Err(too_many_cells());
         }
         if self.bytes > limits::FIELD_BYTES {
-            return Err(cards::too_much_in_fields());
+            return Err(too_much_in_fields());
         }
         Ok(())
     }
@@ -94,7 +86,7 @@ impl Grid {
                 let line = &mut self.lines[index];
                 match position(line) {
                     Err(_) if line.cells.len() >= limits::FIELDS => {
-                        return Err(cards::too_many_fields());
+                        return Err(too_many_fields());
                     }
                     Err(at) => line.cells.insert(at, (column, value.clone())),
                     Ok(_) => {}
@@ -110,10 +102,10 @@ impl Grid {
         let rows = self.lines.len();
         match self.lines.last_mut() {
             Some(line) if line.number == row && line.cells.len() == limits::FIELDS => {
-                return Err(cards::too_many_fields());
+                return Err(too_many_fields());
             }
             Some(line) if line.number == row => line.cells.push((column, value)),
-            _ if rows > limits::CARDS + TITLE_ROWS => return Err(cards::too_many_cards()),
+            _ if rows > limits::CARDS + TITLE_ROWS => return Err(too_many_cards()),
             previous => {
                 let mut cells = Vec::with_capacity(previous.map_or(1, |line| line.cells.len()));
                 cells.push((column, value));

@@ -5,29 +5,26 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::grid::{Grid, Line, letters};
-use super::{Own, Role, Row, Table, layout};
-use crate::base::diagnostic::{Code, Diagnostic, Place, counted};
-use crate::deck::file::CardsTable;
-use crate::deck::load::Loader;
+use super::layout;
+use super::options::ReadOptions;
+use super::rows::{Own, Role, Row, Table, field_name, own};
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Place, counted};
 use crate::expr::Value;
 
 /// What a spreadsheet writes into a CSV file for a formula that has failed.
 const FORMULA_ERRORS: [&str; 6] = ["#DIV/0!", "#N/A", "#NAME?", "#NUM!", "#REF!", "#VALUE!"];
 const MOST_ROWS_REPORTED: usize = 50;
 
-/// A header's field name: `Rules text` is `rules_text`.
-pub(super) fn field_name(header: &str) -> String {
-    let words: Vec<&str> = header.split_whitespace().collect();
-    words.join("_").to_lowercase()
-}
-
-pub(super) fn table(grid: Grid, written: &CardsTable, loader: &mut Loader) -> Option<Table> {
+pub(super) fn table(grid: Grid, options: &ReadOptions, faults: &mut Diagnostics) -> Option<Table> {
     let whole = Place::file(grid.name.clone());
-    let position = loader.accept(&whole, layout::header(&grid.lines, written))?;
+    let position = layout::header(&grid.lines, options);
+    let position = position
+        .map_err(|fault| faults.push(fault.at(whole)))
+        .ok()?;
     let mut lines = grid.lines.into_iter().skip(position);
     let header = lines.next()?;
     let at = |row: usize| Place::row(grid.name.clone(), row);
-    let (mut table, roles) = columns(&header, &at(header.number), written, loader)?;
+    let (mut table, roles) = columns(&header, &at(header.number), options, faults)?;
 
     let mut lines: Vec<Line> = lines
         .filter(|line| !layout::is_furniture(line, &header))
@@ -39,16 +36,14 @@ pub(super) fn table(grid: Grid, written: &CardsTable, loader: &mut Loader) -> Op
             Code::RowTotal,
             "this row adds up the others, so it is not read as a card",
         );
-        loader.faults.push(
+        faults.push(
             warning
                 .hint("if it is a card, move it up")
                 .at(at(totals.number)),
         );
     }
-    loader
-        .faults
-        .extend(formula_errors(&lines).map(|(row, warning)| warning.at(at(row))));
-    loader.faults.extend(grid.doubt);
+    faults.extend(formula_errors(&lines).map(|(row, warning)| warning.at(at(row))));
+    faults.extend(grid.doubt);
 
     let mut unnamed = BTreeMap::new();
     let mut too_wide = 0;
@@ -58,7 +53,7 @@ pub(super) fn table(grid: Grid, written: &CardsTable, loader: &mut Loader) -> Op
         if let Some(width) = header.width.filter(|width| last >= *width) {
             too_wide += 1;
             if too_wide <= MOST_ROWS_REPORTED {
-                loader.faults.push(wider_than_header(last, width).at(place));
+                faults.push(wider_than_header(last, width).at(place));
             }
             continue;
         }
@@ -78,25 +73,21 @@ pub(super) fn table(grid: Grid, written: &CardsTable, loader: &mut Loader) -> Op
             });
         }
     }
-    loader
-        .faults
-        .extend(unnamed.into_iter().map(|(column, row)| {
-            let cause = format!(
-                "column {} has no name, so its cells are not read",
-                letters(column)
-            );
-            Diagnostic::warning(Code::ColumnUnnamed, cause)
-                .hint(format!("name it in row {}, or empty it", header.number))
-                .at(at(row))
-        }));
+    faults.extend(unnamed.into_iter().map(|(column, row)| {
+        let cause = format!(
+            "column {} has no name, so its cells are not read",
+            letters(column)
+        );
+        Diagnostic::warning(Code::ColumnUnnamed, cause)
+            .hint(format!("name it in row {}, or empty it", header.number))
+            .at(at(row))
+    }));
     if table.rows.is_empty() && too_wide == 0 {
         let fault = Diagnostic::error(
             Code::NoCards,
             "this sheet has a header, but no cards below it",
         );
-        loader
-            .faults
-            .push(fault.hint("add a row for each card").at(at(header.number)));
+        faults.push(fault.hint("add a row for each card").at(at(header.number)));
     }
     Some(table)
 }
@@ -128,24 +119,17 @@ fn wider_than_header(last: usize, width: usize) -> Diagnostic {
     )
 }
 
-pub(super) fn own(name: &str) -> Option<Own> {
-    Some(match name {
-        "id" => Own::Id,
-        "count" => Own::Count,
-        "front" => Own::Front,
-        "back" => Own::Back,
-        _ => return None,
-    })
-}
-
 /// A table with no rows yet, and what each named column is for.
 fn columns(
     header: &Line,
     place: &Place,
-    written: &CardsTable,
-    loader: &mut Loader,
+    options: &ReadOptions,
+    faults: &mut Diagnostics,
 ) -> Option<(Table, FxHashMap<u32, Role>)> {
-    let counter = written.count_column.get().map(|name| field_name(name));
+    let counter = options
+        .count_column
+        .as_ref()
+        .map(|name| field_name(&name.value));
     let mut table = Table::empty();
     let mut roles = FxHashMap::default();
     let mut seen = indexmap::IndexMap::new();
@@ -157,7 +141,7 @@ fn columns(
             let cause = format!("columns {first} and {second} are both named `{name}`");
             let fault = Diagnostic::error(Code::ColumnDuplicate, cause)
                 .hint("rename one; letter case and spaces make no difference");
-            loader.faults.push(fault.at(place.clone()));
+            faults.push(fault.at(place.clone()));
             is_sound = false;
         }
         let own = match (own(&name), &counter) {
@@ -175,15 +159,15 @@ fn columns(
         }
         roles.insert(*column, role);
     }
-    if let Some(given) = written
+    if let Some(given) = options
         .count_column
-        .placed()
+        .as_ref()
         .filter(|_| table.column(Own::Count).is_none())
     {
         let cause = format!("there is no column `{}` in {place}", given.value);
         let fault = Diagnostic::error(Code::ColumnUnknown, cause)
             .suggest(&field_name(&given.value), seen.keys().map(String::as_str));
-        loader.faults.push(fault.at(given.place.clone()));
+        faults.push(fault.at(given.place.clone()));
     }
     is_sound.then_some((table, roles))
 }

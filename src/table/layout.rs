@@ -1,9 +1,9 @@
 //! Tells a sheet's header and cards from the rest: titles, totals and repeated headers.
 
 use super::grid::Line;
-use super::header::{field_name, own};
+use super::options::ReadOptions;
+use super::rows::{field_name, own};
 use crate::base::diagnostic::{Code, Diagnostic};
-use crate::deck::file::CardsTable;
 use crate::expr::Value;
 
 /// How many filled rows may stand above the header, unless `header_row` says where it is.
@@ -13,8 +13,8 @@ const TOTAL_WORDS: [&str; 8] = [
 ];
 
 /// The header's position among the filled rows.
-pub(super) fn header(lines: &[Line], written: &CardsTable) -> Result<usize, Diagnostic> {
-    if let Some(given) = written.header_row.placed() {
+pub(super) fn header(lines: &[Line], options: &ReadOptions) -> Result<usize, Diagnostic> {
+    if let Some(given) = &options.header_row {
         let found = lines
             .iter()
             .position(|line| line.number == given.value as usize);

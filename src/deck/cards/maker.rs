@@ -5,16 +5,16 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::plan::{Formula, Plan, Target, Wish};
+use super::plan::{Formula, Plan, Target};
 use crate::base::diagnostic::{Code, Diagnostic, Place};
 use crate::base::units::Size;
 use crate::base::{limits, presets};
-use crate::deck::Card;
-use crate::deck::file::{self, Recipe};
-use crate::deck::load::Loader;
+use crate::deck::file::{self, Recipe, Setting};
+use crate::deck::loader::Loader;
+use crate::deck::model::Card;
 use crate::expr::{Fields, Globals, Scope, Value};
 use crate::files::FilePath;
-use crate::table::{Own, Row};
+use crate::table::{Own, Row, too_many_cards, too_much_in_fields};
 
 pub(super) struct Maker<'a, 'l> {
     pub cards: Vec<Card>,
@@ -133,9 +133,9 @@ impl<'a, 'l> Maker<'a, 'l> {
         }
     }
 
-    fn evaluate(&mut self, formula: Formula, draft: &Draft) -> Result<Value, Diagnostic> {
+    fn evaluate(&mut self, formula: &Formula, draft: &Draft) -> Result<Value, Diagnostic> {
         let scope = Scope::of_card(self.globals, &draft.id, draft.count, &draft.fields);
-        let value = formula.recipe.value(&scope, &mut self.loader.work);
+        let value = formula.value.value(&scope, &mut self.loader.work);
         value.map_err(|fault| fault.at(formula.place.clone()))
     }
 
@@ -148,33 +148,31 @@ impl<'a, 'l> Maker<'a, 'l> {
             let here = |fault: Diagnostic| fault.at(formula.place.clone());
             match target {
                 Target::Id if draft.cell(Own::Id).is_none() => {
-                    let id = self.evaluate(*formula, draft)?;
+                    let id = self.evaluate(formula, draft)?;
                     self.hold(id.weight()).map_err(here)?;
                     if !id.is_blank() {
                         draft.id = as_text(&id, "an id").map_err(here)?;
                     }
                 }
                 Target::Count if draft.cell(Own::Count).is_none() => {
-                    let count = self.evaluate(*formula, draft)?;
+                    let count = self.evaluate(formula, draft)?;
                     if !count.is_blank() {
                         draft.count = copies(&count).map_err(here)?;
                     }
                 }
                 Target::Id | Target::Count => {}
                 Target::Field(index) => {
-                    draft.fields.values[*index] = self.evaluate(*formula, draft)?
+                    let value = self.evaluate(formula, draft)?;
+                    self.hold(value.weight()).map_err(here)?;
+                    draft.fields.values[*index] = value;
                 }
-            }
-            if let Target::Field(index) = target {
-                self.hold(draft.fields.values[*index].weight())
-                    .map_err(here)?;
             }
         }
         let given = draft.fields.values.len() - draft.plan.computed();
         self.hold(draft.fields.values[..given].iter().map(Value::weight).sum())?;
         self.copies += draft.count as usize;
         if self.copies > limits::CARDS {
-            return Err(super::too_many_cards());
+            return Err(too_many_cards());
         }
         Ok(())
     }
@@ -182,7 +180,7 @@ impl<'a, 'l> Maker<'a, 'l> {
     fn hold(&mut self, bytes: u64) -> Result<(), Diagnostic> {
         self.field_bytes += bytes;
         if self.field_bytes > limits::FIELD_BYTES {
-            return Err(super::too_much_in_fields());
+            return Err(too_much_in_fields());
         }
         Ok(())
     }
@@ -218,7 +216,7 @@ impl<'a, 'l> Maker<'a, 'l> {
     fn face(
         &mut self,
         side: Own,
-        key: &Wish,
+        key: &Setting<&Recipe>,
         draft: &Draft,
     ) -> Result<Option<FilePath>, Diagnostic> {
         if let Some(path) = draft.row.and_then(|row| row.picture(side)) {
@@ -231,26 +229,24 @@ impl<'a, 'l> Maker<'a, 'l> {
             (Some(cell), _) => {
                 (self.path(cell).map(Some)).map_err(|fault| draft.in_cell(side, fault))
             }
-            (
-                None,
-                Wish::Given(Formula {
-                    recipe: Recipe::Fixed(written),
-                    place,
-                }),
-            ) if !written.is_blank() && !means_none(written) => {
+            (None, Setting::Given(formula))
+                if let Recipe::Fixed(written) = formula.value
+                    && !written.is_blank()
+                    && !means_none(written) =>
+            {
                 // A fixed path is wrong once, and not on each card.
                 let found = self.path(written);
-                Ok(self.loader.accept(place, found))
+                Ok(self.loader.accept(&formula.place, found))
             }
-            (None, Wish::Given(formula)) => {
-                let written = &self.evaluate(*formula, draft)?;
+            (None, Setting::Given(formula)) => {
+                let written = &self.evaluate(formula, draft)?;
                 match (is_back, written.is_blank()) {
                     (true, blank) if blank || means_none(written) => Ok(None),
                     (false, true) => Err(lacks_front()),
                     _ => (self.path(written).map(Some)).map_err(|it| it.at(formula.place.clone())),
                 }
             }
-            (None, Wish::Absent) if !is_back => Err(lacks_front()),
+            (None, Setting::Absent) if !is_back => Err(lacks_front()),
             (None, _) => Ok(None),
         }
     }
@@ -268,10 +264,10 @@ impl<'a, 'l> Maker<'a, 'l> {
     }
 
     fn size(&mut self, draft: &Draft) -> Result<Option<Size>, Diagnostic> {
-        let formula = match draft.plan.size {
-            Wish::Given(formula) => formula,
-            Wish::Faulty => return Ok(None),
-            Wish::Absent => return Err(required("size", "poker").at(draft.plan.place.clone())),
+        let formula = match &draft.plan.size {
+            Setting::Given(formula) => formula,
+            Setting::Faulty => return Ok(None),
+            Setting::Absent => return Err(required("size", "poker").at(draft.plan.place.clone())),
         };
         let text = text_of(&self.evaluate(formula, draft)?);
         if let Some(size) = self.sizes.get(&text) {
@@ -315,13 +311,9 @@ fn as_text(value: &Value, purpose: &str) -> Result<Arc<str>, Diagnostic> {
 }
 
 fn copies(value: &Value) -> Result<u32, Diagnostic> {
+    let is_too_many = |count| count > limits::CARDS as f64;
     match value.as_int() {
-        _ if value
-            .as_number()
-            .is_some_and(|count| count > limits::CARDS as f64) =>
-        {
-            Err(super::too_many_cards())
-        }
+        _ if value.as_number().is_some_and(is_too_many) => Err(too_many_cards()),
         Some(count @ 0..) => Ok(count as u32),
         _ => {
             let cause = format!("a count cannot be {}", value.described());

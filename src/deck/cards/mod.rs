@@ -1,16 +1,18 @@
 //! Makes the cards that the `[[cards]]` tables describe.
 
+mod from;
 mod maker;
 mod plan;
 
 use rustc_hash::FxHashMap;
 
-use super::Card;
 use super::file::{CardTable, DeckFile};
-use super::load::Loader;
+use super::loader::Loader;
+use super::model::Card;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::limits;
-use crate::expr::Globals;
+use crate::expr::{Globals, Value};
+use crate::table::{too_many_cards, too_many_fields, too_much_in_fields};
 use maker::Maker;
 use plan::Plan;
 
@@ -53,7 +55,7 @@ pub(super) fn make(file: &DeckFile, globals: &mut Globals, loader: &mut Loader) 
             "every card has a count of 0: raise one"
         };
         let fault = Diagnostic::error(Code::NoCards, "this deck has no cards").hint(hint);
-        loader.faults.push(fault.at(loader.place()));
+        loader.report(&loader.place(), fault);
     }
     cards
 }
@@ -74,7 +76,7 @@ impl Total {
             return Err(too_many_cards());
         }
         self.fields += plan.len() as u64 * plan.names.len() as u64;
-        if self.fields * size_of::<crate::expr::Value>() as u64 > limits::FIELD_BYTES {
+        if self.fields * size_of::<Value>() as u64 > limits::FIELD_BYTES {
             return Err(too_much_in_fields());
         }
         if names > limits::FIELDS {
@@ -82,28 +84,6 @@ impl Total {
         }
         Ok(())
     }
-}
-
-pub(crate) fn too_many_cards() -> Diagnostic {
-    let cause = format!(
-        "the deck has more than the limit of {} cards",
-        limits::CARDS
-    );
-    Diagnostic::error(Code::Limit, cause).hint("copies count too; split it into several decks")
-}
-
-pub(crate) fn too_many_fields() -> Diagnostic {
-    let cause = format!(
-        "the deck has more than the limit of {} fields",
-        limits::FIELDS
-    );
-    Diagnostic::error(Code::Limit, cause).hint("remove the columns or fields that no card needs")
-}
-
-pub(crate) fn too_much_in_fields() -> Diagnostic {
-    let most = limits::FIELD_BYTES >> 20;
-    let cause = format!("the cards' fields hold more than the limit of {most} MiB");
-    Diagnostic::error(Code::Limit, cause).hint("move what cards share into `[data]`")
 }
 
 fn report_shared_ids(cards: &[Card], loader: &mut Loader) {
@@ -120,6 +100,6 @@ fn report_shared_ids(cards: &[Card], loader: &mut Loader) {
         )
         .note(format!("the first is at {}", earlier.place))
         .hint("give each card its own id, or use `count` for copies");
-        loader.faults.push(fault.at(card.place.clone()));
+        loader.report(&card.place, fault);
     }
 }

@@ -1,13 +1,15 @@
 //! What one `[[cards]]` table will make: its rows, its combinations, and the order of its fields.
 
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use crate::base::diagnostic::{Code, Diagnostic, Place, some_of};
+use super::from;
+use crate::base::diagnostic::{Code, Diagnostic, Place, Placed, some_of};
 use crate::base::limits;
-use crate::deck::file::{self, CardTable, CardsTable, Placed, Recipe, Setting};
-use crate::deck::load::Loader;
+use crate::deck::file::{self, CardTable, CardsTable, Recipe, Setting};
+use crate::deck::loader::Loader;
 use crate::expr::{Globals, Names, Scope, Value};
-use crate::table::{self, Table};
+use crate::table::{Table, too_many_fields};
 
 pub(super) struct Plan<'f> {
     pub place: &'f Place,
@@ -18,44 +20,18 @@ pub(super) struct Plan<'f> {
     pub combinations: usize,
     /// In an order where each comes after those that it reads.
     pub steps: Vec<(Target, Formula<'f>)>,
-    pub front: Wish<'f>,
-    pub back: Wish<'f>,
-    pub size: Wish<'f>,
+    pub front: Setting<&'f Recipe>,
+    pub back: Setting<&'f Recipe>,
+    pub size: Setting<&'f Recipe>,
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Formula<'f> {
-    pub recipe: &'f Recipe,
-    pub place: &'f Place,
-}
-
-pub(super) enum Wish<'f> {
-    Absent,
-    /// Its fault has been reported.
-    Faulty,
-    Given(Formula<'f>),
-}
+pub(super) type Formula<'f> = Placed<&'f Recipe>;
 
 #[derive(Clone, Copy)]
 pub(super) enum Target {
     Id,
     Count,
     Field(usize),
-}
-
-fn setting<'f, T>(
-    key: &'f Setting<T>,
-    recipe: impl Fn(&'f T) -> &'f Recipe,
-    is_sure: bool,
-) -> Wish<'f> {
-    match key {
-        Setting::Given(Placed { value, place }) => Wish::Given(Formula {
-            recipe: recipe(value),
-            place,
-        }),
-        Setting::Absent if is_sure => Wish::Absent,
-        _ => Wish::Faulty,
-    }
 }
 
 impl<'f> Plan<'f> {
@@ -69,7 +45,7 @@ impl<'f> Plan<'f> {
     ) -> Option<Self> {
         let Placed { value: own, place } = written;
         let scope = Scope::of_globals(globals);
-        let table = table::read(own, &scope, loader);
+        let table = from::read(own, &scope, loader);
         let mut is_sound = table.is_some() || own.from.is_absent();
         is_sound &= !own.each.is_faulty() && !own.fields.is_faulty();
         is_sound &= !own.id.is_faulty();
@@ -79,24 +55,22 @@ impl<'f> Plan<'f> {
             .flat_map(|table| table.fields.clone())
             .collect();
         let mut each = Vec::new();
-        for (name, choices) in own.each.get().into_iter().flat_map(|each| &each.0) {
+        for (name, choices) in own.each.entries() {
             let list = add_name(&mut names, name)
                 .and_then(|_| choices.value.list(&scope, &mut loader.work));
             match loader.accept(&choices.place, list) {
                 Some(list) => each.push(list),
                 None => is_sound = false,
             }
-            loader.accept(
-                &choices.place,
-                file::product(each.iter().map(|list| list.len())),
-            )?;
+            let combinations = file::product(each.iter().map(|list| list.len()));
+            loader.accept(&choices.place, combinations)?;
         }
 
         let mut steps = Vec::new();
-        for (name, Placed { value, place }) in own.fields.get().into_iter().flat_map(|it| &it.0) {
-            let formula = Formula {
-                recipe: value,
-                place,
+        for (name, Placed { value, place }) in own.fields.entries() {
+            let formula = Placed {
+                value,
+                place: place.clone(),
             };
             match loader.accept(place, add_name(&mut names, name)) {
                 Some(index) => steps.push((&**name, Target::Field(index), formula)),
@@ -104,13 +78,17 @@ impl<'f> Plan<'f> {
                 None => is_sound = false,
             }
         }
-        if let Wish::Given(formula) = setting(&own.id, |id| &id.0, true) {
+        if let Setting::Given(formula) = own.id.map(|id| &id.0) {
             steps.push(("id", Target::Id, formula));
         }
-        if let Wish::Given(formula) = setting(&own.count, |count| &count.0, true) {
+        if let Setting::Given(formula) = own.count.map(|count| &count.0) {
             steps.push(("count", Target::Count, formula));
         }
         let steps = loader.accept(place, in_working_order(steps))?;
+        let or_shared = |key| match key {
+            Setting::Absent if !shared_is_sound => Setting::Faulty,
+            key => key,
+        };
         is_sound.then(|| Self {
             place,
             names: Arc::new(names),
@@ -118,9 +96,9 @@ impl<'f> Plan<'f> {
             combinations: each.iter().map(|list| list.len()).product(),
             each,
             steps,
-            front: setting(own.front.or(&shared.front), |it| &it.0, shared_is_sound),
-            back: setting(own.back.or(&shared.back), |it| &it.0, shared_is_sound),
-            size: setting(own.size.or(&shared.size), |it| &it.0, shared_is_sound),
+            front: or_shared(own.front.or(&shared.front).map(|it| &it.0)),
+            back: or_shared(own.back.or(&shared.back).map(|it| &it.0)),
+            size: or_shared(own.size.or(&shared.size).map(|it| &it.0)),
         })
     }
 
@@ -144,7 +122,7 @@ fn add_name(names: &mut Names, name: &Arc<str>) -> Result<usize, Diagnostic> {
             .hint(format!("write `{name} = …` straight under `[[cards]]`")));
     }
     if names.len() >= limits::FIELDS {
-        return Err(super::too_many_fields());
+        return Err(too_many_fields());
     }
     match names.insert_full(name.clone()) {
         (index, true) => Ok(index),
@@ -160,22 +138,18 @@ fn add_name(names: &mut Names, name: &Arc<str>) -> Result<usize, Diagnostic> {
 fn in_working_order<'f>(
     steps: Vec<(&'f str, Target, Formula<'f>)>,
 ) -> Result<Vec<(Target, Formula<'f>)>, Diagnostic> {
-    let position: std::collections::HashMap<&str, usize> =
-        (steps.iter().enumerate().map(|(at, step)| (step.0, at))).collect();
-    let mut needs: Vec<std::collections::HashSet<usize>> = (steps.iter())
-        .map(|(_, _, formula)| formula.recipe.fields().into_iter())
-        .map(|names| {
-            names
-                .filter_map(|name| position.get(name).copied())
-                .collect()
-        })
+    let position: HashMap<&str, usize> = steps.iter().map(|step| step.0).zip(0..).collect();
+    let step_of = |name| position.get(name).copied();
+    let mut needs: Vec<HashSet<usize>> = (steps.iter())
+        .map(|(_, _, formula)| formula.value.fields())
+        .map(|names| names.into_iter().filter_map(step_of).collect())
         .collect();
     let mut waiting: Vec<usize> = (0..steps.len()).collect();
     let mut ordered = Vec::new();
     while let Some(ready) = waiting.iter().position(|step| needs[*step].is_empty()) {
         let step = waiting.remove(ready);
         needs.iter_mut().for_each(|needs| _ = needs.remove(&step));
-        ordered.push((steps[step].1, steps[step].2));
+        ordered.push((steps[step].1, steps[step].2.clone()));
     }
     let Some(first) = waiting.first() else {
         return Ok(ordered);

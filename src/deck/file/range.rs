@@ -3,10 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 
-use serde_json::json;
-use toml::de::DeValue;
+use schemars::{Schema, SchemaGenerator, json_schema};
+use serde::de::SeqAccess;
 
-use super::read::{FromToml, Node, Reader, Schema};
+use super::reading::{Plain, Read, Readable};
 use super::recipe::Recipe;
 use super::values::wrong_value;
 use crate::base::diagnostic::{Code, Diagnostic};
@@ -91,17 +91,18 @@ impl fmt::Display for Bounds {
     }
 }
 
-impl FromToml for Bounds {
-    fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
-        if let Some(number) = Value::read(node, reader)?.as_number() {
-            return Some(Self::exactly(number));
+impl Readable for Bounds {
+    const WANTED: &str = "a number, or a range such as \"8..12\"";
+
+    fn plain(plain: Plain) -> Read<Self> {
+        match plain.value.as_number() {
+            Some(number) => Ok(Self::exactly(number)),
+            None => Ok(Self::parse(plain.text()?)?),
         }
-        let text = reader.text(node, "a number, or a range such as \"8..12\"")?;
-        reader.accept(node, Self::parse(text))
     }
 
-    fn schema() -> Schema {
-        json!({ "type": ["number", "string"], "examples": [10, "8..12"] })
+    fn schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "type": ["number", "string"], "examples": [10, "8..12"] })
     }
 }
 
@@ -133,20 +134,22 @@ impl Domain {
     }
 }
 
-impl FromToml for Domain {
-    fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
-        match node.get_ref() {
-            DeValue::String(text) if text.contains("{{") => {
-                Recipe::read(node, reader).map(Self::List)
-            }
-            DeValue::Array(_) => Recipe::read(node, reader).map(Self::List),
-            DeValue::String(_) | DeValue::Integer(_) => Bounds::read(node, reader).map(Self::Range),
-            _ => reader.wrong_type(node, "a list, or a range such as \"1..10\""),
+impl Readable for Domain {
+    const WANTED: &str = "a list, or a range such as \"1..10\"";
+
+    fn plain(plain: Plain) -> Read<Self> {
+        if matches!(plain.value, Value::Int(_)) || !plain.text()?.contains("{{") {
+            return Bounds::plain(plain).map(Self::Range);
         }
+        Recipe::plain(plain).map(Self::List)
     }
 
-    fn schema() -> Schema {
-        json!({ "type": ["array", "string", "integer"], "examples": ["1..10"] })
+    fn list<'de>(list: impl SeqAccess<'de>) -> Read<Self> {
+        <Recipe as Readable>::list(list).map(Self::List)
+    }
+
+    fn schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "type": ["array", "string", "integer"], "examples": ["1..10"] })
     }
 }
 

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use serde_json::json;
-use toml::de::DeValue;
+use schemars::{Schema, SchemaGenerator, json_schema};
+use serde::de::{MapAccess, SeqAccess};
 
-use super::read::{Entries, FromToml, Node, Placed, Reader, Schema};
+use super::containers::{entries, items};
+use super::reading::{Keys, Plain, Read, Readable};
 use super::values::{text_such_as, wrong_value};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::presets;
@@ -52,95 +53,74 @@ impl Recipe {
     }
 }
 
-impl FromToml for Recipe {
-    fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
-        Some(match node.get_ref() {
-            DeValue::String(_) => {
-                let text = Interpolation::read(node, reader)?;
-                match text.as_plain() {
-                    Some(plain) => Self::Fixed(plain.into()),
-                    None => Self::Text(text),
-                }
-            }
-            DeValue::Array(_) => {
-                let items = Vec::<Placed<Self>>::read(node, reader)?.into_iter();
-                Self::List(items.map(|item| item.value).collect())
-            }
-            DeValue::Table(_) => {
-                let entries = Entries::read(node, reader)?.0.into_iter();
-                Self::Table(entries.map(|(key, item)| (key, item.value)).collect())
-            }
-            _ => Self::Fixed(Value::read(node, reader)?),
+impl Readable for Recipe {
+    fn plain(plain: Plain) -> Read<Self> {
+        Ok(match plain.text() {
+            Ok(text) if text.contains("{{") => Self::Text(Interpolation::parse(text)?),
+            _ => Self::Fixed(plain.value),
         })
     }
 
-    fn schema() -> Schema {
-        Value::schema()
+    fn list<'de>(list: impl SeqAccess<'de>) -> Read<Self> {
+        items(list).map(Self::List)
+    }
+
+    fn table<'de>(keys: Keys<impl MapAccess<'de>>) -> Read<Self> {
+        entries(keys).map(Self::Table)
+    }
+
+    fn schema(generator: &mut SchemaGenerator) -> Schema {
+        Value::schema(generator)
     }
 }
 
-/// Declares a recipe that is text, or else passes the given test.
+/// Declares a recipe that is text, or else a value of the given pattern.
 macro_rules! recipe {
-    ($(#[$doc:meta])* $name:ident, $also:pat, $wanted:literal, $schema:expr) => {
-        $(#[$doc])*
+    ($name:ident, $($also:pat)?, $wanted:literal, $schema:tt) => {
         #[derive(Clone, Debug)]
         pub(crate) struct $name(pub Recipe);
 
-        impl FromToml for $name {
-            fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
-                if !matches!(node.get_ref(), $also) {
-                    reader.text(node, $wanted)?;
+        impl Readable for $name {
+            const WANTED: &str = $wanted;
+
+            fn plain(plain: Plain) -> Read<Self> {
+                match plain.value {
+                    $($also => {})?
+                    _ => _ = plain.text()?,
                 }
-                Recipe::read(node, reader).map(Self)
+                Recipe::plain(plain).map(Self)
             }
 
-            fn schema() -> Schema {
-                $schema
+            fn schema(_: &mut SchemaGenerator) -> Schema {
+                json_schema!($schema)
             }
         }
     };
 }
 
-recipe!(
-    Front,
-    DeValue::String(_),
-    "a path in quotes",
-    String::schema()
-);
-recipe!(
-    Back,
-    DeValue::Boolean(false),
-    "a path in quotes, or `false` for no back",
-    json!({ "anyOf": [{ "type": "string" }, { "const": false }] })
-);
-recipe!(
-    Id,
-    DeValue::Integer(_),
-    "text in quotes",
-    json!({ "type": ["string", "integer"] })
-);
-recipe!(
-    Count,
-    DeValue::Integer(_),
-    "a whole number",
-    json!({ "type": ["integer", "string"], "minimum": 0 })
-);
+recipe!(Front, , "a path in quotes", { "type": "string" });
+recipe!(Back, Value::Bool(false), "a path in quotes, or `false` for no back", {
+    "anyOf": [{ "type": "string" }, { "const": false }]
+});
+recipe!(Id, Value::Int(_), "text in quotes", { "type": ["string", "integer"] });
+recipe!(Count, Value::Int(_), "a whole number", { "type": ["integer", "string"], "minimum": 0 });
 
 /// A card's size, or the name of one.
 #[derive(Clone, Debug)]
 pub(crate) struct CardSize(pub Recipe);
 
-impl FromToml for CardSize {
-    fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
-        let text = reader.text(node, "a size, such as \"63x88mm\" or \"poker\"")?;
-        let recipe = Recipe::read(node, reader)?;
-        if matches!(recipe, Recipe::Fixed(_)) {
-            reader.accept(node, presets::card_size(text).map_err(wrong_value))?;
+impl Readable for CardSize {
+    const WANTED: &str = "a size, such as \"63x88mm\" or \"poker\"";
+
+    fn plain(plain: Plain) -> Read<Self> {
+        let text = plain.text()?;
+        if !text.contains("{{") {
+            presets::card_size(text).map_err(wrong_value)?;
         }
-        Some(Self(recipe))
+        Recipe::plain(plain).map(Self)
     }
 
-    fn schema() -> Schema {
+    fn schema(_: &mut SchemaGenerator) -> Schema {
         text_such_as(presets::CARDS)
     }
 }

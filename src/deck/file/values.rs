@@ -1,192 +1,200 @@
 //! The plain things that a key can hold, and how each is read.
 
-use clap::ValueEnum;
-use serde_json::json;
-use toml::de::DeValue;
+use schemars::{Schema, SchemaGenerator, json_schema};
+use serde::de::{MapAccess, SeqAccess};
+use strum::VariantArray;
 
-use super::read::{Entries, FromToml, Node, Placed, Reader, Schema};
-use crate::base::diagnostic::{Code, Diagnostic};
-use crate::base::presets;
+use super::containers::{entries, items};
+use super::reading::{Keys, Plain, Read, Readable, Refusal};
+use crate::base::diagnostic::{Code, Diagnostic, Placed};
+use crate::base::presets::{self, Part};
 use crate::base::units::{Length, Size};
-use crate::expr::{Expression, Interpolation, Value, composed};
+use crate::expr::{Expression, Interpolation, Value};
 
 pub(super) fn wrong_value(cause: impl Into<String>) -> Diagnostic {
     Diagnostic::error(Code::WrongValue, cause)
 }
 
-impl FromToml for String {
-    fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
-        Some(composed(reader.text(node, "text in quotes")?).to_string())
-    }
-
-    fn schema() -> Schema {
-        json!({ "type": "string" })
+impl Readable for String {
+    fn plain(plain: Plain) -> Read<Self> {
+        plain.text().map(str::to_owned)
     }
 }
 
-impl FromToml for bool {
-    fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
-        let wanted = "`true` or `false`, without quotes";
-        (node.get_ref().as_bool()).or_else(|| reader.wrong_type(node, wanted))
-    }
+impl Readable for bool {
+    const WANTED: &str = "`true` or `false`, without quotes";
 
-    fn schema() -> Schema {
-        json!({ "type": "boolean" })
-    }
-}
-
-impl FromToml for u32 {
-    fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
-        if !node.get_ref().is_integer() {
-            return reader.wrong_type(node, "a whole number, without quotes");
+    fn plain(plain: Plain) -> Read<Self> {
+        match plain.value {
+            Value::Bool(flag) => Ok(flag),
+            _ => Err(Refusal::WrongType),
         }
-        let value = Value::read(node, reader)?;
-        let number = value.as_int().and_then(|number| number.try_into().ok());
-        let fault = || {
-            wrong_value(format!("{value} is out of range")).hint("write a small number, 0 or more")
+    }
+
+    fn schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "type": "boolean" })
+    }
+}
+
+impl Readable for u32 {
+    const WANTED: &str = "a whole number, without quotes";
+
+    fn plain(plain: Plain) -> Read<Self> {
+        let Value::Int(number) = plain.value else {
+            return Err(Refusal::WrongType);
         };
-        reader.accept(node, number.ok_or_else(fault))
+        number.try_into().map_err(|_| {
+            let fault = wrong_value(format!("{number} is out of range"));
+            fault.hint("write a small number, 0 or more").into()
+        })
     }
 
-    fn schema() -> Schema {
-        json!({ "type": "integer", "minimum": 0 })
-    }
-}
-
-impl FromToml for Value {
-    fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
-        let number = match node.get_ref() {
-            DeValue::String(text) => return Some(Self::Text(composed(text))),
-            DeValue::Boolean(flag) => return Some(Self::Bool(*flag)),
-            DeValue::Datetime(date) => return Some(date.to_string().as_str().into()),
-            DeValue::Array(_) => {
-                let items = Vec::<Placed<Self>>::read(node, reader)?.into_iter();
-                return Some(Self::List(items.map(|item| item.value).collect()));
-            }
-            DeValue::Table(_) => {
-                let entries = Entries::read(node, reader)?.0.into_iter();
-                return Some(Self::table(entries.map(|(key, item)| (key, item.value))));
-            }
-            DeValue::Integer(number) => {
-                (i64::from_str_radix(number.as_str(), number.radix()).ok()).map(Self::Int)
-            }
-            DeValue::Float(number) => (number.as_str().parse().ok())
-                .filter(|number: &f64| number.is_finite())
-                .map(Self::Float),
-        };
-        let fault =
-            || wrong_value("this number is out of range").hint("put it in quotes to make it text");
-        reader.accept(node, number.ok_or_else(fault))
-    }
-
-    fn schema() -> Schema {
-        json!({})
+    fn schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "type": "integer", "minimum": 0 })
     }
 }
 
-impl FromToml for Interpolation {
-    fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
-        let text = String::read(node, reader)?;
-        reader.accept(node, Self::parse(&text))
+impl Readable for Value {
+    fn plain(plain: Plain) -> Read<Self> {
+        Ok(plain.value)
     }
 
-    fn schema() -> Schema {
-        String::schema()
-    }
-}
-
-impl FromToml for Expression {
-    fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
-        let text = composed(reader.text(node, "an expression in quotes")?);
-        reader.accept(node, Self::parse(&text))
+    fn list<'de>(list: impl SeqAccess<'de>) -> Read<Self> {
+        items(list).map(Self::List)
     }
 
-    fn schema() -> Schema {
-        String::schema()
+    fn table<'de>(keys: Keys<impl MapAccess<'de>>) -> Read<Self> {
+        entries(keys).map(Value::table)
+    }
+
+    fn schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({})
     }
 }
 
-impl FromToml for Length {
-    fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
-        let text = match node.get_ref() {
-            DeValue::Integer(number) => number.as_str(),
-            DeValue::Float(number) => number.as_str(),
-            _ => reader.text(node, "a length, such as \"3mm\"")?,
-        };
-        reader.accept(node, Self::parse_non_negative(text).map_err(wrong_value))
+impl Readable for Interpolation {
+    fn plain(plain: Plain) -> Read<Self> {
+        Ok(Self::parse(plain.text()?)?)
+    }
+}
+
+impl Readable for Expression {
+    const WANTED: &str = "an expression in quotes";
+
+    fn plain(plain: Plain) -> Read<Self> {
+        Ok(Self::parse(plain.text()?)?)
+    }
+}
+
+impl Readable for Length {
+    const WANTED: &str = "a length, such as \"3mm\"";
+
+    fn plain(plain: Plain) -> Read<Self> {
+        // A bare number is read too: 0 needs no unit, and any other is told that it needs one.
+        if plain.value.as_number().is_none() {
+            plain.text()?;
+        }
+        Ok(Self::parse_non_negative(&plain.value.to_string()).map_err(wrong_value)?)
     }
 
-    fn schema() -> Schema {
-        json!({ "anyOf": [{ "type": "string" }, { "const": 0 }], "examples": ["3mm", "0.125in"] })
+    fn schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({
+            "anyOf": [{ "type": "string" }, { "const": 0 }],
+            "examples": ["3mm", "0.125in"],
+        })
     }
 }
 
 /// Text whose schema offers some choices, without refusing others.
 pub(super) fn text_such_as(presets: &[(&str, Size)]) -> Schema {
     let names: Vec<&str> = presets.iter().map(|(name, _)| *name).collect();
-    json!({ "type": "string", "anyOf": [{ "enum": names }, {}] })
+    json_schema!({ "type": "string", "anyOf": [{ "enum": names }, {}] })
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Paper(pub Size);
 
-impl FromToml for Paper {
-    fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
-        let text = reader.text(node, "a paper, such as \"a4\" or \"200x280mm\"")?;
-        reader.accept(node, presets::paper(text).map(Self).map_err(wrong_value))
+impl Readable for Paper {
+    const WANTED: &str = "a paper, such as \"a4\" or \"200x280mm\"";
+
+    fn plain(plain: Plain) -> Read<Self> {
+        Ok(Self(presets::paper(plain.text()?).map_err(wrong_value)?))
     }
 
-    fn schema() -> Schema {
+    fn schema(_: &mut SchemaGenerator) -> Schema {
         text_such_as(presets::PAPERS)
     }
+}
+
+/// The one of `all` that `text` names, in any letter case.
+fn named<T: Copy + Into<&'static str>>(text: &str, all: &[T]) -> Read<T> {
+    let names = || all.iter().map(|&one| one.into());
+    let at = names().position(|name: &str| name.eq_ignore_ascii_case(text.trim()));
+    at.map(|at| all[at]).ok_or_else(|| {
+        let fault = wrong_value(format!("`{text}` is not one of this key's values"));
+        fault.suggest(text, names()).into()
+    })
 }
 
 /// One of an enum's names, as the command line spells them.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Named<T>(pub T);
 
-fn names<T: ValueEnum>() -> Vec<String> {
-    let values = T::value_variants().iter().filter_map(T::to_possible_value);
-    values.map(|value| value.get_name().to_owned()).collect()
-}
+impl<T: Copy + VariantArray + Into<&'static str>> Readable for Named<T> {
+    const WANTED: &str = "a name in quotes";
 
-impl<T: ValueEnum> Named<T> {
-    fn parse(text: &str) -> Result<Self, Diagnostic> {
-        T::from_str(text.trim(), true).map(Self).map_err(|_| {
-            wrong_value(format!("`{text}` is not one of this key's values"))
-                .suggest(text, names::<T>().iter().map(String::as_str))
-        })
+    fn plain(plain: Plain) -> Read<Self> {
+        named(plain.text()?, T::VARIANTS).map(Self)
+    }
+
+    fn schema(_: &mut SchemaGenerator) -> Schema {
+        let names: Vec<&str> = T::VARIANTS.iter().map(|&one| one.into()).collect();
+        json_schema!({ "enum": names })
     }
 }
 
-impl<T: ValueEnum> FromToml for Named<T> {
-    fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
-        let text = reader.text(node, "a name in quotes")?;
-        reader.accept(node, Self::parse(text))
+/// The code of a warning.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct WarningCode(pub Code);
+
+fn warning_codes() -> impl Iterator<Item = Code> {
+    (Code::VARIANTS.iter().copied()).filter(|code| code.can_warn())
+}
+
+impl Readable for WarningCode {
+    const WANTED: &str = "a name in quotes";
+
+    fn plain(plain: Plain) -> Read<Self> {
+        named(plain.text()?, &Vec::from_iter(warning_codes())).map(Self)
     }
 
-    fn schema() -> Schema {
-        json!({ "enum": names::<T>() })
+    fn schema(_: &mut SchemaGenerator) -> Schema {
+        let one =
+            |code: Code| json_schema!({ "const": code.name(), "description": code.meaning() });
+        json_schema!({ "oneOf": Vec::from_iter(warning_codes().map(one)) })
     }
 }
 
-/// Several of an enum's names: a list, or one text with commas.
+/// Parts of a game: a list of their names, or one text with commas.
 #[derive(Clone, Debug)]
-pub(crate) struct NamedList<T>(pub Vec<T>);
+pub(crate) struct PartList(pub Vec<Part>);
 
-impl<T: ValueEnum> FromToml for NamedList<T> {
-    fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
-        if let Some(text) = node.get_ref().as_str() {
-            let items = text
-                .split(',')
-                .map(|name| Named::parse(name).map(|named| named.0));
-            return reader.accept(node, items.collect::<Result<_, _>>().map(Self));
-        }
-        let items = Vec::<Placed<Named<T>>>::read(node, reader)?;
-        Some(Self(items.into_iter().map(|item| item.value.0).collect()))
+impl Readable for PartList {
+    const WANTED: &str = "a list in square brackets";
+
+    fn plain(plain: Plain) -> Read<Self> {
+        let part = |name| named(name, Part::VARIANTS);
+        let parts: Read<_> = plain.text()?.split(',').map(part).collect();
+        parts.map(Self)
     }
 
-    fn schema() -> Schema {
-        json!({ "anyOf": [Vec::<Placed<Named<T>>>::schema(), String::schema()] })
+    fn list<'de>(list: impl SeqAccess<'de>) -> Read<Self> {
+        let names: Vec<Named<Part>> = items(list)?;
+        Ok(Self(names.iter().map(|name| name.0).collect()))
+    }
+
+    fn schema(generator: &mut SchemaGenerator) -> Schema {
+        let list = Vec::<Placed<Named<Part>>>::schema(generator);
+        json_schema!({ "anyOf": [list, { "type": "string" }] })
     }
 }

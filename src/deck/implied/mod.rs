@@ -2,7 +2,7 @@
 
 mod measure;
 
-use super::load::Loader;
+use super::loader::Loader;
 use crate::base::diagnostic::{Code, Diagnostic, Place, Source, some_of};
 use crate::base::presets;
 use crate::base::units::{Length, Size, short_number};

@@ -4,7 +4,7 @@ use calamine::Style;
 use rustc_hash::FxHashMap;
 use ssfmt::{DateSystem, FormatOptions, NumberFormat};
 
-use super::shown_value;
+use super::shown::shown_value;
 use crate::expr::Value;
 
 /// Excel's own limit.

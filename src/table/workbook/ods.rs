@@ -7,14 +7,13 @@ use quick_xml::escape::{resolve_predefined_entity, unescape};
 use quick_xml::events::{BytesStart, Event};
 use zip::ZipArchive;
 
-use super::{
-    damaged, doubted, grid_of, is_named, looks_like_notes, no_such_sheet, shown_value,
-    without_value,
-};
-use crate::base::diagnostic::Diagnostic;
+use super::choice::{doubted, grid_of, is_named, looks_like_notes, no_such_sheet};
+use super::shown::{damaged, shown_value, without_value};
+use crate::base::diagnostic::{Diagnostic, Placed};
 use crate::base::limits;
-use crate::deck::{Placed, cards};
 use crate::expr::Value;
+use crate::table::allowance::too_many_fields;
+use crate::table::cell;
 use crate::table::grid::{Grid, Merge};
 
 pub(super) const CONTENT: &str = "content.xml";
@@ -98,7 +97,7 @@ fn sheet(xml: &mut quick_xml::Reader<impl BufRead>, mut grid: Grid) -> Result<Gr
                         .map_err(|shown| without_value(&grid, row, column, shown))?;
                     if let Some(value) = value.filter(|_| kind == "table-cell") {
                         if filled.len() + (end - column) as usize > limits::FIELDS {
-                            return Err(cards::too_many_fields());
+                            return Err(too_many_fields());
                         }
                         filled.extend((column..end).map(|column| (column, value.clone())));
                         let below = times(&element, "number-rows-spanned").saturating_sub(1);
@@ -161,7 +160,7 @@ fn cell<'s>(
             Ok(None)
         };
     };
-    let trimmed = super::cell::trimmed(&text);
+    let trimmed = cell::trimmed(&text);
     Ok(match kind.as_str() {
         _ if trimmed.is_empty() => None,
         "float" | "currency" => shown_value(trimmed, number),
@@ -169,7 +168,7 @@ fn cell<'s>(
         "boolean" => {
             let flag = attribute(element, "boolean-value")
                 .is_some_and(|it| it.eq_ignore_ascii_case("true") || it == "1");
-            Some(super::cell::typed(trimmed, Value::Bool(flag)))
+            Some(cell::typed(trimmed, Value::Bool(flag)))
         }
         "date" | "time" => Some(trimmed.into()),
         _ => shown_value(trimmed, None),

@@ -5,14 +5,12 @@ use std::io::Cursor;
 
 use calamine::{DataRef, Reader, Sheet, SheetType, SheetVisible, Xlsx};
 
+use super::choice::{doubted, grid_of, is_named, looks_like_notes, no_such_sheet};
 use super::formats::Formats;
-use super::{
-    damaged, doubted, grid_of, is_named, looks_like_notes, no_such_sheet, shown_value,
-    without_value,
-};
-use crate::base::diagnostic::Diagnostic;
+use super::shown::{damaged, shown_value, without_value};
+use crate::base::diagnostic::{Diagnostic, Placed};
 use crate::base::limits;
-use crate::deck::{Placed, cards};
+use crate::table::allowance::too_much_in_fields;
 use crate::table::grid::{Grid, Merge};
 
 type Workbook<'b> = Xlsx<Cursor<&'b [u8]>>;
@@ -51,7 +49,7 @@ pub(super) fn read(
                 // One long text may stand in every cell.
                 shared_bytes += text.len() as u64;
                 if shared_bytes > limits::FIELD_BYTES {
-                    return Err(cards::too_much_in_fields());
+                    return Err(too_much_in_fields());
                 }
                 format.text(text)
             }

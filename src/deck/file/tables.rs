@@ -1,0 +1,176 @@
+//! The deck file's tables. Their comments are the schema's descriptions.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::containers::{Entries, Several, ShortOr};
+use super::range::Domain;
+use super::reading::Section;
+use super::recipe::{Back, CardSize, Count, Front, Id, Recipe};
+use super::rule::Rule;
+use super::setting::Setting;
+use super::values::{Named, Paper, PartList, WarningCode};
+use crate::base::diagnostic::Placed;
+use crate::base::presets::{Flip, Layout};
+use crate::base::units::Length;
+use crate::expr::{Interpolation, Value};
+use crate::table::Decimals;
+
+/// A deck of cards for deckpress.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct DeckFile {
+    /// The version of this file's format: 1.
+    pub format: Setting<u32>,
+    /// What the deck is.
+    pub deck: Setting<DeckTable>,
+    /// What every card shares.
+    pub card: Setting<CardTable>,
+    /// Free tables, read as `deck.data`.
+    pub data: Setting<Entries<Value>>,
+    /// Values that replace those of `[data]` under `--low-ink`.
+    pub low_ink: Setting<Entries<Value>>,
+    /// Words by language, as `[text.en]`, read as `deck.text`. All have the same keys.
+    pub text: Setting<Entries<Entries<Value>>>,
+    /// Pictures by name, for `:name:` in text with `data-markup`.
+    pub icons: Setting<Entries<String>>,
+    /// Defaults for `build`. The command line wins.
+    pub print: Setting<PrintTable>,
+    /// Which advice `check` and `build` give.
+    pub check: Setting<CheckTable>,
+    /// The rulebook that `--parts rulebook` prints.
+    pub rulebook: Setting<RulebookTable>,
+    /// The tuck box that `--parts box` prints.
+    pub r#box: Setting<BoxTable>,
+    /// The cards, in order.
+    pub cards: Setting<Vec<Placed<CardsTable>>>,
+    /// What must be true of the cards.
+    pub rules: Setting<Vec<Placed<Rule>>>,
+}
+
+/// The `[deck]` table.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct DeckTable {
+    /// The title, on sheets and in the PDF. Default: the file's name.
+    pub name: Setting<Interpolation>,
+    /// The language to use without `--lang`. Default: the first `[text.*]`.
+    pub language: Setting<String>,
+    /// The game whose referee `playtest` uses.
+    pub game: Setting<String>,
+    /// A folder whose pictures are icons, each under its file's stem. Default: "icons".
+    pub icons: Setting<String>,
+}
+
+/// The `[card]` table.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct CardTable {
+    /// The cut size, such as "63x88mm", or a preset, such as "poker".
+    pub size: Setting<CardSize>,
+    /// How far art runs past the cut. Default: "3mm".
+    pub bleed: Setting<Length>,
+    /// How far inside the cut text stays. Default: "3mm".
+    pub safe: Setting<Length>,
+    /// The front's SVG template or finished picture.
+    pub front: Setting<Front>,
+    /// The back's SVG template or finished picture. Leave it out for one-sided cards.
+    pub back: Setting<Back>,
+}
+
+/// One card, or many from `each` or `from`.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct CardsTable {
+    /// The card's name in messages and exported files. Default: `card-N`.
+    pub id: Setting<Id>,
+    /// How many copies to print. Default: 1.
+    pub count: Setting<Count>,
+    /// One card for each combination of these fields' values. The first varies slowest.
+    pub each: Setting<Entries<Domain>>,
+    /// Fields for templates and rules. Text may hold `{{ }}`.
+    pub fields: Setting<Entries<Recipe>>,
+    /// Replaces `[card].front`.
+    pub front: Setting<Front>,
+    /// Replaces `[card].back`. `false` means no back.
+    pub back: Setting<Back>,
+    /// Replaces `[card].size`.
+    pub size: Setting<CardSize>,
+    /// A CSV, TSV, XLSX or ODS file with a card in each row, or a folder of finished pictures.
+    pub from: Setting<Interpolation>,
+    /// The workbook's sheet to read. Default: the first visible one.
+    pub sheet: Setting<Interpolation>,
+    /// The column that holds the number of copies. Default: "count".
+    pub count_column: Setting<String>,
+    /// The row that holds the columns' names, counted from 1. Default: found by looking.
+    pub header_row: Setting<u32>,
+    /// The character between a CSV file's cells. Default: found by looking.
+    pub separator: Setting<String>,
+    /// The decimal mark in a CSV file, "." or ",". Default: found by looking.
+    pub decimal: Setting<Named<Decimals>>,
+}
+
+/// The `[print]` table.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct PrintTable {
+    /// A paper's name, such as "letter", or its size.
+    pub paper: Setting<Paper>,
+    /// The edge that the printer cannot reach.
+    pub margin: Setting<Length>,
+    /// How cards are arranged on the paper.
+    pub layout: Setting<Named<Layout>>,
+    /// The edge about which the printer turns the paper.
+    pub flip: Setting<Named<Flip>>,
+    /// What to print.
+    pub parts: Setting<PartList>,
+}
+
+/// The `[check]` table.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct CheckTable {
+    /// The codes of warnings to switch off.
+    pub allow: Setting<Several<WarningCode>>,
+}
+
+/// The `[rulebook]` table.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct RulebookTable {
+    /// A Markdown file, or a table with one for each language.
+    pub text: Setting<ShortOr<Interpolation, Entries<Interpolation>>>,
+    /// The font family of the text.
+    pub font: Setting<Interpolation>,
+    /// The font family of the headings.
+    pub heading_font: Setting<Interpolation>,
+    /// The colour of the headings, such as "#c8452d".
+    pub colour: Setting<Interpolation>,
+}
+
+/// The `[box]` table.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct BoxTable {
+    /// How thick one card is. Default: "0.32mm".
+    pub stock: Setting<Length>,
+    /// The colour of the flaps, and of whatever the panels leave bare.
+    pub colour: Setting<Interpolation>,
+    /// The front panel's template.
+    pub front: Setting<Interpolation>,
+    /// The back panel's template.
+    pub back: Setting<Interpolation>,
+    /// The template of both long sides.
+    pub side: Setting<Interpolation>,
+    /// The template of the top and the bottom.
+    pub top: Setting<Interpolation>,
+}
+
+impl Section for DeckFile {}
+impl Section for DeckTable {}
+impl Section for CardTable {}
+impl Section for CardsTable {}
+impl Section for PrintTable {}
+impl Section for CheckTable {}
+impl Section for RulebookTable {}
+impl Section for BoxTable {}

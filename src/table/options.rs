@@ -1,0 +1,13 @@
+//! What a deck says about how to read a sheet.
+
+use super::cell::Decimals;
+use crate::base::diagnostic::Placed;
+
+/// Whatever is left out is found by looking.
+pub(crate) struct ReadOptions {
+    pub sheet: Option<Placed<String>>,
+    pub count_column: Option<Placed<String>>,
+    pub header_row: Option<Placed<u32>>,
+    pub separator: Option<Placed<String>>,
+    pub decimals: Option<Decimals>,
+}

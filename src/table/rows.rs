@@ -1,0 +1,97 @@
+//! A table once it is read: its columns, and a row for each card.
+
+use std::sync::Arc;
+
+use crate::base::diagnostic::Place;
+use crate::expr::Value;
+use crate::files::FilePath;
+
+pub(crate) struct Table {
+    /// The names of the columns that are fields.
+    pub fields: Vec<Arc<str>>,
+    pub rows: Vec<Row>,
+    /// What messages call each of the card's own columns.
+    pub(super) own_columns: [Option<String>; 4],
+    /// The value of an empty cell, which all share.
+    blank: Value,
+}
+
+/// The columns that are not fields.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Own {
+    Id,
+    Count,
+    Front,
+    Back,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    Own(Own),
+    Field(u32),
+}
+
+pub(crate) struct Row {
+    pub place: Place,
+    /// The cells that are not empty.
+    pub(super) cells: Vec<(Role, Value)>,
+    /// A folder's front and back, which need no looking up.
+    pub(super) pictures: Option<Box<(FilePath, Option<FilePath>)>>,
+}
+
+impl Row {
+    pub fn own(&self, own: Own) -> Option<&Value> {
+        let cell = self.cells.iter().find(|(role, _)| *role == Role::Own(own));
+        cell.map(|(_, value)| value)
+    }
+
+    pub fn picture(&self, side: Own) -> Option<&FilePath> {
+        let (front, back) = self.pictures.as_deref()?;
+        if side == Own::Front {
+            Some(front)
+        } else {
+            back.as_ref()
+        }
+    }
+}
+
+impl Table {
+    pub(super) fn empty() -> Self {
+        Self {
+            fields: Vec::new(),
+            rows: Vec::new(),
+            own_columns: Default::default(),
+            blank: "".into(),
+        }
+    }
+
+    pub fn column(&self, own: Own) -> Option<&str> {
+        self.own_columns[own as usize].as_deref()
+    }
+
+    /// Puts one value for each field into `values`, which is empty.
+    pub fn fill(&self, row: &Row, values: &mut Vec<Value>) {
+        values.resize(self.fields.len(), self.blank.clone());
+        for (role, value) in &row.cells {
+            if let Role::Field(index) = role {
+                values[*index as usize] = value.clone();
+            }
+        }
+    }
+}
+
+/// A header's field name: `Rules text` is `rules_text`.
+pub(super) fn field_name(header: &str) -> String {
+    let words: Vec<&str> = header.split_whitespace().collect();
+    words.join("_").to_lowercase()
+}
+
+pub(super) fn own(name: &str) -> Option<Own> {
+    Some(match name {
+        "id" => Own::Id,
+        "count" => Own::Count,
+        "front" => Own::Front,
+        "back" => Own::Back,
+        _ => return None,
+    })
+}
