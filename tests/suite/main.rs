@@ -29,6 +29,7 @@ mod scan;
 mod served;
 mod sheets;
 mod spreadsheets;
+mod structure;
 mod support;
 mod target_deck;
 mod templates;

@@ -1,19 +1,10 @@
-//! Holds the manual to the program, and the code to the manual.
+//! Holds the manual to the program.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::card::*;
-use crate::support::{Folder, repository};
-
-fn files_under(path: &Path) -> Vec<PathBuf> {
-    match fs::read_dir(path) {
-        Ok(entries) => entries
-            .flat_map(|entry| files_under(&entry.unwrap().path()))
-            .collect(),
-        Err(_) => vec![path.to_owned()],
-    }
-}
+use crate::support::{Folder, files_under, repository};
 
 fn read(name: &str) -> String {
     fs::read_to_string(repository(name)).unwrap()
@@ -162,57 +153,6 @@ fn every_link_leads_somewhere() {
                 "{}: {link}",
                 path.display()
             );
-        }
-    }
-}
-
-#[test]
-fn a_stage_imports_only_the_stages_above_it() {
-    let architecture = read("docs/architecture.md");
-    let rows = architecture
-        .split("\n## ")
-        .next()
-        .unwrap()
-        .lines()
-        .filter(|line| line.starts_with("| `"));
-    let stages: Vec<&str> = rows
-        .flat_map(|row| row.split('|').nth(1).unwrap().split('`').skip(1).step_by(2))
-        .collect();
-    for file in files_under(&repository("src"))
-        .iter()
-        .filter(|file| file.extension().is_some_and(|extension| extension == "rs"))
-    {
-        let inside = file.strip_prefix(repository("src")).unwrap();
-        let top = inside.iter().next().unwrap().to_str().unwrap();
-        let rank = stages
-            .iter()
-            .position(|stage| *stage == top.trim_end_matches(".rs"));
-        assert!(
-            rank.is_some() || top.ends_with(".rs"),
-            "{top} is not in the table"
-        );
-        if top == "lib.rs"
-            || inside
-                .iter()
-                .any(|part| part == "tests" || part == "tests.rs")
-        {
-            continue;
-        }
-        let code = fs::read_to_string(file).unwrap();
-        let code = code.split("#[cfg(test)]\nmod tests {").next().unwrap();
-        for path in code.split("crate::").skip(1) {
-            let named = path.strip_prefix('{').map_or(
-                path.split(|c: char| !c.is_alphanumeric() && c != '_')
-                    .next(),
-                |list| list.split('}').next(),
-            );
-            for used in named.unwrap().split(',').map(str::trim) {
-                assert!(
-                    stages.iter().position(|stage| *stage == used) <= rank,
-                    "{} imports {used}",
-                    inside.display()
-                );
-            }
         }
     }
 }

@@ -116,3 +116,13 @@ pub fn finish(mut command: Command) -> Run {
 pub fn repository(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(name)
 }
+
+/// The files in a folder, at any depth.
+pub fn files_under(path: &Path) -> Vec<PathBuf> {
+    match fs::read_dir(path) {
+        Ok(entries) => entries
+            .flat_map(|entry| files_under(&entry.unwrap().path()))
+            .collect(),
+        Err(_) => vec![path.to_owned()],
+    }
+}
