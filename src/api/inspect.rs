@@ -26,7 +26,12 @@ impl Deck {
         let deck = self.inner();
         let mut found = Diagnostics::default();
         found.extend(deck.warnings.iter().cloned());
-        for fault in rules::check(deck).diagnostics {
+        let verdict = rules::check(deck);
+        for fault in verdict
+            .diagnostics
+            .into_iter()
+            .filter(|it| !deck.allows(it))
+        {
             found.push(if fault.kind().is_failed_rule() {
                 fault.with_severity(Severity::Warning)
             } else {

@@ -167,15 +167,6 @@ impl Value {
         shown
     }
 
-    /// [`Self::brief`], with a word for an empty value.
-    pub fn label(&self) -> String {
-        if self.as_str() == Some("") {
-            "(empty)".into()
-        } else {
-            self.brief()
-        }
-    }
-
     pub fn equals(&self, other: &Self) -> bool {
         match (self.meaning(), other.meaning()) {
             (Self::Bool(a), Self::Bool(b)) => a == b,

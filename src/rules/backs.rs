@@ -2,20 +2,20 @@
 
 use indexmap::IndexMap;
 
+use super::finding::{Checked, Finding, Proof, fails, holds, proves_nothing};
 use super::groups::Group;
-use super::wording::{self, fails};
-use super::{Checked, Context, Finding};
+use super::wording;
 use crate::base::diagnostic::counted;
 use crate::deck::{Card, copies};
 
 pub(super) fn check(
     back: &dyn Fn(usize) -> Option<u128>,
     group: &Group,
-    context: &mut Context,
+    proof: &mut Proof,
 ) -> Checked {
     let mut kinds: IndexMap<_, Vec<&Card>> = IndexMap::new();
     for card in &group.cards {
-        let fingerprint = context.deck.cards.element_offset(card).and_then(back);
+        let fingerprint = proof.deck.cards.element_offset(card).and_then(back);
         if card.back.is_some() && fingerprint.is_none() {
             return Ok(Finding::Unknown);
         }
@@ -26,16 +26,10 @@ pub(super) fn check(
             .push(card);
     }
     if !group.cards.is_empty() && group.cards.iter().all(|card| card.back.is_none()) {
-        return Ok(fails(
-            "these cards have no backs, so this rule proves nothing".into(),
-            Vec::new(),
-        ));
+        return proves_nothing("these cards have no backs");
     }
     if kinds.len() <= 1 {
-        return Ok(Finding::Holds(format!(
-            "one back on {}",
-            counted(group.copies(), "card")
-        )));
+        return holds(format!("one back on {}", counted(group.copies(), "card")));
     }
     let mut kinds: Vec<Vec<&Card>> = kinds.into_values().collect();
     kinds.sort_by_key(|cards| std::cmp::Reverse(copies(cards)));
@@ -48,11 +42,11 @@ pub(super) fn check(
         };
         format!("{how}: {}", wording::cards(cards))
     });
-    Ok(fails(
+    fails(
         format!(
             "{marked} marked: from behind, not like `{}`",
             kinds[0][0].id
         ),
         notes,
-    ))
+    )
 }

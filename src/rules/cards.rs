@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
+use super::finding::{Checked, Proof, fails, holds, proves_nothing};
 use super::groups::{Group, by_values, field_list, no_fields, values_of};
-use super::wording::{self, assignments, cards_that, fails, listed};
-use super::{Checked, Context, Finding};
+use super::wording::{self, assignments, cards_that, listed};
 use crate::base::diagnostic::counted;
 use crate::deck::file::{Domain, Entries, Several};
 use crate::deck::{Card, copies};
@@ -15,23 +15,20 @@ fn quoted(fields: &[std::sync::Arc<str>]) -> String {
     listed(&names, 10, " and ")
 }
 
-pub(super) fn unique(names: &Several<String>, group: &Group, context: &mut Context) -> Checked {
-    let fields = field_list(names, context)?;
-    let mut split = by_values(&fields, &group.cards, context)?;
+pub(super) fn unique(names: &Several<String>, group: &Group, proof: &mut Proof) -> Checked {
+    let fields = field_list(names, proof)?;
+    let mut split = by_values(&fields, &group.cards, proof)?;
     split.retain(|(values, _)| !values.iter().all(Value::is_blank));
     let (names, different) = (quoted(&fields), split.len());
     if different == 0 {
-        return Ok(fails(
-            format!("no card has a value for {names}, so this rule proves nothing"),
-            Vec::new(),
-        ));
+        return proves_nothing(&format!("no card has a value for {names}"));
     }
     split.retain(|(_, cards)| copies(cards) > 1);
     if split.is_empty() {
-        return Ok(Finding::Holds(format!(
+        return holds(format!(
             "no two of {} share {names}",
             counted(different, "card")
-        )));
+        ));
     }
     let sharing: usize = split.iter().map(|(_, cards)| copies(cards)).sum();
     let notes = wording::lines(&split, |(values, cards)| {
@@ -41,28 +38,25 @@ pub(super) fn unique(names: &Several<String>, group: &Group, context: &mut Conte
             wording::cards(cards)
         )
     });
-    Ok(fails(
+    fails(
         format!("{sharing} cards share their {names} with another"),
         notes,
-    ))
+    )
 }
 
-pub(super) fn present(names: &Several<String>, group: &Group, context: &mut Context) -> Checked {
-    let fields = field_list(names, context)?;
+pub(super) fn present(names: &Several<String>, group: &Group, proof: &mut Proof) -> Checked {
+    let fields = field_list(names, proof)?;
     let mut lacking = vec![Vec::new(); fields.len()];
     let mut incomplete = 0;
     for card in &group.cards {
-        let values = values_of(&fields, card, context)?;
+        let values = values_of(&fields, card, proof)?;
         incomplete += usize::from(values.iter().any(Value::is_blank));
         for (value, cards) in values.iter().zip(&mut lacking) {
             cards.extend(value.is_blank().then_some(*card));
         }
     }
     if incomplete == 0 {
-        return Ok(Finding::Holds(format!(
-            "every card has {}",
-            quoted(&fields)
-        )));
+        return holds(format!("every card has {}", quoted(&fields)));
     }
     let lacking: Vec<_> = (fields.iter().zip(lacking))
         .filter(|(_, cards)| !cards.is_empty())
@@ -70,20 +64,20 @@ pub(super) fn present(names: &Several<String>, group: &Group, context: &mut Cont
     let notes = wording::lines(&lacking, |(field, cards)| {
         format!("no `{field}`: {}", wording::cards(cards))
     });
-    Ok(fails(
+    fails(
         format!(
             "{} a field that must be present",
             cards_that(incomplete, "lacks", "lack")
         ),
         notes,
-    ))
+    )
 }
 
-pub(super) fn values(allowed: &Entries<Domain>, group: &Group, context: &mut Context) -> Checked {
+pub(super) fn values(allowed: &Entries<Domain>, group: &Group, proof: &mut Proof) -> Checked {
     if allowed.0.is_empty() {
         return Err(no_fields());
     }
-    let scope = context.deck.shared_scope();
+    let scope = proof.deck.shared_scope();
     let mut demands = Vec::new();
     let mut wrong: Vec<(&Card, usize)> = Vec::new();
     for (index, (field, choices)) in allowed.0.iter().enumerate() {
@@ -94,7 +88,7 @@ pub(super) fn values(allowed: &Entries<Domain>, group: &Group, context: &mut Con
         demands.push(match &choices.value {
             Domain::Range(bounds) => bounds.to_string(),
             Domain::List(_) => {
-                let list = choices.value.list(&scope, &mut context.work)?;
+                let list = choices.value.list(&scope, &mut proof.work)?;
                 members.extend(list.iter().map(Value::identity));
                 listed(
                     &list.iter().map(wording::shown).collect::<Vec<_>>(),
@@ -104,7 +98,7 @@ pub(super) fn values(allowed: &Entries<Domain>, group: &Group, context: &mut Con
             }
         });
         for card in &group.cards {
-            let value = &values_of(std::slice::from_ref(field), card, context)?[0];
+            let value = &values_of(std::slice::from_ref(field), card, proof)?[0];
             let is_allowed = match &choices.value {
                 Domain::Range(bounds) => value.as_number().is_some_and(|it| bounds.contains(it)),
                 Domain::List(_) => members.contains(&value.identity()),
@@ -116,7 +110,7 @@ pub(super) fn values(allowed: &Entries<Domain>, group: &Group, context: &mut Con
         let shown: Vec<String> = (allowed.0.iter().zip(&demands))
             .map(|((field, _), demand)| format!("`{field}` is always {demand}"))
             .collect();
-        return Ok(Finding::Holds(shown.join("; ")));
+        return holds(shown.join("; "));
     }
     let notes = wording::lines(&wrong, |(card, index)| {
         let field = &allowed.0[*index].0;
@@ -128,49 +122,33 @@ pub(super) fn values(allowed: &Entries<Domain>, group: &Group, context: &mut Con
         )
     });
     let verb = if wrong.len() == 1 { "is" } else { "are" };
-    Ok(fails(
+    fails(
         format!("{} {verb} not allowed", counted(wrong.len(), "value")),
         notes,
-    ))
+    )
 }
 
-pub(super) fn every(test: &Expression, group: &Group, context: &mut Context) -> Checked {
-    test.check_names(&context.deck.shared_scope())?;
+pub(super) fn every(test: &Expression, group: &Group, proof: &mut Proof) -> Checked {
+    test.check_names(&proof.deck.shared_scope())?;
     let mut wrong = Vec::new();
     for card in &group.cards {
-        let scope = context.deck.scope(card);
-        let value =
-            (test.evaluate(&scope, &mut context.work)).map_err(|it| it.on_card(card.id.clone()))?;
-        wrong.extend((!value.is_true()).then_some(*card));
+        wrong.extend((!proof.evaluate(test, card)?.is_true()).then_some(*card));
     }
     if wrong.is_empty() {
-        return Ok(Finding::Holds(format!(
-            "every card meets `{}`",
-            test.text()
-        )));
+        return holds(format!("every card meets `{}`", test.text()));
     }
     let fields: Vec<_> = test
         .fields()
         .filter(|name| *name != "id")
         .map(Into::into)
         .collect();
-    let notes = wording::lines(&wrong, |card| {
-        let values: Vec<_> = test
-            .fields()
-            .filter(|name| *name != "id")
-            .map(|name| card.field(name))
-            .collect();
-        match assignments(&fields, &values) {
-            values if values.is_empty() => wording::cards(&[card]),
-            values => format!("{values} ({})", wording::cards(&[card])),
-        }
-    });
-    Ok(fails(
+    let notes = wording::lines(&wrong, |card| wording::card_with(&fields, card));
+    fails(
         format!(
             "{} not meet `{}`",
             cards_that(wrong.len(), "does", "do"),
             test.text()
         ),
         notes,
-    ))
+    )
 }

@@ -1,17 +1,17 @@
 //! `complete`: each combination exactly once, and no others.
 
-use super::groups::{Grid, Group};
-use super::wording::{self, assignments, fails};
-use super::{Checked, Context, Finding};
+use super::finding::{Checked, Proof, fails, holds};
+use super::groups::{Combinations, Group};
+use super::wording::{self, assignments};
 use crate::base::diagnostic::counted;
 use crate::deck::file::{Domain, Entries};
 use crate::deck::{Card, copies};
 
-pub(super) fn check(wanted: &Entries<Domain>, group: &Group, context: &mut Context) -> Checked {
-    let grid = Grid::new(wanted, context)?;
-    let (cells, unexpected) = grid.sort(&group.cards, context)?;
+pub(super) fn check(wanted: &Entries<Domain>, group: &Group, proof: &mut Proof) -> Checked {
+    let combinations = Combinations::new(wanted, proof)?;
+    let (cells, unexpected) = combinations.sort(&group.cards, proof)?;
     let those = |test: fn(usize) -> bool| -> Vec<usize> {
-        (0..grid.len)
+        (0..combinations.len)
             .filter(|at| test(copies(&cells[*at])))
             .collect()
     };
@@ -23,11 +23,11 @@ pub(super) fn check(wanted: &Entries<Domain>, group: &Group, context: &mut Conte
             .sum::<usize>();
     let cause = match (missing.len(), extra) {
         (0, 0) => {
-            let fields = grid.fields.join(" × ");
-            return Ok(Finding::Holds(format!(
+            let fields = combinations.fields.join(" × ");
+            return holds(format!(
                 "each {fields} exactly once ({})",
-                counted(grid.len, "card")
-            )));
+                counted(combinations.len, "card")
+            ));
         }
         (lacking, 0) => format!("the deck lacks {}", counted(lacking, "card")),
         (0, extra) => format!("the deck has {} too many", counted(extra, "card")),
@@ -36,7 +36,7 @@ pub(super) fn check(wanted: &Entries<Domain>, group: &Group, context: &mut Conte
             counted(lacking, "card")
         ),
     };
-    let label = |at: usize| assignments(&grid.fields, &grid.values(at));
+    let label = |at: usize| assignments(&combinations.fields, &combinations.values(at));
     let mut notes = wording::lines(&missing, |at| format!("missing: {}", label(*at)));
     notes.extend(wording::lines(&repeated, |at| {
         let times = match copies(&cells[*at]) {
@@ -46,12 +46,10 @@ pub(super) fn check(wanted: &Entries<Domain>, group: &Group, context: &mut Conte
         format!("{times} {} ({})", label(*at), wording::cards(&cells[*at]))
     }));
     notes.extend(wording::lines(&unexpected, |card: &&Card| {
-        let values: Vec<_> = grid.fields.iter().map(|field| card.field(field)).collect();
         format!(
-            "unexpected: {} ({})",
-            assignments(&grid.fields, &values),
-            wording::cards(&[card])
+            "unexpected: {}",
+            wording::card_with(&combinations.fields, card)
         )
     }));
-    Ok(fails(cause, notes))
+    fails(cause, notes)
 }

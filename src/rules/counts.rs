@@ -1,18 +1,18 @@
 //! `count` and `sum`.
 
+use super::finding::{Checked, Proof, fails, holds, required};
 use super::groups::Group;
-use super::wording::{self, fails};
-use super::{Checked, Context, Finding, required};
+use super::wording;
 use crate::base::diagnostic::{Code, Diagnostic, counted};
 use crate::deck::Card;
 use crate::deck::file::{Bounds, Setting};
 use crate::expr::NUMBER_HINT;
 use crate::expr::{Expression, Value};
 
-pub(super) fn count(wanted: &Bounds, group: &Group, _: &mut Context) -> Checked {
+pub(super) fn count(wanted: &Bounds, group: &Group, _: &mut Proof) -> Checked {
     let found = group.copies();
     if wanted.contains(found as f64) {
-        return Ok(Finding::Holds(counted(found, "card")));
+        return holds(counted(found, "card"));
     }
     let verb = if found == 1 { "is" } else { "are" };
     let cause = format!(
@@ -20,17 +20,17 @@ pub(super) fn count(wanted: &Bounds, group: &Group, _: &mut Context) -> Checked 
         counted(found, "card")
     );
     let notes = (found > 0).then(|| format!("found: {}", wording::cards(&group.cards)));
-    Ok(fails(cause, notes.into_iter().collect()))
+    fails(cause, notes.into_iter().collect())
 }
 
 pub(super) fn sum(
     term: &Expression,
     equals: &Setting<Bounds>,
     group: &Group,
-    context: &mut Context,
+    proof: &mut Proof,
 ) -> Checked {
     let wanted = required(equals, "equals", "equals = 100")?;
-    let numbers = numbers(term, &group.cards, context)?;
+    let numbers = numbers(term, &group.cards, proof)?;
     // Whole parts are added exactly, so that rounding cannot build up over many cards.
     let (mut whole, mut fraction) = (0.0, 0_i128);
     for (number, card) in numbers.iter().zip(&group.cards) {
@@ -40,31 +40,29 @@ pub(super) fn sum(
     let total = whole + fraction as f64 / 1e15;
     let words = format!("`{}` adds up to {}", term.text(), Value::from_number(total));
     if wanted.contains(total) {
-        return Ok(Finding::Holds(words));
+        return holds(words);
     }
     let over = format!("over {}", counted(group.copies(), "card"));
-    Ok(fails(
+    fails(
         format!("{words} {over}, but should be {wanted}"),
         Vec::new(),
-    ))
+    )
 }
 
 /// The number that `term` gives on each card.
 pub(super) fn numbers(
     term: &Expression,
     cards: &[&Card],
-    context: &mut Context,
+    proof: &mut Proof,
 ) -> Result<Vec<f64>, Diagnostic> {
-    term.check_names(&context.deck.shared_scope())?;
+    term.check_names(&proof.deck.shared_scope())?;
     let mut numbers = Vec::new();
     let mut wrong: Vec<(&Card, Value)> = Vec::new();
     for card in cards {
-        let scope = context.deck.scope(card);
-        let value =
-            (term.evaluate(&scope, &mut context.work)).map_err(|it| it.on_card(card.id.clone()))?;
+        let value = proof.evaluate(term, card)?;
         match value.as_number() {
             Some(number) => numbers.push(number),
-            None if wrong.len() < wording::MOST_LINES => wrong.push((card, value.into_owned())),
+            None if wrong.len() < wording::MOST_LINES => wrong.push((card, value)),
             None => {}
         }
     }
@@ -72,14 +70,12 @@ pub(super) fn numbers(
         return Ok(numbers);
     };
     let text = term.text();
+    let leave_out = format!("leave such cards out with `where`, or add up `{text}|default(0)`");
     let (code, hint) = match first {
-        Value::Lacking(_) => (Code::FieldMissing, None),
-        blank if blank.is_blank() => (Code::WrongType, None),
-        _ => (Code::WrongType, Some(NUMBER_HINT.to_owned())),
+        Value::Lacking(_) => (Code::FieldMissing, &*leave_out),
+        blank if blank.is_blank() => (Code::WrongType, &*leave_out),
+        _ => (Code::WrongType, NUMBER_HINT),
     };
-    let hint = hint.unwrap_or_else(|| {
-        format!("leave such cards out with `where`, or add up `{text}|default(0)`")
-    });
     let have = wording::cards_that(cards.len() - numbers.len(), "has", "have");
     let fault = Diagnostic::error(
         code,

@@ -1,14 +1,14 @@
 //! `deal`: the cards go round, with a stated remainder.
 
+use super::finding::{Checked, Proof, fails, holds, required};
 use super::groups::Group;
-use super::wording::{self, fails, listed};
-use super::{Checked, Context, Finding, required};
+use super::wording::{self, listed};
 use crate::base::diagnostic::{Code, Diagnostic, counted};
 use crate::deck::file::{Bounds, Deal};
 
-pub(super) fn check(deal: &Deal, group: &Group, context: &mut Context) -> Checked {
+pub(super) fn check(deal: &Deal, group: &Group, proof: &mut Proof) -> Checked {
     let players = required(&deal.players, "players", "deal = { players = \"2..4\" }")?;
-    let tables = players.list(&context.deck.shared_scope(), &mut context.work)?;
+    let tables = players.list(&proof.deck.shared_scope(), &mut proof.work)?;
     let hand = deal.hand.get().map(|hand| *hand as usize);
     let remainders: Vec<Bounds> = match (deal.remainder.get(), hand) {
         (Some(given), _) => given.values().copied().collect(),
@@ -55,14 +55,11 @@ pub(super) fn check(deal: &Deal, group: &Group, context: &mut Context) -> Checke
     }
     if wrong.is_empty() {
         let dealt = wording::cards_that(cards, "deals", "deal");
-        return Ok(Finding::Holds(format!(
-            "{dealt} {}",
-            listed(&deals, 6, " and ")
-        )));
+        return holds(format!("{dealt} {}", listed(&deals, 6, " and ")));
     }
     let cause = format!(
         "{} not deal as stated",
         wording::cards_that(cards, "does", "do")
     );
-    Ok(fails(cause, wording::lines(&wrong, String::clone)))
+    fails(cause, wording::lines(&wrong, String::clone))
 }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Context, malformed, wording};
+use super::finding::{Proof, malformed};
+use super::wording;
 use crate::base::diagnostic::{Code, Diagnostic, counted};
 use crate::deck::file::{self, Domain, Entries, Rule, Several, ShortOr};
 use crate::deck::{Card, copies};
@@ -39,33 +40,37 @@ impl Group<'_> {
 }
 
 impl<'d> Groups<'d> {
-    pub fn new(rule: &Rule, context: &mut Context<'d>) -> Result<Self, Diagnostic> {
-        let deck = context.deck;
+    pub fn new(rule: &Rule, proof: &mut Proof<'d>) -> Result<Self, Diagnostic> {
+        let deck = proof.deck;
         let mut cards: Vec<&Card> = deck.cards.iter().collect();
         if let Some(test) = rule.r#where.placed() {
-            let matching = deck.matching(&test.value, &cards, &mut context.work);
+            let matching = deck.matching(&test.value, &cards, &mut proof.work);
             cards = matching.map_err(|fault| fault.at(test.place.clone()))?;
         }
-        context.work.charge(cards.len() as u64 * Work::STEP)?;
+        proof.work.charge(cards.len() as u64 * Work::STEP)?;
         let matched = cards.len();
         let split = match rule.per.placed() {
             None => Ok((Arc::default(), vec![(Vec::new(), cards)])),
             Some(per) => match &per.value {
-                ShortOr::Short(names) => field_list(names, context)
-                    .and_then(|fields| Ok((fields.clone(), by_values(&fields, &cards, context)?))),
-                ShortOr::Table(entries) => Grid::new(entries, context).and_then(|grid| {
-                    let (cells, _) = grid.sort(&cards, context)?;
-                    let cells = cells.into_iter().enumerate();
-                    Ok((
-                        grid.fields.clone(),
-                        cells.map(|(at, cards)| (grid.values(at), cards)).collect(),
-                    ))
-                }),
+                ShortOr::Short(names) => field_list(names, proof)
+                    .and_then(|fields| Ok((fields.clone(), by_values(&fields, &cards, proof)?))),
+                ShortOr::Table(entries) => {
+                    Combinations::new(entries, proof).and_then(|combinations| {
+                        let (cells, _) = combinations.sort(&cards, proof)?;
+                        let cells = cells.into_iter().enumerate();
+                        Ok((
+                            combinations.fields.clone(),
+                            cells
+                                .map(|(at, cards)| (combinations.values(at), cards))
+                                .collect(),
+                        ))
+                    })
+                }
             }
             .map_err(|fault| fault.at(per.place.clone())),
         };
         let (fields, groups) = split?;
-        context.work.charge(groups.len() as u64 * 16 * Work::STEP)?;
+        proof.work.charge(groups.len() as u64 * 16 * Work::STEP)?;
         let group = |(values, cards)| Group {
             cards,
             fields: fields.clone(),
@@ -138,10 +143,10 @@ impl<'d> Groups<'d> {
 /// At least one name, each of a field that some card has.
 pub(super) fn field_list(
     names: &Several<String>,
-    context: &Context,
+    proof: &Proof,
 ) -> Result<Arc<[Arc<str>]>, Diagnostic> {
     for name in &names.0 {
-        (context.deck.shared_scope().check_field(&name.value))
+        (proof.deck.shared_scope().check_field(&name.value))
             .map_err(|it| it.at(name.place.clone()))?;
     }
     if names.0.is_empty() {
@@ -158,14 +163,11 @@ pub(super) fn no_fields() -> Diagnostic {
 pub(super) fn values_of(
     fields: &[Arc<str>],
     card: &Card,
-    context: &mut Context,
+    proof: &mut Proof,
 ) -> Result<Vec<Value>, Diagnostic> {
     let values: Vec<Value> = fields.iter().map(|field| card.field(field)).collect();
     let weight: u64 = values.iter().map(|value| value.weight() + Work::STEP).sum();
-    context
-        .work
-        .charge(weight + 6 * Work::STEP)
-        .map(|()| values)
+    proof.work.charge(weight + 6 * Work::STEP).map(|()| values)
 }
 
 pub(super) type Split<'d> = Vec<(Vec<Value>, Vec<&'d Card>)>;
@@ -174,11 +176,11 @@ pub(super) type Split<'d> = Vec<(Vec<Value>, Vec<&'d Card>)>;
 pub(super) fn by_values<'d>(
     fields: &[Arc<str>],
     cards: &[&'d Card],
-    context: &mut Context,
+    proof: &mut Proof,
 ) -> Result<Split<'d>, Diagnostic> {
     let mut groups: IndexMap<Vec<Identity>, _, FxBuildHasher> = IndexMap::default();
     for card in cards {
-        let values = values_of(fields, card, context)?;
+        let values = values_of(fields, card, proof)?;
         let key: Vec<Identity> = values.iter().map(Value::identity).collect();
         if !key.contains(&Identity::Lacking) {
             groups
@@ -192,24 +194,21 @@ pub(super) fn by_values<'d>(
 }
 
 /// Every combination of some fields' listed values.
-pub(super) struct Grid {
+pub(super) struct Combinations {
     pub fields: Arc<[Arc<str>]>,
     lists: Vec<Arc<[Value]>>,
     positions: Vec<FxHashMap<Identity, usize>>,
     pub len: usize,
 }
 
-impl Grid {
-    pub fn new(entries: &Entries<Domain>, context: &mut Context) -> Result<Self, Diagnostic> {
-        let scope = context.deck.shared_scope();
+impl Combinations {
+    pub fn new(entries: &Entries<Domain>, proof: &mut Proof) -> Result<Self, Diagnostic> {
+        let scope = proof.deck.shared_scope();
         let (mut lists, mut positions) = (Vec::new(), Vec::new());
         for (field, choices) in &entries.0 {
             let here = |fault: Diagnostic| fault.at(choices.place.clone());
             scope.check_field(field).map_err(here)?;
-            let list = choices
-                .value
-                .list(&scope, &mut context.work)
-                .map_err(here)?;
+            let list = choices.value.list(&scope, &mut proof.work).map_err(here)?;
             let mut position = FxHashMap::default();
             for (at, value) in list.iter().enumerate() {
                 if position.insert(value.identity(), at).is_some() {
@@ -226,7 +225,7 @@ impl Grid {
             return Err(no_fields());
         }
         let len = lists.iter().map(|list| list.len()).product();
-        context
+        proof
             .work
             .charge(len as u64 * (lists.len() as u64 + 4) * 4 * Work::STEP)?;
         let fields = entries.0.iter().map(|(field, _)| field.clone()).collect();
@@ -246,11 +245,11 @@ impl Grid {
     pub fn sort<'d>(
         &self,
         cards: &[&'d Card],
-        context: &mut Context,
+        proof: &mut Proof,
     ) -> Result<(Vec<Vec<&'d Card>>, Vec<&'d Card>), Diagnostic> {
         let (mut cells, mut others) = (vec![Vec::new(); self.len], Vec::new());
         for card in cards {
-            let values = values_of(&self.fields, card, context)?;
+            let values = values_of(&self.fields, card, proof)?;
             let index =
                 (values.iter().zip(&self.positions)).try_fold(0, |index, (value, position)| {
                     Some(index * position.len() + position.get(&value.identity())?)

@@ -1,17 +1,25 @@
 //! Runs each rule's checks on each of its groups, and words the outcome.
 
+use super::finding::{Checked, Finding, Proof, malformed, proves_nothing, required};
 use super::groups::{self, Group, Groups};
-use super::{Checked, Context, Finding, Verdict, check_shape, wording};
+use super::wording;
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Place, Severity};
 use crate::deck::file::{Rule, RuleSeverity, Setting};
 use crate::deck::{Deck, Placed};
 use crate::expr::Work;
 
+#[derive(Debug, Default)]
+pub(crate) struct Verdict {
+    pub diagnostics: Vec<Diagnostic>,
+    /// What each rule that holds has shown.
+    pub proved: Vec<String>,
+}
+
 /// Runs the checks of one rule.
 pub(super) struct Judge<'a, 'd> {
     rule: &'d Rule,
     groups: Groups<'d>,
-    context: &'a mut Context<'d>,
+    proof: &'a mut Proof<'d>,
     faults: &'a mut Diagnostics,
     shown: Vec<String>,
     has_failed: bool,
@@ -19,24 +27,24 @@ pub(super) struct Judge<'a, 'd> {
 
 pub(super) fn judge<'d>(
     deck: &'d Deck,
-    rules: &[&'d Placed<Rule>],
+    rules: impl IntoIterator<Item = &'d Placed<Rule>>,
     checks: impl Fn(&Rule, &mut Judge),
 ) -> Verdict {
-    let mut context = Context {
+    let mut proof = Proof {
         deck,
         work: Work::for_deck(),
     };
     let mut faults = Diagnostics::default();
     let mut proved = Vec::new();
     for Placed { value: rule, place } in rules {
-        let groups = check_shape(rule).and_then(|()| Groups::new(rule, &mut context));
+        let groups = check_shape(rule).and_then(|()| Groups::new(rule, &mut proof));
         match groups {
             Err(fault) => faults.push(fault.at(place.clone())),
             Ok(groups) => {
                 let mut judge = Judge {
                     rule,
                     groups,
-                    context: &mut context,
+                    proof: &mut proof,
                     faults: &mut faults,
                     shown: Vec::new(),
                     has_failed: false,
@@ -45,7 +53,7 @@ pub(super) fn judge<'d>(
                 proved.extend(judge.summary());
             }
         }
-        if let Err(fault) = context.work.charge(0) {
+        if let Err(fault) = proof.work.charge(0) {
             if !faults.has_errors() {
                 faults.push(fault.at(place.clone()));
             }
@@ -64,7 +72,7 @@ impl Judge<'_, '_> {
         &mut self,
         code: Code,
         key: &Setting<T>,
-        check: impl Fn(&T, &Group, &mut Context) -> Checked,
+        check: impl Fn(&T, &Group, &mut Proof) -> Checked,
     ) {
         const MOST_GROUPS_SHOWN: usize = 20;
         let Some(Placed { value, place }) = key.placed() else {
@@ -84,21 +92,18 @@ impl Judge<'_, '_> {
             );
         }
         for group in &self.groups.all {
-            let finding = match check(value, group, self.context) {
-                Ok(Finding::Holds(_)) if group.cards.is_empty() && !allows_none => Finding::Fails {
-                    cause: "there are no cards to check, so this rule proves nothing".into(),
-                    notes: Vec::new(),
-                },
-                Ok(finding) => finding,
+            let mut finding = check(value, group, self.proof);
+            if matches!(finding, Ok(Finding::Holds(_))) && group.cards.is_empty() && !allows_none {
+                finding = proves_nothing("there are no cards to check");
+            }
+            match finding {
                 Err(fault) => {
                     self.has_failed = true;
                     return self.faults.push(fault.at(place.clone()));
                 }
-            };
-            match finding {
-                Finding::Holds(words) => _ = shown.insert(words),
-                Finding::Unknown => self.has_failed = true,
-                Finding::Fails { cause, notes } => {
+                Ok(Finding::Holds(words)) => _ = shown.insert(words),
+                Ok(Finding::Unknown) => self.has_failed = true,
+                Ok(Finding::Fails { cause, notes }) => {
                     failed += 1;
                     if failed <= MOST_GROUPS_SHOWN {
                         failures.push((group.label(), cause, notes));
@@ -150,4 +155,30 @@ impl Judge<'_, '_> {
             filter.unwrap_or_default()
         )))
     }
+}
+
+fn check_shape(rule: &Rule) -> Result<(), Diagnostic> {
+    if !rule.equals.is_absent() {
+        required(&rule.sum, "sum", "sum = \"points\"")?;
+    }
+    let absent = [
+        rule.count.is_absent(),
+        rule.complete.is_absent(),
+        rule.sum.is_absent(),
+        rule.unique.is_absent(),
+        rule.present.is_absent(),
+        rule.values.is_absent(),
+        rule.every.is_absent(),
+        rule.tournament.is_absent(),
+        rule.deal.is_absent(),
+        rule.reach.is_absent(),
+        rule.same_back.get() != Some(&true),
+    ];
+    if absent.contains(&false) {
+        return Ok(());
+    }
+    Err(malformed("this rule checks nothing").hint(
+        "add `count`, `complete`, `sum`, `unique`, `present`, `values`, `every`, `tournament`, \
+         `deal`, `reach` or `same_back = true`",
+    ))
 }

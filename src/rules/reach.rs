@@ -3,9 +3,10 @@
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
+use super::counts;
+use super::finding::{Checked, Proof, fails, holds, required};
 use super::groups::Group;
-use super::wording::{self, fails, listed};
-use super::{Checked, Context, Finding, counts, required};
+use super::wording::{self, listed};
 use crate::base::diagnostic::{Code, Diagnostic, counted};
 use crate::base::limits;
 use crate::deck::file::Reach;
@@ -17,11 +18,11 @@ const EXAMPLE: &str = "reach = { sum = \"value\", totals = [10], cards = \"2..4\
 /// For each sum, a bit for each number of cards that can make it.
 type Sums = FxHashMap<i128, u64>;
 
-pub(super) fn check(reach: &Reach, group: &Group, context: &mut Context) -> Checked {
+pub(super) fn check(reach: &Reach, group: &Group, proof: &mut Proof) -> Checked {
     let term = required(&reach.sum, "sum", EXAMPLE)?;
     let sizes = required(&reach.cards, "cards", EXAMPLE)?;
     let totals = required(&reach.totals, "totals", EXAMPLE)?
-        .list(&context.deck.shared_scope(), &mut context.work)?;
+        .list(&proof.deck.shared_scope(), &mut proof.work)?;
     let goals: Vec<i128> = totals.iter().map(goal).collect::<Result<_, _>>()?;
     let most = sizes
         .high
@@ -39,7 +40,7 @@ pub(super) fn check(reach: &Reach, group: &Group, context: &mut Context) -> Chec
         .fold(0, |bits, size| bits | 1 << size);
 
     let mut by_value: IndexMap<i128, Vec<&Card>> = IndexMap::new();
-    for (number, card) in counts::numbers(term, &group.cards, context)?
+    for (number, card) in counts::numbers(term, &group.cards, proof)?
         .iter()
         .zip(&group.cards)
     {
@@ -48,7 +49,7 @@ pub(super) fn check(reach: &Reach, group: &Group, context: &mut Context) -> Chec
     let stock: Vec<(i128, usize)> = (by_value.iter())
         .map(|(value, cards)| (*value, copies(cards).min(most)))
         .collect();
-    let (reached, takes_part) = search(&stock, &goals, allowed, &mut context.work)?;
+    let (reached, takes_part) = search(&stock, &goals, allowed, &mut proof.work)?;
 
     let all: Vec<String> = totals.iter().map(Value::to_string).collect();
     let missed: Vec<String> = (all.iter().zip(reached))
@@ -69,9 +70,9 @@ pub(super) fn check(reach: &Reach, group: &Group, context: &mut Context) -> Chec
     );
     if missed.is_empty() && idle.is_empty() {
         let totals = listed(&all, 8, " and ");
-        return Ok(Finding::Holds(format!(
+        return holds(format!(
             "{hand} can make {totals}, and every card takes part"
-        )));
+        ));
     }
     let mut causes = Vec::new();
     if !missed.is_empty() {
@@ -87,12 +88,12 @@ pub(super) fn check(reach: &Reach, group: &Group, context: &mut Context) -> Chec
             counted(count, "card")
         ));
     }
-    Ok(fails(
+    fails(
         causes.join(", and "),
         wording::lines(&idle, |cards| {
             format!("never used: {}", wording::cards(cards))
         }),
-    ))
+    )
 }
 
 /// Decimals are added as whole numbers, so that their sums are exact.

@@ -5,6 +5,7 @@ use std::path::Path;
 use rand::{RngExt, SeedableRng};
 
 use super::*;
+use crate::base::diagnostic::Diagnostic;
 use crate::deck::tests::from_toml;
 use crate::deck::{self, LoadOptions};
 use crate::expr::Value;

@@ -3,39 +3,39 @@
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
+use super::finding::{Checked, Proof, fails, holds, required};
 use super::groups::{Group, by_values};
-use super::wording::{self, fails, listed};
-use super::{Checked, Context, Finding, required};
+use super::wording::{self, listed};
 use crate::base::diagnostic::{Code, Diagnostic, counted};
 use crate::deck::file::Tournament;
 use crate::expr::{Value, Work};
 
 const EXAMPLE: &str = "tournament = { field = \"face\", beats = \"deck.data.beats\" }";
 
-pub(super) fn check(tournament: &Tournament, group: &Group, context: &mut Context) -> Checked {
+pub(super) fn check(tournament: &Tournament, group: &Group, proof: &mut Proof) -> Checked {
     let field = required(&tournament.field, "field", EXAMPLE)?;
-    let scope = context.deck.shared_scope();
+    let scope = proof.deck.shared_scope();
     scope.check_field(field)?;
-    let table = required(&tournament.beats, "beats", EXAMPLE)?.value(&scope, &mut context.work)?;
+    let table = required(&tournament.beats, "beats", EXAMPLE)?.value(&scope, &mut proof.work)?;
     let throws = throws(&table)?;
     // A table's keys are text, so faces are matched as they print.
-    let split = by_values(&[field.as_str().into()], &group.cards, context)?;
+    let split = by_values(&[field.as_str().into()], &group.cards, proof)?;
     let mut wins: IndexMap<String, usize> = split
         .iter()
         .map(|(values, _)| (values[0].to_string(), 0))
         .collect();
     let faces = wins.len();
-    context
+    proof
         .work
         .charge((faces * faces + throws.len() * 8) as u64 * Work::STEP)?;
     if faces < 2 {
-        return Ok(fails(
+        return fails(
             format!(
                 "the cards have {}, so there is no tournament",
                 counted(faces, "face")
             ),
             Vec::new(),
-        ));
+        );
     }
 
     let mut faults = indexmap::IndexSet::new();
@@ -72,9 +72,9 @@ pub(super) fn check(tournament: &Tournament, group: &Group, context: &mut Contex
     }
     if faults.is_empty() {
         let (pairs, each) = (counted(decided.len(), "pair"), wins[0]);
-        return Ok(Finding::Holds(format!(
+        return holds(format!(
             "{pairs} decided once, and each of {faces} faces beats {each}"
-        )));
+        ));
     }
     let mut notes = wording::lines(&Vec::from_iter(faults), String::clone);
     if faces.is_multiple_of(2) {
@@ -82,10 +82,10 @@ pub(super) fn check(tournament: &Tournament, group: &Group, context: &mut Contex
             "{faces} faces cannot win equally often: that takes an odd number"
         ));
     }
-    Ok(fails(
+    fails(
         "the table of who beats whom is not a fair tournament".into(),
         notes,
-    ))
+    )
 }
 
 /// Each winner with its loser.

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::Finding;
 use crate::deck::Card;
 use crate::expr::Value;
 
@@ -82,6 +81,15 @@ pub(super) fn cards(cards: &[&Card]) -> String {
     runs.join("; ")
 }
 
+/// A card's values of `fields`, and then the card itself.
+pub(super) fn card_with(fields: &[Arc<str>], card: &Card) -> String {
+    let values: Vec<Value> = fields.iter().map(|field| card.field(field)).collect();
+    match fields {
+        [] => cards(&[card]),
+        _ => format!("{} ({})", assignments(fields, &values), cards(&[card])),
+    }
+}
+
 /// A line for each of the first few items, and one that counts the rest.
 pub(super) fn lines<T>(items: &[T], line: impl FnMut(&T) -> String) -> Vec<String> {
     let mut lines: Vec<String> = items.iter().take(MOST_LINES).map(line).collect();
@@ -97,8 +105,4 @@ pub(super) fn cards_that(count: usize, one: &str, many: &str) -> String {
         1 => format!("1 card {one}"),
         _ => format!("{count} cards {many}"),
     }
-}
-
-pub(super) fn fails(cause: String, notes: Vec<String>) -> Finding {
-    Finding::Fails { cause, notes }
 }

@@ -42,7 +42,7 @@ impl Glombers {
         Ok(Self {
             limbs: symbols.limbs.into_iter().collect(),
             pack,
-            warning,
+            warning: warning.filter(|it| !deck.allows(it)),
         })
     }
 }

@@ -60,33 +60,27 @@ fn faces(deck: &Deck) -> Result<Ranking, Diagnostics> {
     let count = names.len();
     let mut wins = vec![false; count * count];
     let mut faults = Diagnostics::default();
+    let position = |name: &str| {
+        find(&names, name).ok_or_else(|| {
+            let cause = format!("`[data] beats` names `{name}`, which is not in `faces`");
+            unsuited(deck, cause).suggest(name, names.iter().map(String::as_str))
+        })
+    };
     for Beat { winner, loser } in &beats {
-        let [first, second] = [winner, loser].map(|name| {
-            find(&names, name).ok_or_else(|| {
-                unsuited(
-                    deck,
-                    format!("`[data] beats` names `{name}`, which is not in `faces`"),
-                )
-                .suggest(name, names.iter().map(String::as_str))
-            })
-        });
-        match (first, second) {
-            (Ok(first), Ok(second)) if first == second => faults.push(
-                unsuited(
-                    deck,
-                    format!("`[data] beats` has `{winner}` beating itself"),
-                )
-                .hint("take that line out: equal faces are settled by their numbers"),
+        let mut refuse = |what: String, hint: &str| {
+            faults.push(unsuited(deck, format!("`[data] beats` has {what}")).hint(hint))
+        };
+        match [winner, loser].map(|name| position(name)) {
+            [Ok(first), Ok(second)] if first == second => refuse(
+                format!("`{winner}` beating itself"),
+                "take that line out: equal faces are settled by their numbers",
             ),
-            (Ok(first), Ok(second)) if wins[second * count + first] => faults.push(
-                unsuited(
-                    deck,
-                    format!("`[data] beats` has `{loser}` and `{winner}` beating each other"),
-                )
-                .hint("keep one of the two lines"),
+            [Ok(first), Ok(second)] if wins[second * count + first] => refuse(
+                format!("`{loser}` and `{winner}` beating each other"),
+                "keep one of the two lines",
             ),
-            (Ok(first), Ok(second)) => wins[first * count + second] = true,
-            (first, second) => faults.extend(first.err().into_iter().chain(second.err())),
+            [Ok(first), Ok(second)] => wins[first * count + second] = true,
+            unknown => faults.extend(unknown.into_iter().filter_map(Result::err)),
         }
     }
     let faces = Ranking { names, wins };
