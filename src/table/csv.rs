@@ -1,15 +1,14 @@
 //! CSV and TSV as people save them.
-//!
-//! The splitting is done here because the `csv` crate reads an unclosed quote as one huge cell,
-//! misreads `a, "b, c"`, and does not count empty rows, which a spreadsheet's row numbers do.
 
-use std::borrow::Cow;
 use std::cmp::Reverse;
+
+use csv::{ReaderBuilder, StringRecord, Terminator};
 
 use super::cell::{self, Decimals};
 use super::grid::{Grid, letters};
 use super::options::ReadOptions;
 use crate::base::diagnostic::{Code, Diagnostic, Place, Source};
+use crate::base::limits;
 
 /// In order of preference, where two fit equally well.
 const SEPARATORS: [char; 4] = ['\t', ',', ';', '|'];
@@ -22,29 +21,32 @@ pub(super) fn read(source: &Source, options: &ReadOptions) -> Result<Grid, Diagn
         Some(given) => one_character(&given.value).map_err(|it| it.at(given.place.clone()))?,
         None => declared.unwrap_or_else(|| separator(text, &source.name)),
     };
-    let decimals = options
-        .decimals
-        .unwrap_or_else(|| decimals(text, separator));
+    let rows = Rows::new(text, separator);
+    // `csv` keeps a word of memory for each cell of a row, even an empty one.
+    let is_too_wide = |row: &str| row.matches('\0').nth(limits::CELLS).is_some();
+    if (rows.text.split('\r')).any(|row| row.len() > limits::CELLS && is_too_wide(row)) {
+        let cause = format!("a row has more than the limit of {} cells", limits::CELLS);
+        return Err(Diagnostic::error(Code::Limit, cause)
+            .hint("delete the empty columns")
+            .at(Place::file(source.name.clone())));
+    }
+    let decimals = (options.decimals).unwrap_or_else(|| decimals(&rows, separator));
     let mut grid = Grid::new(source.name.clone());
-    for cell in Cells::new(text, separator) {
-        if cell.is_unclosed {
-            let cause = format!(
-                "the quote that opens column {} is never closed",
-                letters(cell.column)
-            );
+    for row in rows.iter() {
+        let place = || Place::row(source.name.clone(), row.number);
+        if row.is_unclosed {
+            let column = letters(row.cells.len() as u32 - 1);
+            let cause = format!("the quote that opens column {column} is never closed");
             return Err(Diagnostic::error(Code::CsvSyntax, cause)
                 .hint("end the cell with `\"`, and write a quote inside it as `\"\"`")
-                .at(Place::row(source.name.clone(), cell.row)));
+                .at(place()));
         }
-        let text = cell::trimmed(&cell.text);
-        if !text.is_empty() {
-            (grid.push(cell.row, cell.column, cell::value(text, decimals)))
-                .map_err(|fault| fault.at(Place::row(source.name.clone(), cell.row)))?;
+        for (column, text) in row.filled() {
+            (grid.push(row.number, column, cell::value(text, decimals)))
+                .map_err(|fault| fault.at(place()))?;
         }
-        if cell.is_last
-            && let Some(line) = grid.lines.last_mut().filter(|line| line.number == cell.row)
-        {
-            line.width = Some(cell.column as usize + 1);
+        if let Some(line) = grid.lines.last_mut().filter(|it| it.number == row.number) {
+            line.width = Some(row.cells.len());
         }
     }
     Ok(grid)
@@ -85,36 +87,29 @@ fn separator(text: &str, name: &str) -> char {
     }
 }
 
-#[derive(Default)]
 struct Shape {
     width: usize,
-    filled: usize,
     numbers: usize,
     /// Cells that start with a space, as after a comma in a sentence.
     spaced: usize,
-    /// Cells with a quote that does not wrap the whole cell.
-    stray_quotes: usize,
+    has_stray_quote: bool,
 }
 
 /// How well `separator` splits the text; more is better.
 fn fit(text: &str, separator: char) -> Option<(isize, Reverse<usize>, usize)> {
     let sample = &text[..text.floor_char_boundary(1 << 20)];
-    let mut rows = Vec::new();
-    let mut row = Shape::default();
-    for cell in Cells::new(sample, separator) {
-        let text = cell::trimmed(&cell.text);
-        row.width = cell.column as usize + 1;
-        row.filled += usize::from(!text.is_empty());
-        row.numbers += usize::from(text.starts_with(|c: char| c.is_ascii_digit()));
-        row.spaced += usize::from(cell.text.starts_with(' '));
-        row.stray_quotes += usize::from(cell.has_stray_quote);
-        if cell.is_last {
-            rows.extend(Some(std::mem::take(&mut row)).filter(|row| row.filled > 0));
+    let shape = |row: Row| {
+        let is_number = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
+        Shape {
+            width: row.cells.len(),
+            numbers: row.filled().filter(|(_, text)| is_number(text)).count(),
+            spaced: row.cells.iter().filter(|it| it.starts_with(' ')).count(),
+            has_stray_quote: row.has_stray_quote,
         }
-        if rows.len() == SAMPLE_ROWS {
-            break;
-        }
-    }
+    };
+    let all = Rows::new(sample, separator);
+    let filled = all.iter().filter(|row| row.filled().next().is_some());
+    let rows: Vec<Shape> = filled.take(SAMPLE_ROWS).map(shape).collect();
     let widths = || rows.iter().map(|row| row.width).filter(|width| *width > 1);
     let usual = widths().max_by_key(|width| (widths().filter(|it| it == width).count(), *width))?;
     let first = rows.iter().position(|row| row.width > 1)?;
@@ -126,7 +121,7 @@ fn fit(text: &str, separator: char) -> Option<(isize, Reverse<usize>, usize)> {
         return None;
     }
     let agreeing = widths().filter(|width| *width == usual).count();
-    let strays = rows.iter().filter(|row| row.stray_quotes > 0).count();
+    let strays = rows.iter().filter(|row| row.has_stray_quote).count();
     // A header that splits says more than any number of cells that happen to.
     let heads = if first == 0 && header.width == usual {
         2
@@ -140,15 +135,16 @@ fn fit(text: &str, separator: char) -> Option<(isize, Reverse<usize>, usize)> {
     ))
 }
 
-fn decimals(text: &str, separator: char) -> Decimals {
+fn decimals(rows: &Rows, separator: char) -> Decimals {
     if separator == ',' {
         return Decimals::Point;
     }
     let (mut points, mut commas) = (false, false);
-    for cell in Cells::new(text, separator).take(crate::base::limits::CELLS) {
-        let text = cell::trimmed(&cell.text);
-        points |= cell::could_mark_thousands(text, '.') == Some(false);
-        commas |= cell::could_mark_thousands(text, ',') == Some(false);
+    for row in rows.iter().take(limits::CELLS) {
+        for (_, text) in row.filled() {
+            points |= cell::could_mark_thousands(text, '.') == Some(false);
+            commas |= cell::could_mark_thousands(text, ',') == Some(false);
+        }
     }
     // Spreadsheets write semicolons where the comma is taken for decimals.
     match (separator == ';', commas, points) {
@@ -157,37 +153,98 @@ fn decimals(text: &str, separator: char) -> Decimals {
     }
 }
 
-struct Cell<'t> {
-    /// From 1.
-    row: usize,
-    /// From 0.
-    column: u32,
-    text: Cow<'t, str>,
-    is_last: bool,
-    is_unclosed: bool,
+struct Row {
+    /// From 1. Empty rows count, as they do in a spreadsheet.
+    number: usize,
+    cells: StringRecord,
+    /// Whether a cell has a quote that does not wrap all of it.
     has_stray_quote: bool,
+    /// Whether its last cell opens a quote that nothing closes.
+    is_unclosed: bool,
 }
 
-struct Cells<'t> {
-    rest: Option<&'t str>,
-    separator: char,
-    row: usize,
-    column: u32,
+impl Row {
+    /// The cells that say something, with their columns from 0.
+    fn filled(&self) -> impl Iterator<Item = (u32, &str)> {
+        let cells = (0..).zip(&self.cells).filter(|(_, text)| !text.is_empty());
+        (cells.map(|(column, text)| (column, cell::trimmed(text))))
+            .filter(|(_, text)| !text.is_empty())
+    }
 }
 
-impl<'t> Cells<'t> {
-    fn new(text: &'t str, separator: char) -> Self {
-        Self {
-            rest: Some(text),
-            separator,
-            row: 1,
-            column: 0,
+/// A text made regular for `csv`, which would misread `a, "b, c"`, drop the quotes of
+/// `"Go!" she said`, and take an unclosed quote for one huge cell.
+#[derive(Default)]
+struct Rows {
+    /// With NUL between cells and CR between rows: decoded text has neither, and `csv` wants bytes.
+    text: String,
+    /// Where the cells with stray quotes start.
+    strays: Vec<usize>,
+    is_unclosed: bool,
+}
+
+impl Rows {
+    fn new(mut rest: &str, separator: char) -> Self {
+        let ends = [separator, '\n'];
+        let between = if separator == '\n' { "\n" } else { "\0" };
+        let marked = |plain: &str| plain.replace(separator, between).replace('\n', "\r");
+        let is_blank = |text: &str| text.chars().all(|c| matches!(c, ' ' | '\t'));
+        let mut rows = Self::default();
+        while let Some((before, opened)) = rest.split_once('"') {
+            let (plain, cell) =
+                rest.split_at(before.trim_end_matches(|c| !ends.contains(&c)).len());
+            rows.text += &marked(plain);
+            let is_quoted = is_blank(&before[plain.len()..]);
+            let split = if is_quoted {
+                closed(opened)
+            } else {
+                Some(("", opened))
+            };
+            let (inside, after) = split.unwrap_or_default();
+            let (tail, next) = after.split_at(after.find(ends).unwrap_or(after.len()));
+            rest = next;
+            if is_quoted && split.is_some() && is_blank(tail) {
+                rows.text.extend(["\"", inside, "\""]);
+                continue;
+            }
+            rows.strays.push(rows.text.len());
+            // After a line's end, the quote that seemed to close it opens a later cell.
+            if split.is_none() || inside.contains('\n') {
+                rows.text += "\"\"";
+                rows.is_unclosed = true;
+                return rows;
+            }
+            let typed = cell[..cell.len() - next.len()].replace('"', "\"\"");
+            rows.text.extend(["\"", &typed, "\""]);
         }
+        rows.text += &marked(rest);
+        rows
     }
 
-    /// The text without the spaces that may stand round a quoted cell.
-    fn unpadded(&self, text: &'t str) -> &'t str {
-        text.trim_start_matches(|c| matches!(c, ' ' | '\t') && c != self.separator)
+    fn iter(&self) -> impl Iterator<Item = Row> {
+        let mut reader = ReaderBuilder::new()
+            .delimiter(0)
+            .terminator(Terminator::Any(b'\r'))
+            .has_headers(false)
+            .flexible(true)
+            .from_reader(self.text.as_bytes());
+        let (mut number, mut cells) = (0, StringRecord::new());
+        std::iter::from_fn(move || {
+            let start = reader.position().byte() as usize;
+            reader.read_record(&mut cells).ok().filter(|more| *more)?;
+            let end = reader.position().byte() as usize;
+            number += 1 + self.text[start..]
+                .bytes()
+                .take_while(|it| *it == b'\r')
+                .count();
+            let strays_before = |at| self.strays.partition_point(|stray| *stray < at);
+            Some(Row {
+                number,
+                cells: cells.clone(),
+                has_stray_quote: strays_before(start) < strays_before(end),
+                is_unclosed: self.is_unclosed && end == self.text.len(),
+            })
+        })
     }
 }
 
@@ -200,67 +257,5 @@ fn closed(text: &str) -> Option<(&str, &str)> {
             return Some((&text[..at - 1], &text[at..]));
         }
         at += 1;
-    }
-}
-
-impl<'t> Iterator for Cells<'t> {
-    type Item = Cell<'t>;
-
-    fn next(&mut self) -> Option<Cell<'t>> {
-        // Spreadsheets pad with millions of empty cells. Only a row's last one says anything.
-        let padded = self.rest?;
-        let rest = if self.column == 0 {
-            padded.trim_start_matches('\n')
-        } else {
-            padded
-        };
-        self.row += padded.len() - rest.len();
-        let (padded, rest) = (
-            rest,
-            rest.trim_start_matches(|c| c == self.separator && c != '\n'),
-        );
-        self.column += ((padded.len() - rest.len()) / self.separator.len_utf8()) as u32;
-        let ends = [self.separator, '\n'];
-        let quoted = self.unpadded(rest).strip_prefix('"').map(closed);
-        let quoted = quoted.map(|cell| cell.map(|(inside, after)| (inside, self.unpadded(after))));
-        let (text, after, is_unclosed, has_stray_quote) = match quoted {
-            Some(Some((inside, after))) if after.is_empty() || after.starts_with(ends) => {
-                let text = if inside.contains('"') {
-                    inside.replace("\"\"", "\"").into()
-                } else {
-                    inside.into()
-                };
-                (text, after, false, false)
-            }
-            Some(None) => ("".into(), "", true, true),
-            // The quote that seemed to close it opens a later cell.
-            Some(Some((inside, _))) if inside.contains('\n') => ("".into(), "", true, true),
-            // Typed by hand: `"Go!" she said`.
-            Some(Some((_, after))) => {
-                let end = rest.len() - after.len() + after.find(ends).unwrap_or(after.len());
-                (rest[..end].into(), &rest[end..], false, true)
-            }
-            None => {
-                let (text, after) = rest.split_at(rest.find(ends).unwrap_or(rest.len()));
-                (text.into(), after, false, text.contains('"'))
-            }
-        };
-        let mut after = after.chars();
-        let end = after.next();
-        let cell = Cell {
-            row: self.row,
-            column: self.column,
-            text,
-            is_last: matches!(end, None | Some('\n')),
-            is_unclosed,
-            has_stray_quote,
-        };
-        self.rest = end.map(|_| after.as_str());
-        (self.row, self.column) = if cell.is_last {
-            (self.row + 1, 0)
-        } else {
-            (self.row, self.column + 1)
-        };
-        Some(cell)
     }
 }

@@ -256,4 +256,6 @@ fn a_file_past_a_limit_is_refused() {
         &["limit of 200000 cards"],
     );
     with_csv("", "a,".repeat(1_001)).fails(&["list", "."], 1, &["limit of 1000 fields"]);
+    let wide = format!("a,b\n\"1\n2\"{}", ",".repeat(3_000_001));
+    with_csv("", wide).fails(&["list", "."], 1, &["limit of 3000000 cells"]);
 }
