@@ -136,6 +136,8 @@ fn a_folder_of_pictures_is_a_deck_in_natural_order_with_its_backs_paired() {
 #[test]
 fn size_and_bleed_are_worked_out_from_the_first_picture() {
     let svg = br#"<?xml version="1.0"?><svg width="7.6cm" height="126mm"/>"#.to_vec();
+    let wide = b"<svg width='44.45mm' viewBox='0 0 250 350'/>".to_vec();
+    let tall = b"<svg height='62.23mm' viewBox='0 0 250 350'/>".to_vec();
     for (name, bytes, size, bleed, is_sure) in [
         (
             "a.png",
@@ -181,6 +183,8 @@ fn size_and_bleed_are_worked_out_from_the_first_picture() {
             false,
         ),
         ("a.svg", svg, "70 × 120 mm", "3 mm", true),
+        ("a.svg", wide, "44.45 × 62.23 mm", "0 mm", false),
+        ("a.svg", tall, "44.45 × 62.23 mm", "0 mm", false),
     ] {
         let deck = from_files(&[(name, &bytes)]).unwrap();
         assert_eq!(

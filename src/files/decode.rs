@@ -1,8 +1,10 @@
 //! Turns the bytes of a text file into text, however it was saved.
 
+use std::collections::BTreeSet;
 use std::io::Read;
 use std::sync::Arc;
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use super::store::too_large;
@@ -10,16 +12,24 @@ use crate::base::diagnostic::{Code, Diagnostic, Place, Source};
 use crate::base::limits;
 
 const GZIP: [u8; 2] = [0x1f, 0x8b];
+/// Text in another script soon has this many different pairs of bytes outside ASCII.
+const PAIRS_OF_A_SCRIPT: usize = 8;
 
-/// Decodes a text file that has been read already.
-pub(crate) fn source(name: Arc<str>, bytes: Vec<u8>) -> Result<Source, Diagnostic> {
-    let text = text(bytes)
-        .map_err(|fault| fault.at(Place::file(name.clone())))?
-        .into();
-    Ok(Source { name, text })
+pub(crate) struct Decoded {
+    pub source: Source,
+    /// The encoding, if the file is not Unicode and does not name its own.
+    #[cfg_attr(not(test), expect(dead_code, reason = "no warning reports it yet"))]
+    pub guessed: Option<&'static Encoding>,
 }
 
-fn text(bytes: Vec<u8>) -> Result<String, Diagnostic> {
+/// Decodes a text file that has been read already. Every line ends in `\n`.
+pub(crate) fn decode(name: Arc<str>, bytes: Vec<u8>) -> Result<Decoded, Diagnostic> {
+    let (text, guessed) = text(bytes).map_err(|fault| fault.at(Place::file(name.clone())))?;
+    let source = Source { name, text };
+    Ok(Decoded { source, guessed })
+}
+
+fn text(bytes: Vec<u8>) -> Result<(Arc<str>, Option<&'static Encoding>), Diagnostic> {
     if bytes.len() as u64 > limits::TEXT_BYTES {
         return Err(too_large("this file", limits::TEXT_BYTES));
     }
@@ -28,9 +38,10 @@ fn text(bytes: Vec<u8>) -> Result<String, Diagnostic> {
     } else {
         bytes
     };
-    let (encoding, mark) = Encoding::for_bom(&bytes).unwrap_or_else(|| (sniff(&bytes), 0));
+    let known = known(&bytes);
+    let encoding = known.unwrap_or_else(|| guess(&bytes));
     let text = encoding
-        .decode_without_bom_handling_and_without_replacement(&bytes[mark..])
+        .decode_without_bom_handling_and_without_replacement(&bytes)
         .filter(|text| !text.contains('\0'))
         .ok_or_else(|| {
             Diagnostic::error(
@@ -43,13 +54,15 @@ fn text(bytes: Vec<u8>) -> Result<String, Diagnostic> {
     let text = text
         .trim_start_matches('\u{feff}')
         .trim_end_matches('\u{1a}');
-    Ok(if text.contains('\r') {
+    let text = if text.contains('\r') {
         text.replace("\r\r\n", "\n")
             .replace("\r\n", "\n")
             .replace('\r', "\n")
+            .into()
     } else {
-        text.to_owned()
-    })
+        text.into()
+    };
+    Ok((text, known.is_none().then_some(encoding)))
 }
 
 /// Unpacks SVGZ.
@@ -69,33 +82,38 @@ fn unpack(packed: &[u8]) -> Result<Vec<u8>, Diagnostic> {
     Ok(bytes)
 }
 
-/// The encoding of a file that has no byte-order mark.
-fn sniff(bytes: &[u8]) -> &'static Encoding {
+/// The encoding of a file that is Unicode, or that names its own.
+fn known(bytes: &[u8]) -> Option<&'static Encoding> {
+    if let Some((marked, _)) = Encoding::for_bom(bytes) {
+        return Some(marked);
+    }
     let start = &bytes[..bytes.len().min(1024)];
-    let zeros = |offset| {
-        start
-            .iter()
-            .skip(offset)
-            .step_by(2)
-            .filter(|byte| **byte == 0)
-            .count()
-    };
-    if zeros(0).max(zeros(1)) * 8 > start.len() {
-        return if zeros(0) > zeros(1) {
-            UTF_16BE
-        } else {
-            UTF_16LE
-        };
+    let zeros = |first| (first..start.len()).step_by(2).filter(|at| start[*at] == 0);
+    let (even, odd) = (zeros(0).count(), zeros(1).count());
+    if even.max(odd) * 8 > start.len() {
+        return Some(if even > odd { UTF_16BE } else { UTF_16LE });
     }
     if str::from_utf8(bytes).is_ok() {
-        return UTF_8;
+        return Some(UTF_8);
     }
-    // Mostly UTF-8 with a few strays is a damaged file. Windows-1252 would garble it in silence.
+    // Mostly UTF-8 with a few strays is a damaged file. A guess would garble it in silence.
     let (good, bad) = bytes.utf8_chunks().fold((0, 0), |(good, bad), chunk| {
         let accented = chunk.valid().chars().filter(|c| !c.is_ascii()).count();
         (good + accented, bad + chunk.invalid().len())
     });
-    declared_in_xml(start).unwrap_or(if good >= bad { UTF_8 } else { WINDOWS_1252 })
+    declared_in_xml(start).or((good >= bad).then_some(UTF_8))
+}
+
+/// Stored decks rely on Windows-1252. Left to itself, chardetng takes a short list with `ý` or `£`
+/// for Turkish or Czech, and even with a Western domain as a hint it takes `áéíóú` for Hebrew.
+fn guess(bytes: &[u8]) -> &'static Encoding {
+    let pairs = bytes.windows(2).filter(|pair| pair[0] & pair[1] >= 0x80);
+    if BTreeSet::from_iter(pairs).len() < PAIRS_OF_A_SCRIPT {
+        return WINDOWS_1252;
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(Some(b"es"), Utf8Detection::Deny)
 }
 
 fn declared_in_xml(start: &[u8]) -> Option<&'static Encoding> {
@@ -122,8 +140,27 @@ mod tests {
             wide(u16::to_le_bytes, "Piñón\n"),
             wide(u16::to_be_bytes, "Piñón\n"),
         ] {
-            assert_eq!(text(bytes).unwrap(), "Piñón\n");
+            assert_eq!(&*text(bytes).unwrap().0, "Piñón\n");
         }
+    }
+
+    #[test]
+    fn a_guess_is_right_and_is_told() {
+        let western = "ýsa|£3,·|Piñón,Škoda|áéíóú|ÄÖÜäöüß|½½,Ñu|•••,••••|¡¡¡Olé!!!,5 €|\
+            ação,lições,AÇÃO,LIÇÕES,«É»,créée,Größe,süß,hyvää,¿Él?";
+        let others = [
+            ("Красный дракон", encoding_rs::WINDOWS_1251),
+            ("Κόκκινος δράκος", encoding_rs::WINDOWS_1253),
+            ("红色的龙,蓝色的鲸鱼", encoding_rs::GBK),
+        ];
+        let western = western.split('|').map(|words| (words, WINDOWS_1252));
+        for (words, encoding) in western.chain(others) {
+            let read = decode("a".into(), encoding.encode(words).0.into()).unwrap();
+            assert_eq!((&*read.source.text, read.guessed), (words, Some(encoding)));
+        }
+        let declared = b"<?xml version='1.0' encoding='ISO-8859-2'?>\xb3";
+        let read = decode("a".into(), declared.into()).unwrap();
+        assert!(read.source.text.ends_with('ł') && read.guessed.is_none());
     }
 
     #[test]

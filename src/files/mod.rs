@@ -12,7 +12,7 @@ mod path;
 mod root;
 mod store;
 
-pub(crate) use decode::source;
+pub(crate) use decode::decode;
 #[allow(unused_imports)]
 pub(crate) use locate::{Located, in_memory, locate};
 pub(crate) use path::FilePath;

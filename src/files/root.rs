@@ -6,9 +6,10 @@ use std::sync::Arc;
 use percent_encoding::percent_decode_str;
 use unicode_normalization::UnicodeNormalization;
 
+use super::decode::decode;
+use super::embedded;
 use super::path::{FilePath, is_absolute};
 use super::store::{Store, outside};
-use super::{decode, embedded};
 use crate::base::diagnostic::{Code, Diagnostic, Source, nearest};
 use crate::base::limits;
 
@@ -41,7 +42,7 @@ impl Files {
 
     /// Reads a text file in any common encoding. Every line ends in `\n`.
     pub fn source(&self, path: &FilePath) -> Result<Source, Diagnostic> {
-        decode::source(self.name(path), self.0.read(path, limits::TEXT_BYTES)?)
+        Ok(decode(self.name(path), self.0.read(path, limits::TEXT_BYTES)?)?.source)
     }
 
     pub fn is_folder(&self, path: &FilePath) -> bool {

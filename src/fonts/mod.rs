@@ -1,56 +1,23 @@
 //! Chooses fonts: the deck's own first, then the embedded ones, then the system's.
 
 mod font;
+mod request;
 mod shelf;
 
 use std::sync::{Arc, Mutex, OnceLock};
 
 use rustc_hash::FxHashMap;
-use usvg::fontdb::Style;
 
 use crate::base::cache::{Key, KeyBuilder};
 use crate::base::diagnostic::{Code, Diagnostic, nearest};
 use crate::files::Files;
 pub(crate) use font::{Axis, Font};
+pub(crate) use request::FontRequest;
 use shelf::{Entry, Shelf};
 
 pub(crate) const DEFAULT_FAMILY: &str = "Source Sans 3";
 /// The `wdth` axis at each CSS width, from 1 to 9.
 const WIDTHS: [f32; 9] = [50.0, 62.5, 75.0, 87.5, 100.0, 112.5, 125.0, 150.0, 200.0];
-
-/// A font as CSS asks for one.
-#[derive(Clone, Debug)]
-pub(crate) struct FontRequest {
-    pub weight: u16,
-    pub is_italic: bool,
-    /// From 1, the narrowest, to 9; normal is 5.
-    pub stretch: u16,
-    pub axes: Vec<Axis>,
-}
-
-impl Default for FontRequest {
-    fn default() -> Self {
-        Self {
-            weight: 400,
-            is_italic: false,
-            stretch: 5,
-            axes: Vec::new(),
-        }
-    }
-}
-
-impl FontRequest {
-    /// Whether `font` is so much lighter than asked that it should be thickened.
-    pub fn needs_thickening(&self, font: &Font) -> bool {
-        self.weight >= 600 && font.info.weight.0 < 550 && !font.has_axis(b"wght") && !font.is_colour
-    }
-
-    /// Whether `font` is upright where an italic was asked for.
-    pub fn needs_slanting(&self, font: &Font) -> bool {
-        let can_lean = font.has_axis(b"ital") || font.has_axis(b"slnt");
-        self.is_italic && font.info.style == Style::Normal && !can_lean && !font.is_colour
-    }
-}
 
 /// The fonts that a `font-family` list comes to.
 pub(crate) struct FontChoice {

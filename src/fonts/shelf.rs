@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 use rustybuzz::ttf_parser::{self, Tag};
 use usvg::fontdb::{Database, FaceInfo, Source, Style};
 
-use super::FontRequest;
 use super::font::{Axis, Font, FontBytes};
+use super::request::FontRequest;
 use crate::base::diagnostic::{Code, Diagnostic, Place};
 use crate::files::{FilePath, Files, embedded};
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::base::cache::{Key, KeyBuilder};
 use crate::base::diagnostic::Place;
 use crate::pictures::Picture;
+pub(super) use crate::pictures::user_units;
 
 /// Attributes and style properties alike: the cascade has been applied.
 pub(super) type Attributes = Vec<(Arc<str>, Arc<str>)>;
@@ -317,22 +318,4 @@ pub(super) fn referred_ids<'a>(
             .strip_prefix('#')
     };
     direct.into_iter().chain(urls.filter_map(in_url))
-}
-
-/// A length in user units. A percentage is of `whole`, and an em is `em`.
-pub(super) fn user_units(text: &str, whole: f32, em: f32) -> Option<f32> {
-    use svgtypes::LengthUnit::*;
-    let length: svgtypes::Length = text.trim().parse().ok()?;
-    let unit = match length.unit {
-        None | Px => 1.0,
-        Em => em,
-        Ex => em / 2.0,
-        In => 96.0,
-        Cm => 96.0 / 2.54,
-        Mm => 96.0 / 25.4,
-        Pt => 96.0 / 72.0,
-        Pc => 16.0,
-        Percent => whole / 100.0,
-    };
-    Some(length.number as f32 * unit).filter(|units| units.is_finite())
 }

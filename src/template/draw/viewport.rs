@@ -6,8 +6,8 @@ use usvg::Transform;
 use crate::base::cache::Key;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::units::{Length, Rect, Size};
+use crate::pictures::SvgSize;
 use crate::scene::numbers;
-use crate::template::fill::natural_size;
 use crate::template::node::Node;
 
 /// Editors round a page's size to whole pixels or hundredths of an inch.
@@ -58,9 +58,7 @@ impl Viewport {
             ((page.width / page.height) / (choice.width / choice.height) - 1.0).abs()
                 <= SHAPE_TOLERANCE
         };
-        let has_unit = root
-            .get("width")
-            .is_some_and(|width| width.ends_with(char::is_alphabetic) && !width.ends_with("px"));
+        let has_unit = SvgSize::read(|name| root.get(name)).is_some_and(|own| own.is_physical);
         let is_exact_otherwise = |choice| {
             !has_unit
                 && OTHER_UNITS_PER_INCH
@@ -174,11 +172,11 @@ impl Viewport {
 
 /// The size of a template's page, and its view box.
 pub(in crate::template) fn measure(root: &Node) -> Result<(Size, [f32; 4]), Diagnostic> {
-    let ((width, height), view) = natural_size(root).ok_or_else(|| {
+    let SvgSize { page, view, .. } = SvgSize::read(|name| root.get(name)).ok_or_else(|| {
         Diagnostic::error(Code::PageSize, "this page has no size")
             .at((*root.place).clone())
             .hint("give `<svg>` a `width` and a `height`, such as `width=\"58mm\" height=\"81mm\"`")
     })?;
     let length = |units: f32| Length::inches(f64::from(units) / 96.0);
-    Ok((Size::new(length(width), length(height)), view))
+    Ok((Size::new(length(page.0), length(page.1)), view))
 }

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::Included;
 use super::memo::Memo;
 use crate::base::cache::{Cache, Key, KeyBuilder};
 use crate::base::diagnostic::{Code, Diagnostic, Place};
@@ -10,7 +9,7 @@ use crate::expr::{Interpolation, Scope};
 use crate::files::{self, FilePath, Files};
 use crate::pictures::Picture;
 use crate::template::node::Node;
-use crate::template::read::{Document, Names, Plan, Slot};
+use crate::template::read::{Document, Names, Plan};
 
 const CACHED_BYTES: usize = 16 << 20;
 /// Parsed SVG takes about this many times the room of its text.
@@ -22,17 +21,18 @@ pub(in crate::template) enum Asset {
     Picture(Arc<Picture>),
 }
 
-pub(in crate::template) struct Compiled {
-    pub root: Slot,
-    pub names: Arc<Names>,
-    bytes: usize,
+/// Another file, filled in.
+#[derive(Clone)]
+pub(super) struct Included {
+    pub node: Arc<Node>,
+    pub names: Vec<Arc<Names>>,
 }
 
 pub(in crate::template) struct Library {
     files: Arc<Files>,
     paths: Cache<Result<FilePath, Diagnostic>>,
     assets: Cache<Result<Asset, Diagnostic>>,
-    plans: Cache<Result<Arc<Compiled>, Vec<Diagnostic>>>,
+    plans: Cache<Result<Arc<Plan>, Vec<Diagnostic>>>,
     pub(super) included: Memo<Included>,
     /// Drawings, ready to be put in an `<image>`'s frame.
     pub(super) contents: Cache<Arc<Node>>,
@@ -95,7 +95,7 @@ impl Library {
         document: &Document,
         part: Option<&str>,
         scope: &Scope,
-    ) -> Result<Arc<Compiled>, Vec<Diagnostic>> {
+    ) -> Result<Arc<Plan>, Vec<Diagnostic>> {
         let render = |(class, place): &(Interpolation, Arc<Place>)| {
             class
                 .render(scope)
@@ -113,21 +113,8 @@ impl Library {
             .map(String::as_str)
             .chain(part)
             .for_each(|text| key.text(text));
-        self.plans.get_or_make(key.build(), || {
-            let Plan { root, mut names } = document.plan(&classes, part)?;
-            names.extend(
-                document
-                    .classes
-                    .iter()
-                    .flat_map(|(class, _)| class.names())
-                    .cloned(),
-            );
-            Ok(Arc::new(Compiled {
-                root,
-                names: Arc::new(names),
-                bytes: document.bytes,
-            }))
-        })
+        self.plans
+            .get_or_make(key.build(), || document.plan(&classes, part).map(Arc::new))
     }
 }
 
@@ -136,8 +123,7 @@ fn asset(name: Arc<str>, bytes: Vec<u8>, extension: &str) -> Result<Asset, Diagn
     {
         Ok(Asset::Picture(Arc::new(Picture::new(name, bytes)?)))
     } else {
-        Ok(Asset::Svg(Arc::new(Document::parse(&files::source(
-            name, bytes,
-        )?)?)))
+        let source = files::decode(name, bytes)?.source;
+        Ok(Asset::Svg(Arc::new(Document::parse(&source)?)))
     }
 }

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use simplecss::{AttributeOperator, PseudoClass, StyleSheet};
 
-use super::{Content, Element};
+use super::element::{Content, Element};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::limits;
 use crate::template::node::{self, Attributes};
@@ -104,28 +104,22 @@ fn styled(cursor: Cursor, sheet: &StyleSheet, placeholders: &[(String, &str)]) -
     }
     let child = |(index, child): (usize, &Content)| match child {
         Content::Element(element) if &*element.name == "style" => None,
-        Content::Element(element) => Some(Content::Element(styled(
-            Cursor {
+        Content::Element(element) => {
+            let cursor = Cursor {
                 element,
                 parent: Some(&cursor),
                 index,
                 ..cursor
-            },
-            sheet,
-            placeholders,
-        ))),
+            };
+            Some(Content::Element(styled(cursor, sheet, placeholders)))
+        }
         text => Some(text.clone()),
     };
-    let children = element
-        .children
-        .iter()
-        .enumerate()
-        .filter_map(child)
-        .collect();
+    let children = element.children.iter().enumerate().filter_map(child);
     Element {
         name: element.name.clone(),
         attributes,
-        children,
+        children: children.collect(),
         place: element.place.clone(),
     }
 }
@@ -162,6 +156,8 @@ fn declare(attributes: &mut Attributes, name: &str, value: &str) {
 }
 
 /// The `name: value` pairs of a `style` attribute. A `;` in quotes, brackets or braces stays.
+///
+/// simplecss would drop, in silence, all that follows `font:4px/5px`, `--x:1` or an empty value.
 pub(in crate::template) fn declarations(style: &str) -> impl Iterator<Item = (&str, &str)> {
     let (mut depth, mut quote) = (0_i32, None);
     let ends = move |c: char| {
@@ -232,5 +228,16 @@ impl simplecss::Element for Cursor<'_> {
 
     fn pseudo_class_matches(&self, class: PseudoClass) -> bool {
         class == PseudoClass::FirstChild && self.prev_sibling_element().is_none()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn an_odd_declaration_does_not_hide_the_next() {
+        for odd in ["font:4px/5px Lato", "--x:1", "stroke:", "", "a:'b;c:d'"] {
+            let style = format!("{odd};fill:red");
+            assert_eq!(super::declarations(&style).last(), Some(("fill", "red")));
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! Reads an SVG file, as any editor saved it, into a plan for filling it in.
 
 mod cascade;
+mod element;
 mod plan;
 mod tidy;
 mod xml;
@@ -10,62 +11,11 @@ use std::sync::Arc;
 pub(super) use cascade::declarations;
 pub(super) use plan::{Names, Plan, Slot, Varying};
 
-use super::node::{self, Attributes};
+use super::node;
 use crate::base::diagnostic::{Diagnostic, Place, Source};
 use crate::expr::Interpolation;
+use element::Element;
 pub(super) use xml::too_long;
-
-/// An element as it was written.
-#[derive(Clone)]
-struct Element {
-    name: Arc<str>,
-    attributes: Attributes,
-    children: Vec<Content>,
-    place: Arc<Place>,
-}
-
-#[derive(Clone)]
-enum Content {
-    Element(Element),
-    Text(String, Arc<Place>),
-}
-
-impl Element {
-    fn get(&self, name: &str) -> Option<&str> {
-        node::get(&self.attributes, name)
-    }
-
-    fn elements(&self) -> impl Iterator<Item = &Element> {
-        self.children.iter().filter_map(|child| match child {
-            Content::Element(element) => Some(element),
-            Content::Text(..) => None,
-        })
-    }
-
-    fn elements_mut(&mut self) -> impl Iterator<Item = &mut Element> {
-        self.children.iter_mut().filter_map(|child| match child {
-            Content::Element(element) => Some(element),
-            Content::Text(..) => None,
-        })
-    }
-
-    /// Visits this element and all below it, in document order.
-    fn each<'a>(&'a self, visit: &mut impl FnMut(&'a Element)) {
-        visit(self);
-        self.elements().for_each(|child| child.each(visit));
-    }
-
-    fn each_mut(&mut self, visit: &mut impl FnMut(&mut Element)) {
-        visit(self);
-        self.elements_mut().for_each(|child| child.each_mut(visit));
-    }
-
-    /// The `class` that has to be worked out for each card, if there is one.
-    fn varying_class(&self) -> Option<&str> {
-        self.get("data-set-class")
-            .or(self.get("class").filter(|class| class.contains("{{")))
-    }
-}
 
 /// A parsed file. Classes decide the cascade, so each set of them gets its own [`Plan`].
 pub(super) struct Document {
@@ -108,6 +58,7 @@ impl Document {
         });
         let mut root = cascade::apply(&root).map_err(|fault| vec![fault])?;
         tidy::tidy(&mut root, part).map_err(|fault| vec![fault])?;
-        plan::compile(root)
+        let names = self.classes.iter().flat_map(|(class, _)| class.names());
+        plan::compile(root, names.cloned().collect(), self.bytes)
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
-use super::{Content, Element};
+use super::element::{Content, Element};
 use crate::base::cache::Key;
 use crate::base::diagnostic::{Code, Diagnostic, Place, nearest};
 use crate::expr::{Condition, Interpolation, Loop};
@@ -33,7 +33,9 @@ pub(in crate::template) type Names = BTreeSet<String>;
 pub(in crate::template) struct Plan {
     pub root: Slot,
     /// Every name that the file's own expressions read.
-    pub names: Names,
+    pub names: Arc<Names>,
+    /// The length of the file's text.
+    pub bytes: usize,
 }
 
 pub(in crate::template) enum Slot {
@@ -56,17 +58,16 @@ pub(in crate::template) struct Varying {
     pub constant: OnceLock<Vec<Child>>,
 }
 
-pub(super) fn compile(root: Element) -> Result<Plan, Vec<Diagnostic>> {
-    let mut compiler = Compiler::default();
+/// `names` are those that the file's classes read.
+pub(super) fn compile(root: Element, names: Names, bytes: usize) -> Result<Plan, Vec<Diagnostic>> {
+    let faults = Vec::new();
+    let mut compiler = Compiler { names, faults };
     let root = compiler.element(root);
-    if compiler.faults.is_empty() {
-        Ok(Plan {
-            root,
-            names: compiler.names,
-        })
-    } else {
-        Err(compiler.faults)
+    if !compiler.faults.is_empty() {
+        return Err(compiler.faults);
     }
+    let names = Arc::new(compiler.names);
+    Ok(Plan { root, names, bytes })
 }
 
 impl Plan {
@@ -76,7 +77,6 @@ impl Plan {
     }
 }
 
-#[derive(Default)]
 struct Compiler {
     names: Names,
     faults: Vec<Diagnostic>,

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashMap;
 
-use super::{Content, Element};
+use super::element::{Content, Element};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::template::node::{self, is_definition, referred_ids};
 

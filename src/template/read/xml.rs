@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use roxmltree::{Document, ParsingOptions};
 
-use super::{Content, Element};
+use super::element::{Content, Element};
 use crate::base::diagnostic::{Code, Diagnostic, Source};
 use crate::base::limits;
 use crate::template::node;
@@ -20,11 +20,8 @@ pub(super) fn parse(source: &Source) -> Result<Element, Diagnostic> {
     // An XML declaration has to come first, but people leave blank lines above it.
     let text = source.text.trim_start();
     let skipped = source.text.len() - text.len();
-    check_size(text).map_err(|(at, cause)| {
-        Diagnostic::error(Code::Limit, cause)
-            .at(source.at(skipped + at..skipped + at + 1))
-            .hint("simplify the drawing")
-    })?;
+    check_size(text)
+        .map_err(|(at, cause)| too_much(cause).at(source.at(skipped + at..skipped + at + 1)))?;
     let nodes_limit = 3 * limits::SVG_ELEMENTS as u32;
     let options = ParsingOptions {
         allow_dtd: true,
@@ -69,9 +66,7 @@ fn malformed(source: &Source, skipped: usize, error: &roxmltree::Error) -> Diagn
         .rsplit_once(" at ")
         .map_or(&*message, |(cause, _)| cause);
     let fault = match error {
-        NodesLimitReached => {
-            Diagnostic::error(Code::Limit, too_many()).hint("simplify the drawing")
-        }
+        NodesLimitReached => too_much(too_many()),
         _ => Diagnostic::error(
             Code::SvgSyntax,
             format!("this is not well-formed SVG: {cause}"),
@@ -87,6 +82,10 @@ fn malformed(source: &Source, skipped: usize, error: &roxmltree::Error) -> Diagn
         }),
     };
     fault.at(source.at(skipped + at..skipped + at + 1))
+}
+
+fn too_much(cause: String) -> Diagnostic {
+    Diagnostic::error(Code::Limit, cause).hint("simplify the drawing")
 }
 
 fn too_many() -> String {
@@ -195,9 +194,7 @@ fn convert(
         return Ok(None);
     }
     if depth > limits::SVG_DEPTH {
-        return Err(Diagnostic::error(Code::Limit, too_deep())
-            .at((*place(xml)).clone())
-            .hint("simplify the drawing"));
+        return Err(too_much(too_deep()).at((*place(xml)).clone()));
     }
     let mut attributes = Vec::new();
     for attribute in xml.attributes() {

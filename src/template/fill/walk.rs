@@ -1,41 +1,20 @@
-//! Follows an `href` to a picture, a drawing or a shared part, and builds it into the face.
+//! Walks a plan for one card, and on through each `href` to a picture, a drawing or a shared part.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::library::Asset;
-use super::{Filler, Included};
+use super::filler::Filler;
+use super::framing::{content, in_frame, showing, sized, upright};
+use super::library::{Asset, Included};
+use super::values;
 use crate::base::cache::Key;
 use crate::base::diagnostic::{Code, Diagnostic, Place};
+use crate::base::limits;
 use crate::expr::Scope;
 use crate::files::FilePath;
-use crate::fonts::DEFAULT_FAMILY;
-use crate::pictures::Picture;
-use crate::template::node::{self, Child, Link, Node, Parts, user_units};
-use crate::template::read::{Document, Names, Plan};
-
-/// What a drawing in an `<image>` starts from, whatever the template around it has set.
-const FRESH_STYLE: [(&str, &str); 17] = [
-    ("fill", "black"),
-    ("fill-opacity", "1"),
-    ("fill-rule", "nonzero"),
-    ("stroke", "none"),
-    ("stroke-width", "1"),
-    ("stroke-opacity", "1"),
-    ("stroke-linecap", "butt"),
-    ("stroke-linejoin", "miter"),
-    ("stroke-miterlimit", "4"),
-    ("stroke-dasharray", "none"),
-    ("paint-order", "normal"),
-    ("font-family", DEFAULT_FAMILY),
-    ("font-size", "16"),
-    ("font-weight", "normal"),
-    ("font-style", "normal"),
-    ("letter-spacing", "0"),
-    ("text-anchor", "start"),
-];
-const FRAME: [&str; 5] = ["x", "y", "width", "height", "preserveAspectRatio"];
+use crate::template::node::{self, Child, Link, Node, Parts, Reads};
+use crate::template::read::{Document, Plan, Slot, Varying};
 
 impl Filler<'_> {
     /// A whole file as an `svg` element. A finished picture is wrapped in one.
@@ -61,13 +40,118 @@ impl Filler<'_> {
         self.framed(image, Key::of(path.as_str()), asset, path, scope)
     }
 
-    /// Finishes an element, with whatever its `href` leads to.
-    pub(super) fn linked(
+    /// Adds what a slot comes to on this card, and gives what that depended on.
+    fn slot(&mut self, slot: &Slot, file: &FilePath, scope: &Scope, out: &mut Vec<Child>) -> Reads {
+        match slot {
+            Slot::Fixed(child) => {
+                self.keep(child, out);
+                0
+            }
+            Slot::Text(text, place, reads) => {
+                if let Some(text) = self.accept(text.render(scope), place)
+                    && self.spend(text.len() / 100, 0, place)
+                {
+                    out.push(Child::Text(text.into()));
+                }
+                *reads
+            }
+            Slot::Element(varying) => {
+                if let Some(children) = varying.constant.get() {
+                    children.iter().for_each(|child| self.keep(child, out));
+                    return 0;
+                }
+                let (first, faults) = (out.len(), self.faults.len());
+                let reads = self.varying(varying, file, scope, out);
+                if reads == 0 && self.faults.len() == faults && self.work <= limits::SVG_ELEMENTS {
+                    _ = varying.constant.set(out[first..].to_vec());
+                }
+                reads
+            }
+        }
+    }
+
+    fn varying(
         &mut self,
-        mut parts: Parts,
+        varying: &Varying,
         file: &FilePath,
         scope: &Scope,
+        out: &mut Vec<Child>,
+    ) -> Reads {
+        let mut reads = varying.parts.own_reads;
+        let Some(repeat) = &varying.repeat else {
+            out.extend(
+                self.element(varying, file, scope, &mut reads)
+                    .map(Child::Element),
+            );
+            return reads;
+        };
+        let faults = self.faults.len();
+        for turn in self
+            .accept(repeat.turns(scope), &varying.parts.place)
+            .unwrap_or_default()
+        {
+            if let Some(node) = self.element(varying, file, &turn, &mut reads) {
+                let is_own = |id: &str| varying.turn_ids.iter().any(|own| **own == *id);
+                let needs_own_ids = !varying.turn_ids.is_empty();
+                out.push(Child::Element(if needs_own_ids {
+                    node.with_suffix(&is_own, &node.key.short())
+                } else {
+                    node
+                }));
+            }
+            if self.faults.len() > faults || self.work > limits::SVG_ELEMENTS {
+                break;
+            }
+        }
+        reads
+    }
+
+    fn element(
+        &mut self,
+        varying: &Varying,
+        file: &FilePath,
+        scope: &Scope,
+        reads: &mut Reads,
     ) -> Option<Arc<Node>> {
+        let place = &*varying.parts.place;
+        if !self.spend(1 + varying.parts.attribute_bytes() / 1000, 1, place) {
+            return None;
+        }
+        if let Some(condition) = &varying.condition
+            && !self.accept(condition.holds(scope), place)?
+        {
+            return None;
+        }
+        let mut parts = varying.parts.clone();
+        let faults = self.faults.len();
+        for (name, value) in &varying.values {
+            let set = value.render(scope).and_then(|value| {
+                values::set(&mut parts.attributes, name, &value).map(|()| value.len())
+            });
+            if let Some(length) = self.accept(set, place) {
+                self.spend(length / 100, 0, place);
+            }
+        }
+        let is_sound = self.faults.len() == faults;
+        self.depth += 1;
+        for child in &varying.children {
+            let before = parts.children.len();
+            let child_reads = self.slot(child, file, scope, &mut parts.children);
+            *reads |= child_reads;
+            if matches!(parts.children.get(before), Some(Child::Text(_))) {
+                parts.own_reads |= child_reads;
+            }
+        }
+        let outer_reads = std::mem::take(&mut self.link_reads);
+        let node = is_sound.then(|| self.linked(parts, file, scope)).flatten();
+        self.depth -= 1;
+        *reads |= self.link_reads;
+        self.link_reads |= outer_reads;
+        node
+    }
+
+    /// Finishes an element, with whatever its `href` leads to.
+    fn linked(&mut self, mut parts: Parts, file: &FilePath, scope: &Scope) -> Option<Arc<Node>> {
         let is_linked = parts.get("href").is_some_and(|href| !href.starts_with('#'));
         let Some(href) = is_linked
             .then(|| node::take(&mut parts.attributes, "href"))
@@ -247,121 +331,4 @@ impl Filler<'_> {
             }
         }
     }
-
-    fn note_names(&mut self, more: Vec<Arc<Names>>) {
-        for names in more {
-            if !self.names.iter().any(|known| Arc::ptr_eq(known, &names)) {
-                self.names.push(names);
-            }
-        }
-    }
-}
-
-fn showing(mut image: Parts, picture: Arc<Picture>) -> Parts {
-    let href = picture.key.short();
-    image.link = Some(Link::Picture(picture));
-    image.with("href", href)
-}
-
-/// An `svg` element that shows a picture the way up that its camera meant.
-fn upright(picture: Arc<Picture>, place: &Arc<Place>) -> Arc<Node> {
-    let ((stored_width, stored_height), (width, height)) =
-        (picture.pixels, picture.upright_pixels());
-    let (w, h) = (i64::from(width), i64::from(height));
-    let [a, b, c, d, e, f] = match picture.orientation {
-        2 => [-1, 0, 0, 1, w, 0],
-        3 => [-1, 0, 0, -1, w, h],
-        4 => [1, 0, 0, -1, 0, h],
-        5 => [0, 1, 1, 0, 0, 0],
-        6 => [0, 1, -1, 0, w, 0],
-        7 => [0, -1, -1, 0, w, h],
-        8 => [0, -1, 1, 0, 0, h],
-        _ => [1, 0, 0, 1, 0, 0],
-    };
-    let image = Parts::new("image", place)
-        .with("width", stored_width)
-        .with("height", stored_height);
-    let image = showing(
-        image.with("transform", format!("matrix({a} {b} {c} {d} {e} {f})")),
-        picture,
-    );
-    Parts::new("svg", place)
-        .with("width", width)
-        .with("height", height)
-        .holding(image.build())
-        .build()
-}
-
-/// An `svg` element's size in user units, and its view box.
-pub(in crate::template) fn natural_size(root: &Parts) -> Option<((f32, f32), [f32; 4])> {
-    let view = root
-        .get("viewBox")
-        .and_then(|text| text.parse::<svgtypes::ViewBox>().ok());
-    let view = view.map(|view| [view.x, view.y, view.w, view.h].map(|number| number as f32));
-    let side = |name| {
-        root.get(name)
-            .filter(|text| !text.contains('%'))
-            .and_then(|text| user_units(text, 0.0, 16.0))
-    };
-    let size = match (side("width"), side("height"), view) {
-        (Some(width), Some(height), _) => (width, height),
-        (Some(width), None, Some([_, _, w, h])) => (width, width * h / w),
-        (None, Some(height), Some([_, _, w, h])) => (height * w / h, height),
-        (_, _, view) => (view?[2], view?[3]),
-    };
-    let view = view.unwrap_or([0.0, 0.0, size.0, size.1]);
-    let is_sound = |side: f32| side > 1e-6 && side < 1e9;
-    [size.0, size.1, view[2], view[3]]
-        .into_iter()
-        .all(is_sound)
-        .then_some((size, view))
-}
-
-/// Gives a frame whichever sides it lacks, from the size of what it shows.
-fn sized(frame: Parts, (width, height): (f32, f32)) -> Parts {
-    let given = |name| {
-        frame
-            .get(name)
-            .filter(|text| *text != "auto")
-            .map(|text| user_units(text, 0.0, 16.0).unwrap_or_default())
-    };
-    match (given("width"), given("height")) {
-        (Some(_), Some(_)) => frame,
-        (Some(given), None) => frame.with("height", given * height / width),
-        (None, Some(given)) => frame.with("width", given * width / height),
-        (None, None) => frame.with("width", width).with("height", height),
-    }
-}
-
-/// Turns `<image>` into a group that shows the `content` of `root` in the image's frame.
-fn in_frame(mut image: Parts, root: &Node, content: Arc<Node>) -> Arc<Node> {
-    let mut frame = Parts::new("svg", &image.place);
-    for name in FRAME {
-        frame.attributes.extend(
-            node::take(&mut image.attributes, name)
-                .filter(|value| &**value != "auto")
-                .map(|value| (name.into(), value)),
-        );
-    }
-    if let Some((size, [x, y, w, h])) = natural_size(root) {
-        frame = sized(frame, size).with("viewBox", format!("{x} {y} {w} {h}"));
-    }
-    (image.name, image.is_unit) = ("g".into(), true);
-    image.children = vec![Child::Element(frame.holding(content).build())];
-    image.build()
-}
-
-/// An `svg` element as a group that takes nothing from the template around it.
-fn content(root: &Node) -> Arc<Node> {
-    let mut content = root.to_parts();
-    content.name = "g".into();
-    content
-        .attributes
-        .retain(|(name, _)| !FRAME.contains(&&**name) && &**name != "viewBox");
-    for (name, value) in FRESH_STYLE {
-        if content.get(name).is_none() {
-            content.attributes.push((name.into(), value.into()));
-        }
-    }
-    content.build()
 }
