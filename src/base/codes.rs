@@ -110,7 +110,7 @@ pub(crate) enum Code {
     PlaytestSlapCard,
     /// The preview cannot start, or cannot go on.
     Preview,
-    /// An earlier PDF does not say which cards it holds.
+    /// An earlier PDF does not say which cards it holds, or leaves a card in doubt.
     Reprint,
     /// A last row that says "Total" and adds up a column was not read.
     RowTotal,
@@ -217,6 +217,7 @@ impl Code {
                     | Self::MarkdownHtml
                     | Self::MarksNoRoom
                     | Self::PlaytestSlapCard
+                    | Self::Reprint
                     | Self::RowTotal
                     | Self::SheetGuessed
                     | Self::SizeGuessed

@@ -9,7 +9,7 @@ use super::press_args::PressArgs;
 use super::progress::with_bar;
 use super::sheet_args::SheetArgs;
 use super::source::{DeckArgs, LookArgs};
-use crate::base::diagnostic::{Diagnostic, Diagnostics, counted};
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, counted};
 use crate::base::presets::{self, Flip, Layout, Part, Sides};
 use crate::impose::Order;
 use crate::job::{self, Print, Printed};
@@ -59,11 +59,7 @@ pub(super) fn run(args: Args, console: &mut Console) -> Outcome {
         sets: args.copies,
         numbers_sets: args.number_sets,
         scaling: None,
-        earlier: args
-            .changed_since
-            .as_deref()
-            .map(Record::read)
-            .transpose()?,
+        earlier: args.changed_since.as_deref().map(read_record).transpose()?,
     };
     if args.cut_files && print.choices.sides == Some(Sides::Back) {
         let cause =
@@ -116,6 +112,18 @@ pub(super) fn run(args: Args, console: &mut Console) -> Outcome {
         words += &format!(" Cut files: {}.", names.join(", "));
     }
     console.say(format_args!("{}: {words}", path.display()))
+}
+
+fn read_record(pdf: &Path) -> Result<Record, Diagnostic> {
+    let bytes = std::fs::read(pdf).map_err(|error| {
+        let cause = format!(
+            "cannot tell which cards are in `{}`: {error}",
+            pdf.display()
+        );
+        Diagnostic::error(Code::Reprint, cause)
+            .hint("give `--changed-since` a PDF that `deckpress build` wrote")
+    })?;
+    Record::from_pdf(&pdf.to_string_lossy(), &bytes)
 }
 
 /// Writes the cut files that belong beside a PDF, and gives their names.

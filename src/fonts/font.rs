@@ -79,10 +79,15 @@ impl Font {
         } else {
             0.8
         };
+        // Stored PDFs rest on this key, so tags join it only where the values do not tell the axes.
+        let is_unclear = axes.len() < usize::from(face.variation_axes().len())
+            && axes.iter().any(|(tag, _)| tag != b"wght" && tag != b"wdth");
+        let tags = axes.iter().filter(|_| is_unclear);
         let settings: Vec<f32> = axes
             .iter()
             .map(|(_, value)| *value)
             .chain([info.index as f32])
+            .chain(tags.map(|(tag, _)| f32::from_le_bytes(*tag)))
             .collect();
         let key = Key::of((**parsed.borrow_owner()).as_ref()).and_numbers(&settings);
         Some(Self {

@@ -88,7 +88,7 @@ pub(crate) fn compose(
         .map(|to| to.face_bleed(&chosen, options.bleed));
     let (faces, faults) = Faces::new(deck, scaled_bleed.unwrap_or(options.bleed));
     let mut survey = Survey::new(&faces, faults, print.policy);
-    let mut copies = copies(&chosen, print, &mut survey, progress)?;
+    let mut copies = copies(&chosen, print, options.sides, &mut survey, progress)?;
     copies.retain(|_| wanted.cards);
     let items: Vec<Item> = copies
         .iter()
@@ -145,10 +145,9 @@ pub(crate) fn compose(
     let warnings = survey.finish(&chosen).into_warnings()?;
     binder.rest().for_each(take);
     let mut record = Record::default();
-    copies
-        .iter()
-        .filter_map(|(card, _)| survey.look(card))
-        .for_each(|look| record.add(look, 1));
+    for (card, _) in &copies {
+        record.add(&card.id, survey.looks(card), options.sides, 1);
+    }
     print
         .earlier
         .iter()
@@ -169,6 +168,7 @@ pub(crate) fn compose(
 fn copies<'a>(
     chosen: &[&'a Card],
     print: &Print,
+    sides: Sides,
     survey: &mut Survey,
     progress: Progress,
 ) -> Result<Vec<Piece<'a>>, Diagnostic> {
@@ -184,21 +184,21 @@ fn copies<'a>(
     }
     let mut earlier = print.earlier.clone();
     if earlier.is_some() {
-        survey.draw(chosen, progress);
+        survey.draw(chosen, earlier.as_ref(), progress);
     }
     let mut copies = Vec::new();
     for set in 1..=sets {
         for card in chosen {
-            let printed = earlier
-                .as_mut()
-                .zip(survey.look(card))
-                .map_or(0, |(earlier, look)| earlier.take(look, card.count));
+            let printed = earlier.as_mut().map_or(0, |earlier| {
+                earlier.take(&card.id, survey.looks(card), sides, card.count)
+            });
             copies.extend(std::iter::repeat_n(
                 (*card, set),
                 (card.count - printed) as usize,
             ));
         }
     }
+    survey.add(earlier.iter().flat_map(Record::doubts));
     Ok(copies)
 }
 

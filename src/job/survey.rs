@@ -6,12 +6,14 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Progress;
-use crate::base::cache::{Key, KeyBuilder};
+use crate::base::cache::KeyBuilder;
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Severity, counted, some_of};
 use crate::base::parallel::in_order;
 use crate::base::presets::Side;
 use crate::deck::{Card, Deck};
+use crate::output::record::Record;
 use crate::rules;
+use crate::scene::Look;
 use crate::template::{Drawn, Faces};
 
 const FACES_PER_BATCH: usize = 128;
@@ -50,7 +52,7 @@ pub(crate) fn check(deck: &Arc<Deck>, policy: Policy, progress: Progress) -> Rep
     let mut survey = Survey::new(&faces, faults, policy);
     survey.add(super::parts::check(&faces));
     let cards: Vec<&Card> = deck.cards.iter().collect();
-    survey.draw(&cards, progress);
+    survey.draw(&cards, None, progress);
     survey.finish(&cards)
 }
 
@@ -58,18 +60,18 @@ pub(crate) fn check(deck: &Arc<Deck>, policy: Policy, progress: Progress) -> Rep
 pub(super) struct Sighting {
     card: usize,
     side: Side,
-    fingerprint: Option<Key>,
+    look: Option<Look>,
     diagnostics: Vec<Diagnostic>,
 }
 
 impl Sighting {
     /// Takes the diagnostics out of `drawn`.
     pub fn new(deck: &Deck, card: &Card, side: Side, drawn: &mut Drawn) -> Self {
-        let fingerprint = drawn.face.as_ref().map(|face| face.fingerprint);
+        let look = drawn.face.as_ref().map(|face| face.look());
         Self {
             card: deck.index_of(card),
             side,
-            fingerprint,
+            look,
             diagnostics: std::mem::take(&mut drawn.diagnostics),
         }
     }
@@ -83,8 +85,8 @@ pub(super) struct Survey<'a> {
     has_failed: bool,
     /// After a limit is passed, each further card could take as long to refuse.
     has_given_up: bool,
-    /// For each card of the deck, each side that has been drawn, and its fingerprint.
-    seen: Vec<[Option<Option<Key>>; 2]>,
+    /// For each card of the deck, each side that has been drawn, and its look.
+    seen: Vec<[Option<Option<Look>>; 2]>,
 }
 
 impl<'a> Survey<'a> {
@@ -139,15 +141,11 @@ impl<'a> Survey<'a> {
         for Sighting {
             card,
             side,
-            fingerprint,
+            look,
             diagnostics,
         } in sightings
         {
-            if !self.has_given_up
-                && self.seen[card][side as usize]
-                    .replace(fingerprint)
-                    .is_none()
-            {
+            if !self.has_given_up && self.seen[card][side as usize].replace(look).is_none() {
                 self.add(diagnostics);
             }
         }
@@ -158,8 +156,8 @@ impl<'a> Survey<'a> {
         }
     }
 
-    /// Draws whichever sides of these cards have not been seen.
-    pub fn draw(&mut self, cards: &[&Card], progress: Progress) {
+    /// Draws whichever sides of these cards have not been seen, to be looked up in `earlier`.
+    pub fn draw(&mut self, cards: &[&Card], earlier: Option<&Record>, progress: Progress) {
         let faces = self.faces;
         let sides = cards
             .iter()
@@ -172,12 +170,12 @@ impl<'a> Survey<'a> {
             .filter(|_| !self.has_given_up)
             .collect();
         let look = |&(card, side): &(&Card, Side)| {
-            Sighting::new(
-                &faces.deck,
-                card,
-                side,
-                &mut faces.card(card, side).unwrap_or_default(),
-            )
+            let mut drawn = faces.card(card, side).unwrap_or_default();
+            let mut sighting = Sighting::new(&faces.deck, card, side, &mut drawn);
+            if let Some((earlier, face)) = earlier.zip(drawn.face) {
+                sighting.look = Some(earlier.look(&face));
+            }
+            sighting
         };
         let mut done = 0;
         in_order(&unseen, FACES_PER_BATCH, look, |_, sighting| {
@@ -188,14 +186,13 @@ impl<'a> Survey<'a> {
     }
 
     /// How a card looks on both sides, once it has been drawn.
-    pub fn look(&self, card: &Card) -> Option<Key> {
-        let [front, back] = self.seen[self.faces.deck.index_of(card)];
-        Some(front??.and(back.flatten().unwrap_or_default()))
+    pub fn looks(&self, card: &Card) -> [Option<Look>; 2] {
+        self.seen[self.faces.deck.index_of(card)].map(Option::flatten)
     }
 
     /// Ends with the checks that compare faces. `cards` are those that were chosen.
     pub fn finish(&mut self, cards: &[&Card]) -> Report {
-        self.draw(cards, &|_, _| {});
+        self.draw(cards, None, &|_, _| {});
         if !self.has_given_up {
             let back = |index: usize| {
                 let draw = || {
@@ -203,12 +200,12 @@ impl<'a> Survey<'a> {
                         self.faces
                             .card(&self.faces.deck.cards[index], Side::Back)?
                             .face?
-                            .fingerprint,
+                            .look(),
                     )
                 };
                 self.seen[index][Side::Back as usize]
                     .unwrap_or_else(draw)
-                    .map(|key| key.0)
+                    .map(|look| look.fingerprint.0)
             };
             let verdict = rules::same_backs(&self.faces.deck, &back);
             self.proved.extend(verdict.proved);
@@ -243,10 +240,10 @@ impl<'a> Survey<'a> {
             key.build()
         };
         let (mut first_with, mut twins) = (FxHashMap::default(), Vec::new());
-        for (card, look) in cards
-            .iter()
-            .filter_map(|card| Some((*card, self.look(card)?)))
-        {
+        for (card, look) in cards.iter().filter_map(|card| {
+            let [front, back] = self.looks(card).map(|look| Some(look?.fingerprint));
+            Some((*card, (front?, back)))
+        }) {
             let first = *first_with.entry(look).or_insert(card);
             if first.id != card.id && fields(first) != fields(card) {
                 twins.push((first, card));

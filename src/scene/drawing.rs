@@ -36,8 +36,8 @@ pub(crate) struct Facts {
     /// What each text paints, and its smallest font size.
     pub texts: Vec<(Rect, f32, Arc<Place>)>,
     pub remarks: Vec<Diagnostic>,
-    /// Of the fonts that usvg drew with.
-    pub fonts: Key,
+    /// What stands for it in a version 1 list of cards: keys of its elements and of its fonts.
+    pub version_1: Option<[Key; 2]>,
 }
 
 impl Drawing {

@@ -12,6 +12,7 @@ mod text;
 
 pub(crate) use drawing::{Drawing, Facts, PictureKinds};
 pub(crate) use face::{Face, Layer, PlacedFace};
+pub(crate) use fingerprint::Look;
 pub(crate) use geometry::{Turn, mapped, matrix, numbers, stretch};
 pub(crate) use page::Page;
 pub(crate) use path::{Colour, Mark, Pen, Segment, Shade, Stroke, path_data};

@@ -23,7 +23,7 @@ pub(super) fn measure(
     nodes: &[Arc<Node>],
     pictures: &[(Arc<Picture>, Arc<Place>)],
     remarks: Vec<Diagnostic>,
-    fonts: Key,
+    version_1: [Key; 2],
 ) -> Facts {
     let remarks = remarks
         .into_iter()
@@ -32,7 +32,7 @@ pub(super) fn measure(
     let mut gauge = Gauge {
         facts: Facts {
             remarks,
-            fonts,
+            version_1: Some(version_1),
             ..Facts::default()
         },
         nodes,

@@ -27,6 +27,8 @@ pub(super) struct Document {
 struct Lender<'a> {
     fonts: &'a Fonts,
     lent: Vec<(ID, Arc<Font>, Option<Arc<FontChoice>>)>,
+    /// Of every answer so far: the same fonts may be lent for other words.
+    choices: Key,
     remarks: Vec<Diagnostic>,
 }
 
@@ -37,6 +39,7 @@ impl Lender<'_> {
         choice: Option<Arc<FontChoice>>,
         database: &mut Arc<Database>,
     ) -> ID {
+        self.choices = self.choices.and(font.key);
         if let Some((id, ..)) = self.lent.iter().find(|(_, lent, _)| lent.key == font.key) {
             return *id;
         }
@@ -87,14 +90,15 @@ impl Lender<'_> {
 }
 
 impl Document {
-    /// Gives the tree, remarks on its fonts, and a key of those fonts.
+    /// Gives the tree, remarks on its fonts, and keys of those fonts and of each choice of one.
     pub(super) fn parse(
         &self,
         kind: PictureKinds,
-    ) -> Result<(Tree, Vec<Diagnostic>, Key), Diagnostic> {
+    ) -> Result<(Tree, Vec<Diagnostic>, [Key; 2]), Diagnostic> {
         let lender = Mutex::new(Lender {
             fonts: &self.fonts,
             lent: Vec::new(),
+            choices: Key::default(),
             remarks: Vec::new(),
         });
         // usvg's own resolvers would read any path on the disk.
@@ -132,7 +136,8 @@ impl Document {
             .lent
             .iter()
             .fold(Key::default(), |key, (_, font, _)| key.and(font.key));
-        Ok((tree, std::mem::take(&mut lender.remarks), fonts))
+        let keys = [fonts, lender.choices];
+        Ok((tree, std::mem::take(&mut lender.remarks), keys))
     }
 }
 

@@ -34,7 +34,9 @@ impl Painter<'_> {
         nodes.iter().for_each(|node| key.key(node.key));
         key.text("");
         definitions.iter().for_each(|node| key.key(node.key));
-        let key = key.build();
+        let elements = key.build();
+        // An ancestor and an empty group have the same key.
+        let key = elements.and_numbers(&[ancestors.len() as f32]);
         self.drawings.0.get_or_make(key, || {
             let mut own = FxHashMap::default();
             nodes.iter().for_each(|node| {
@@ -65,10 +67,12 @@ impl Painter<'_> {
                 pictures,
                 fonts: self.typesetter.fonts.clone(),
             };
-            let (tree, mut remarks, fonts) = document.parse(&|picture| picture.kind())?;
+            let (tree, mut remarks, [fonts, choices]) =
+                document.parse(&|picture| picture.kind())?;
             remarks.extend(effects::check(&tree)?);
             remarks.extend(sizes.remarks.into_iter().chain(passed_over));
-            let facts = facts::measure(&tree, nodes, &document.pictures, remarks, fonts);
+            let facts =
+                facts::measure(&tree, nodes, &document.pictures, remarks, [elements, fonts]);
             let pictures: usize = document
                 .pictures
                 .iter()
@@ -76,7 +80,7 @@ impl Painter<'_> {
                 .sum();
             let bytes = 2000 + 2 * document.svg.len() + BYTES_PER_ELEMENT * sizes.total + pictures;
             Ok(Arc::new(Drawing {
-                key,
+                key: key.and(choices),
                 tree,
                 remake: (pictures > 0)
                     .then_some(Box::new(move |kinds| Some(document.parse(kinds).ok()?.0))),
