@@ -92,7 +92,7 @@ impl Deck {
     /// If an expression cannot be worked out, or there are too few cards to draw from.
     pub fn odds(&self, draw: usize, matching: &str, only: Option<&str>) -> Result<Odds, Error> {
         let pile = self.inner().select(only)?;
-        let hits = self.inner().matching_option("--where", matching, &pile)?;
+        let hits = self.inner().matching_option("where", matching, &pile)?;
         let cards = copies(&pile);
         if draw > cards {
             let cause = format!("cannot draw {draw} from {}", counted(cards, "card"));

@@ -7,14 +7,14 @@ use indexmap::IndexMap;
 
 use super::file::{Entries, Setting};
 use super::loader::{LoadOptions, Loader};
-use crate::base::diagnostic::{Code, Diagnostic, some_of};
+use crate::base::diagnostic::{Code, Diagnostic, Placed, some_of};
 use crate::expr::Value;
 
 /// The language of a deck that names none.
 const DEFAULT_LANGUAGE: &str = "en";
 
-fn table(entries: Option<&Entries<Value>>) -> Value {
-    let entries = entries.into_iter().flat_map(|entries| &entries.0);
+fn table(entries: &[(Arc<str>, Placed<Value>)]) -> Value {
+    let entries = entries.iter();
     Value::table(entries.map(|(key, placed)| (key.clone(), placed.value.clone())))
 }
 
@@ -34,43 +34,35 @@ pub(super) fn text(
     let Some(first) = languages.first() else {
         let own = default.get().map_or(DEFAULT_LANGUAGE, String::as_str);
         // A spreadsheet or template may still choose its words by `deck.lang`.
-        return (
-            options.lang.as_deref().unwrap_or(own).to_owned(),
-            table(None),
-        );
+        let code = options.lang.as_deref().unwrap_or(own);
+        return (code.to_owned(), table(&[]));
     };
-    check_same_keys(text, loader);
+    check_same_keys(languages, loader);
     let mut find = |wanted: &str, place| {
         let found = (languages.iter()).find(|(code, _)| is_same_language(code, wanted));
         let codes: Vec<&str> = languages.iter().map(|(code, _)| &**code).collect();
         let missing = || {
-            Diagnostic::error(
-                Code::LanguageUnknown,
-                format!("this deck has no `[text.{wanted}]`"),
-            )
-            .hint(format!(
-                "choose from {}, or add that table",
-                some_of(&codes, 20)
-            ))
+            let cause = format!("this deck has no `[text.{wanted}]`");
+            let hint = format!("choose from {}, or add that table", some_of(&codes, 20));
+            Diagnostic::error(Code::LanguageUnknown, cause).hint(hint)
         };
         loader.accept(place, found.ok_or_else(missing))
     };
     let own = default.placed().and_then(|it| find(&it.value, &it.place));
     let asked = (options.lang.as_ref()).and_then(|lang| find(lang, &first.1.place));
     let (code, words) = asked.or(own).unwrap_or(first);
-    (code.to_string(), table(Some(&words.value)))
+    (code.to_string(), table(&words.value.0))
 }
 
 /// Reports each key that one language has and another lacks.
-fn check_same_keys(text: &Setting<Entries<Entries<Value>>>, loader: &mut Loader) {
+fn check_same_keys(languages: &[(Arc<str>, Placed<Entries<Value>>)], loader: &mut Loader) {
     const MOST_LANGUAGES_REPORTED: usize = 20;
-    let languages = text.entries();
     // Each key gets a number, found by its table's number and its own name.
     let mut all = IndexMap::new();
     let mut own_keys = Vec::new();
     for (code, words) in languages {
         let mut own = HashSet::new();
-        number_keys(&table(Some(&words.value)), None, code, &mut all, &mut own);
+        number_keys(&table(&words.value.0), None, code, &mut all, &mut own);
         own_keys.push(own);
     }
     let dotted = |number: usize| {
@@ -135,7 +127,7 @@ pub(super) fn data(
     saves_ink: bool,
     loader: &mut Loader,
 ) -> Value {
-    let plain = table(data.get());
+    let plain = table(data.entries());
     let mut replaced = plain.clone();
     if !data.is_faulty() {
         for (key, placed) in low_ink.entries() {

@@ -118,7 +118,7 @@ impl Deck {
         Expression::parse(&composed(text))
             .map_err(Diagnostic::into_usage)
             .and_then(|test| self.matching(&test, cards, &mut Work::for_deck()))
-            .map_err(|fault| fault.note(format!("in {}", option(name.trim_start_matches('-')))))
+            .map_err(|fault| fault.note(format!("in {}", option(name))))
     }
 
     /// Those of `cards` of which `test` is true.

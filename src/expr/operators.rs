@@ -9,32 +9,27 @@ use super::value::Value;
 use super::work::Work;
 use crate::base::diagnostic::{Code, Diagnostic, counted};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
 pub(super) enum Arithmetic {
+    #[strum(to_string = "+")]
     Add,
+    #[strum(to_string = "-")]
     Subtract,
+    #[strum(to_string = "*")]
     Multiply,
+    #[strum(to_string = "/")]
     Divide,
+    #[strum(to_string = "//")]
     FloorDivide,
+    #[strum(to_string = "%")]
     Remainder,
+    #[strum(to_string = "**")]
     Power,
+    #[strum(to_string = "~")]
     Join,
 }
 
 impl Arithmetic {
-    fn symbol(self) -> &'static str {
-        match self {
-            Self::Add => "+",
-            Self::Subtract => "-",
-            Self::Multiply => "*",
-            Self::Divide => "/",
-            Self::FloorDivide => "//",
-            Self::Remainder => "%",
-            Self::Power => "**",
-            Self::Join => "~",
-        }
-    }
-
     pub fn apply(self, left: &Value, right: &Value, work: &mut Work) -> Result<Value, Diagnostic> {
         use Value::{Lacking, List, Text};
         match (self, left, right) {
@@ -67,8 +62,8 @@ impl Arithmetic {
                 } else {
                     "join text with `~`; only numbers can be calculated with"
                 };
-                let (symbol, found) = (self.symbol(), value.described());
-                fault(format!("`{symbol}` needs numbers, not {found}")).hint(hint)
+                let found = value.described();
+                fault(format!("`{self}` needs numbers, not {found}")).hint(hint)
             }),
         };
         let (a, b) = (number(left)?, number(right)?);
@@ -87,7 +82,7 @@ impl Arithmetic {
             Self::Power => a.powf(b),
         };
         if !result.is_finite() {
-            let cause = format!("`{left} {} {right}` has no answer", self.symbol());
+            let cause = format!("`{left} {self} {right}` has no answer");
             return Err(fault(cause).hint("do not divide by zero, and keep numbers below 1e308"));
         }
         Ok(Value::Float(result))
@@ -196,26 +191,18 @@ pub(super) fn item<'a>(
         |cause: String| Diagnostic::error(Code::KeyMissing, format!("`{written}` {cause}"));
     let position = |length: usize| {
         let index = key.as_int().ok_or_else(|| {
-            missing(format!(
-                "is {}, so it has no key `{}`",
-                container.described(),
-                key.brief()
-            ))
-            .hint("only a table has keys; a list's items are numbered from 0")
+            let (found, key) = (container.described(), key.brief());
+            missing(format!("is {found}, so it has no key `{key}`"))
+                .hint("only a table has keys; a list's items are numbered from 0")
         })?;
-        usize::try_from(if index < 0 {
+        let from_start = usize::try_from(if index < 0 {
             index + length as i64
         } else {
             index
-        })
-        .ok()
-        .filter(|index| *index < length)
-        .ok_or_else(|| {
-            missing(format!(
-                "has {}, so no item {index}",
-                counted(length, "item")
-            ))
-            .hint("items are numbered from 0")
+        });
+        from_start.ok().filter(|at| *at < length).ok_or_else(|| {
+            let items = counted(length, "item");
+            missing(format!("has {items}, so no item {index}")).hint("items are numbered from 0")
         })
     };
     match (container, key) {

@@ -11,7 +11,7 @@ use rustc_hash::FxBuildHasher;
 use unicode_normalization::UnicodeNormalization;
 
 /// Keys in their written order.
-pub(crate) type Table = IndexMap<Arc<str>, Value, FxBuildHasher>;
+type Keyed = IndexMap<Arc<str>, Value, FxBuildHasher>;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Value {
@@ -23,7 +23,7 @@ pub(crate) enum Value {
     /// A cell such as `007` or `TRUE`: its text, and the number or boolean that it means.
     Typed(Arc<(Box<str>, Value)>),
     List(Arc<[Value]>),
-    Table(Arc<Table>),
+    Table(Arc<Keyed>),
     /// The named field, on a card that lacks it. It is false, equals nothing and cannot be printed.
     Lacking(Arc<str>),
 }

@@ -36,32 +36,27 @@ impl Allowance {
     }
 }
 
+fn too_many(holder: &str, most: usize, things: &str) -> Diagnostic {
+    let cause = format!("{holder} more than the limit of {most} {things}");
+    Diagnostic::error(Code::Limit, cause)
+}
+
 pub(super) fn too_many_cells() -> Diagnostic {
-    let cause = format!(
-        "the deck's spreadsheets have more than the limit of {} cells",
-        limits::CELLS
-    );
-    Diagnostic::error(Code::Limit, cause).hint("remove the columns that no card needs")
+    too_many("the deck's spreadsheets have", limits::CELLS, "cells")
+        .hint("remove the columns that no card needs")
 }
 
 pub(crate) fn too_many_cards() -> Diagnostic {
-    let cause = format!(
-        "the deck has more than the limit of {} cards",
-        limits::CARDS
-    );
-    Diagnostic::error(Code::Limit, cause).hint("copies count too; split it into several decks")
+    too_many("the deck has", limits::CARDS, "cards")
+        .hint("copies count too; split it into several decks")
 }
 
 pub(crate) fn too_many_fields() -> Diagnostic {
-    let cause = format!(
-        "the deck has more than the limit of {} fields",
-        limits::FIELDS
-    );
-    Diagnostic::error(Code::Limit, cause).hint("remove the columns or fields that no card needs")
+    too_many("the deck has", limits::FIELDS, "fields")
+        .hint("remove the columns or fields that no card needs")
 }
 
 pub(crate) fn too_much_in_fields() -> Diagnostic {
-    let most = limits::FIELD_BYTES >> 20;
-    let cause = format!("the cards' fields hold more than the limit of {most} MiB");
-    Diagnostic::error(Code::Limit, cause).hint("move what cards share into `[data]`")
+    let most = (limits::FIELD_BYTES >> 20) as usize;
+    too_many("the cards' fields hold", most, "MiB").hint("move what cards share into `[data]`")
 }

@@ -70,11 +70,9 @@ pub(super) fn could_mark_thousands(text: &str, mark: char) -> Option<bool> {
 pub(super) fn meaning(text: &str, decimals: Decimals) -> Option<Value> {
     let digits = unsigned(text);
     if !digits.starts_with(|c: char| c.is_ascii_digit() || c == '.') {
-        let flag = [false, true].into_iter().zip(["false", "true"]);
-        return (flag
-            .into_iter()
-            .find(|(_, word)| word.eq_ignore_ascii_case(text)))
-        .map(|(flag, _)| Value::Bool(flag));
+        let is_named =
+            |flag: &bool| text.eq_ignore_ascii_case(if *flag { "true" } else { "false" });
+        return [false, true].into_iter().find(is_named).map(Value::Bool);
     }
     let sign = if text.starts_with(['-', '−']) {
         -1

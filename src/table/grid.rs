@@ -30,6 +30,16 @@ pub(super) struct Line {
     pub width: Option<usize>,
 }
 
+impl Line {
+    fn position(&self, column: u32) -> Result<usize, usize> {
+        self.cells.binary_search_by_key(&column, |cell| cell.0)
+    }
+
+    pub fn cell(&self, column: u32) -> Option<&Value> {
+        Some(&self.cells[self.position(column).ok()?].1)
+    }
+}
+
 /// One column of a merged cell.
 pub(super) struct Merge {
     pub column: u32,
@@ -62,29 +72,17 @@ impl Grid {
     /// Gives each filled row that a merged cell spans that cell's value, as the sheet shows it.
     pub fn fill_down(&mut self, merges: impl IntoIterator<Item = Merge>) -> Result<(), Diagnostic> {
         for Merge { column, rows } in merges {
-            let first = self
-                .lines
-                .partition_point(|line| line.number < *rows.start());
-            let position = |line: &Line| {
-                line.cells
-                    .binary_search_by_key(&column, |(column, _)| *column)
-            };
-            let top = self
-                .lines
-                .get(first)
-                .filter(|line| line.number == *rows.start());
-            let Some(value) = top.and_then(|line| Some(line.cells[position(line).ok()?].1.clone()))
-            else {
+            let (top, bottom) = rows.into_inner();
+            let first = self.lines.partition_point(|line| line.number < top);
+            let end = self.lines.partition_point(|line| line.number <= bottom);
+            let line = self.lines.get(first).filter(|line| line.number == top);
+            let Some(value) = line.and_then(|line| line.cell(column)).cloned() else {
                 continue;
             };
-            for index in first + 1
-                ..self
-                    .lines
-                    .partition_point(|line| line.number <= *rows.end())
-            {
+            for index in first + 1..end {
                 self.count(&value)?;
                 let line = &mut self.lines[index];
-                match position(line) {
+                match line.position(column) {
                     Err(_) if line.cells.len() >= limits::FIELDS => {
                         return Err(too_many_fields());
                     }

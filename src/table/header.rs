@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::grid::{Grid, Line, letters};
 use super::layout;
 use super::options::ReadOptions;
-use super::rows::{Own, Role, Row, Table, field_name, own};
+use super::rows::{Own, Role, Row, Table, field_name};
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Place, counted};
 use crate::expr::Value;
 
@@ -144,7 +144,7 @@ fn columns(
             faults.push(fault.at(place.clone()));
             is_sound = false;
         }
-        let own = match (own(&name), &counter) {
+        let own = match (name.parse().ok(), &counter) {
             (_, Some(counter)) if *counter == name => Some(Own::Count),
             (Some(Own::Count), Some(_)) => None,
             (own, _) => own,

@@ -2,7 +2,7 @@
 
 use super::grid::Line;
 use super::options::ReadOptions;
-use super::rows::{field_name, own};
+use super::rows::{Own, field_name};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::expr::Value;
 
@@ -53,11 +53,8 @@ pub(super) fn header(lines: &[Line], options: &ReadOptions) -> Result<usize, Dia
 }
 
 fn could_be_title(line: &Line, next: &Line) -> bool {
-    let names_own = |line: &Line| {
-        line.cells
-            .iter()
-            .any(|(_, cell)| own(&field_name(&cell.to_string())).is_some())
-    };
+    let is_own = |(_, cell): &(u32, Value)| field_name(&cell.to_string()).parse::<Own>().is_ok();
+    let names_own = |line: &Line| line.cells.iter().any(is_own);
     let first = line.cells[0].1.as_str().unwrap_or_default();
     let is_remark = line.cells.len() == 1 || first.starts_with("# ") || first.ends_with(':');
     let is_set_apart = next.number > line.number + 1;
@@ -87,13 +84,7 @@ pub(super) fn ends_with_totals(lines: &[Line]) -> bool {
         .partition(|(_, cell)| cell.as_number().is_none());
     let [(_, word)] = words[..] else { return false };
     let is_sum = |(column, total): &&(u32, Value)| {
-        let cell = |line: &Line| {
-            let at = line
-                .cells
-                .binary_search_by_key(column, |(column, _)| *column)
-                .ok()?;
-            line.cells[at].1.as_number()
-        };
+        let cell = |line: &Line| line.cell(*column)?.as_number();
         Value::Float(above.iter().filter_map(cell).sum()).equals(total)
     };
     let word = word.to_string().to_lowercase();

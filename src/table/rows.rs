@@ -17,7 +17,8 @@ pub(crate) struct Table {
 }
 
 /// The columns that are not fields.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Own {
     Id,
     Count,
@@ -84,14 +85,4 @@ impl Table {
 pub(super) fn field_name(header: &str) -> String {
     let words: Vec<&str> = header.split_whitespace().collect();
     words.join("_").to_lowercase()
-}
-
-pub(super) fn own(name: &str) -> Option<Own> {
-    Some(match name {
-        "id" => Own::Id,
-        "count" => Own::Count,
-        "front" => Own::Front,
-        "back" => Own::Back,
-        _ => return None,
-    })
 }

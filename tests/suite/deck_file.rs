@@ -205,6 +205,18 @@ fn odds_are_shown_as_percentages_and_refuse_an_impossible_hand() {
     );
 }
 
+#[test]
+fn a_date_is_text_in_a_field() {
+    let folder = deck("[[cards]]\nid = \"{{ day }}\"\nfields = { day = 1979-05-27 }");
+    assert_eq!(ids(&folder, &[]), ["1979-05-27"]);
+}
+
+#[test]
+fn allow_takes_any_warning_in_any_letter_case() {
+    let folder = deck("[check]\nallow = [\" Box-Notch \", \"markdown-html\"]\n[[cards]]");
+    assert_eq!(ids(&folder, &[]), ["card-1"]);
+}
+
 /// Every key of every table in a schema.
 fn keys(schema: &Value, found: &mut Vec<String>) {
     if let Some(properties) = schema["properties"].as_object() {

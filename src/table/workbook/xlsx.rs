@@ -21,22 +21,17 @@ pub(super) fn read(
     wanted: Option<&Placed<String>>,
 ) -> Result<Grid, Diagnostic> {
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
-    let chosen = workbook
-        .sheets_metadata()
-        .iter()
-        .find(|sheet| match wanted {
-            Some(wanted) => is_named(&sheet.name, wanted),
-            None => is_visible(sheet),
-        });
-    let sheet = chosen
-        .ok_or_else(|| no_such_sheet(wanted, &workbook.sheet_names()))?
-        .name
-        .clone();
+    let sheets = workbook.sheets_metadata().to_vec();
+    let is_chosen =
+        |sheet: &&Sheet| wanted.map_or(is_visible(sheet), |wanted| is_named(&sheet.name, wanted));
+    let Some(Sheet { name: sheet, .. }) = sheets.iter().find(is_chosen) else {
+        return Err(no_such_sheet(wanted, &workbook.sheet_names()));
+    };
     let mut formats = Formats::new(workbook.has_1904_epoch());
     let mut grid = grid_of(file, wanted);
     let (mut has_empty_cells, mut shared_bytes) = (false, 0);
 
-    let mut cells = workbook.worksheet_cells_reader(&sheet).map_err(damaged)?;
+    let mut cells = workbook.worksheet_cells_reader(sheet).map_err(damaged)?;
     while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(damaged)? {
         let (row, column) = (cell.get_position().0 as usize + 1, cell.get_position().1);
         let format = formats.of(style, cells.styles());
@@ -67,21 +62,14 @@ pub(super) fn read(
     }
     drop(cells);
     if has_empty_cells {
-        refuse_formulas_without_results(&mut workbook, &sheet, &grid)?;
+        refuse_formulas_without_results(&mut workbook, sheet, &grid)?;
     }
-    let merged = workbook
-        .merge_cells_by_sheet_name(&sheet)
-        .map_err(damaged)?;
+    let merged = workbook.merge_cells_by_sheet_name(sheet).map_err(damaged)?;
     grid.fill_down(merged.iter().map(|area| Merge {
         column: area.start.1,
         rows: area.start.0 as usize + 1..=area.end.0 as usize + 1,
     }))?;
-    match workbook
-        .sheets_metadata()
-        .iter()
-        .filter(|sheet| is_visible(sheet))
-        .nth(1)
-    {
+    match sheets.iter().filter(|sheet| is_visible(sheet)).nth(1) {
         Some(other) if looks_like_notes(&grid, wanted) => doubted(grid, &other.name),
         _ => Ok(grid),
     }
@@ -100,12 +88,8 @@ fn refuse_formulas_without_results(
     let mut cells = workbook.worksheet_cells_reader(sheet).map_err(damaged)?;
     while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(damaged)? {
         if cell.formula.is_some() && matches!(cell.value, DataRef::Empty) {
-            return Err(without_value(
-                grid,
-                cell.pos.0 as usize + 1,
-                cell.pos.1,
-                None,
-            ));
+            let (row, column) = cell.pos;
+            return Err(without_value(grid, row as usize + 1, column, None));
         }
     }
     Ok(())
