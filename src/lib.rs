@@ -12,22 +12,32 @@
 //! # Ok::<(), deckpress::Error>(())
 //! ```
 //!
-//! Faults come back as [`Diagnostic`] values. Only [`cli`] writes to the terminal, and only to the
+//! Faults come back as [`Diagnostic`] values. Only `cli` writes to the terminal, and only to the
 //! streams that it is given.
+//!
+//! | Cargo feature, on by default | adds |
+//! |---|---|
+//! | `save` | writing output to disk, whole or not at all |
+//! | `press` | CMYK PDF/X-1a |
+//! | `cli` | the command line, and messages that name options as its flags |
+//! | `preview` | the command line's live page |
 
 mod api;
 mod base;
+#[cfg(feature = "cli")]
 pub mod cli;
 mod deck;
+mod engine;
 mod expr;
 mod files;
 mod fonts;
 mod impose;
-mod job;
+mod options;
 mod output;
 mod parts;
 mod pictures;
 mod playtest;
+#[cfg(feature = "preview")]
 mod preview;
 mod rules;
 mod scene;
@@ -36,5 +46,3 @@ mod template;
 mod typeset;
 
 pub use api::*;
-pub use base::diagnostic::{Diagnostic, Severity};
-pub use base::presets::{Flip, Layout};

@@ -1,128 +1,36 @@
-//! The library's public face. Everything here is a promise, so it is small, and it hides the stages.
+//! The library's public face, and all that the command line and the preview use. Everything here is a
+//! promise, so it hides the stages.
 
 mod card;
+mod deck;
+mod error;
+mod export;
 mod inspect;
 mod options;
+mod pages;
+mod print;
 pub mod referee;
+#[cfg(feature = "save")]
+mod save;
+mod starter;
 pub mod wording;
 
-use std::fmt;
-use std::path::Path;
-use std::sync::Arc;
-
 pub use card::{Card, FieldValue};
+pub use deck::{CheckOptions, Deck, OpenOptions};
+pub use error::Error;
+pub use export::{Export, File};
 pub use inspect::{Composition, CrossTable, Distribution, Odds, ValueCount};
-pub use options::{OpenOptions, PdfOptions};
+pub use options::{ExportOptions, PdfOptions};
+pub use pages::{Face, Page, Pages};
+pub use print::{Handling, Pdf, Summary, calibration, papers};
+#[cfg(feature = "save")]
+pub use save::{abandon_output, save_new_deck};
+pub use starter::{built_in_decks, new_deck, schema};
 
-use crate::base::diagnostic::{Diagnostic, Diagnostics};
-use crate::job::{self, Policy};
-use crate::{deck, files};
+pub use crate::base::diagnostic::{Code, Diagnostic, Severity};
+pub use crate::base::presets::{Flip, Format, Layout, Marks, Order, Part, Side, Sides};
+pub use crate::engine::{Progress, Report};
+pub use crate::options::Service;
 
-/// A deck that has been read. Its templates are read when it is checked or printed.
-#[derive(Clone, Debug)]
-pub struct Deck(Arc<deck::Deck>);
-
-impl Deck {
-    /// Opens a `.toml` file, a folder that holds `deck.toml`, or a built-in deck such as `rpsls`.
-    ///
-    /// # Errors
-    /// Gives every fault found in the deck file and its spreadsheets.
-    pub fn open(deck: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::open_with(deck, &OpenOptions::default())
-    }
-
-    /// As [`Deck::open`], in another language, with less ink or with a wider root.
-    ///
-    /// # Errors
-    /// As [`Deck::open`].
-    pub fn open_with(deck: impl AsRef<Path>, options: &OpenOptions) -> Result<Self, Error> {
-        let located = files::locate(deck.as_ref(), options.0.root.as_deref())
-            .map_err(|fault| Error::new(fault.into()))?;
-        deck::load(located, &options.0)
-            .map(|deck| Self(Arc::new(deck)))
-            .map_err(Error::new)
-    }
-
-    /// The name that the deck gives itself.
-    pub fn name(&self) -> &str {
-        &self.0.name
-    }
-
-    pub(crate) fn inner(&self) -> &Arc<deck::Deck> {
-        &self.0
-    }
-
-    /// Proves the deck's rules and draws every face. Gives the warnings.
-    ///
-    /// # Errors
-    /// Gives all that was found, if any of it is a fault.
-    pub fn check(&self) -> Result<Vec<Diagnostic>, Error> {
-        job::check(&self.0, Policy::default(), &|_, _| {})
-            .into_warnings()
-            .map_err(Error::new)
-    }
-
-    /// Checks the deck and lays it out on sheets. The same deck always gives the same bytes.
-    ///
-    /// # Errors
-    /// As [`Deck::check`], or if the options cannot be met.
-    pub fn pdf(&self, options: &PdfOptions) -> Result<Pdf, Error> {
-        let print = options
-            .to_print()
-            .map_err(|fault| Error::new(fault.into()))?;
-        let (bytes, printed) = job::pdf(&self.0, &print, &|_, _| {}).map_err(Error::new)?;
-        Ok(Pdf {
-            bytes,
-            pages: printed.pages,
-            warnings: printed.warnings,
-        })
-    }
-}
-
-/// Finished sheets.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Pdf {
-    /// The file's contents.
-    pub bytes: Vec<u8>,
-    /// How many pages it has.
-    pub pages: usize,
-    /// Advice on the deck.
-    pub warnings: Vec<Diagnostic>,
-}
-
-/// Why a deck could not be read or printed. `Display` shows each diagnostic with its source line.
-#[derive(Clone, Debug)]
-pub struct Error(Vec<Diagnostic>);
-
-impl Error {
-    fn new(found: Diagnostics) -> Self {
-        Self(found.into_vec())
-    }
-
-    /// At least one error, and any warnings that were found along with it.
-    pub fn diagnostics(&self) -> &[Diagnostic] {
-        &self.0
-    }
-}
-
-impl From<Diagnostics> for Error {
-    fn from(found: Diagnostics) -> Self {
-        Self::new(found)
-    }
-}
-
-impl From<Diagnostic> for Error {
-    fn from(fault: Diagnostic) -> Self {
-        Self(vec![fault])
-    }
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let shown: Vec<String> = self.0.iter().map(ToString::to_string).collect();
-        out.write_str(&shown.join("\n\n"))
-    }
-}
-
-impl std::error::Error for Error {}
+/// For work whose progress nobody watches.
+pub const UNWATCHED: Progress = &|_, _| std::ops::ControlFlow::Continue(());

@@ -1,110 +1,279 @@
-//! The choices that a caller of the library can make. Each mirrors an option of the command.
+//! What a caller can ask for. Each method mirrors the command's option of the same name.
 
 use std::path::PathBuf;
 
-use crate::base::diagnostic::Diagnostic;
-use crate::base::presets::{self, Flip, Layout, Part};
-use crate::deck::LoadOptions;
-use crate::job::Print;
-
-/// How to read a deck.
-#[derive(Clone, Debug, Default)]
-#[must_use]
-pub struct OpenOptions(pub(super) LoadOptions);
-
-impl OpenOptions {
-    /// Takes the deck's words from `[text.CODE]`.
-    pub fn lang(mut self, code: impl Into<String>) -> Self {
-        self.0.lang = Some(code.into());
-        self
-    }
-
-    /// Uses the deck's ink-saving art.
-    pub fn low_ink(mut self, low_ink: bool) -> Self {
-        self.0.low_ink = low_ink;
-        self
-    }
-
-    /// Lets the deck read any file under this folder.
-    pub fn root(mut self, folder: impl Into<PathBuf>) -> Self {
-        self.0.root = Some(folder.into());
-        self
-    }
-}
+use super::Error;
+use crate::base::diagnostic::{Diagnostic, option};
+use crate::base::presets::{self, Flip, Format, Layout, Marks, Order, Part, Sides};
+use crate::base::units::Length;
+use crate::options::{self, Asked, Input, Service};
 
 /// What to print, and how. What is not set comes from the deck's `[print]` table.
+///
+/// Lengths are written with their unit, as in `3mm` or `0.125in`. A value that cannot be read is an
+/// error when the options are used.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct PdfOptions {
-    paper: Option<String>,
-    layout: Option<Layout>,
-    flip: Option<Flip>,
-    only: Option<String>,
-    all_parts: Option<bool>,
-    force: bool,
+    asked: Asked,
+    faults: Vec<(&'static str, String)>,
+}
+
+/// Which images to make, and how. Values are written as for [`PdfOptions`].
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct ExportOptions {
+    asked: Asked,
+    faults: Vec<(&'static str, String)>,
+}
+
+/// The methods that both kinds of options have.
+macro_rules! shared {
+    () => {
+        /// Puts out only the cards of which this is true, such as `cost > 3`.
+        pub fn only(self, expression: impl Into<String>) -> Self {
+            self.with(|asked| asked.only = Some(expression.into()))
+        }
+
+        /// Turns failed rules and overflowing text into warnings.
+        pub fn force(self, force: bool) -> Self {
+            self.with(|asked| asked.policy.is_forced = force)
+        }
+
+        /// Fails on warnings too.
+        pub fn strict(self, strict: bool) -> Self {
+            self.with(|asked| asked.policy.is_strict = strict)
+        }
+
+        /// Which sides to put out.
+        pub fn sides(self, sides: Sides) -> Self {
+            self.with(|asked| asked.sides = Some(sides))
+        }
+
+        /// How much bleed to put out. Sheets have the deck's by default, and images none.
+        pub fn bleed(self, length: impl Into<String>) -> Self {
+            self.read(
+                "bleed",
+                Length::parse_non_negative(&length.into()),
+                |asked| &mut asked.bleed,
+            )
+        }
+
+        /// Makes what this card printer asks for.
+        pub fn service(self, service: Service) -> Self {
+            self.with(|asked| asked.service = Some(service))
+        }
+
+        /// Scales the cards to a size that the service sells, such as `poker`.
+        pub fn service_size(self, size: impl Into<String>) -> Self {
+            self.with(|asked| asked.service_size = Some(size.into()))
+        }
+
+        fn with(mut self, change: impl FnOnce(&mut Asked)) -> Self {
+            change(&mut self.asked);
+            self
+        }
+
+        /// Keeps a value, or else its fault, in place of any given before.
+        fn read<T>(
+            mut self,
+            name: &'static str,
+            value: Result<T, String>,
+            slot: fn(&mut Asked) -> &mut Option<T>,
+        ) -> Self {
+            self.faults.retain(|(other, _)| *other != name);
+            *slot(&mut self.asked) = value.map_err(|cause| self.faults.push((name, cause))).ok();
+            self
+        }
+
+        pub(super) fn asked(&self) -> Result<&Asked, Error> {
+            self.faults
+                .first()
+                .map_or(Ok(&self.asked), |(name, cause)| {
+                    Err(Diagnostic::usage(cause)
+                        .note(format!("in {}", option(name)))
+                        .into())
+                })
+        }
+    };
 }
 
 impl PdfOptions {
+    shared!();
+
     /// A paper's name, such as `letter`, or its size, such as `200x280mm`.
     pub fn paper(self, paper: impl Into<String>) -> Self {
-        Self {
-            paper: Some(paper.into()),
-            ..self
-        }
+        self.read("paper", presets::paper(&paper.into()), |asked| {
+            &mut asked.paper
+        })
+    }
+
+    /// The edge that the printer cannot reach, which stays blank.
+    pub fn margin(self, length: impl Into<String>) -> Self {
+        self.read(
+            "margin",
+            Length::parse_non_negative(&length.into()),
+            |asked| &mut asked.margin,
+        )
+    }
+
+    /// Blank paper between one card's bleed and the next.
+    pub fn gap(self, length: impl Into<String>) -> Self {
+        self.read("gap", Length::parse_non_negative(&length.into()), |asked| {
+            &mut asked.gap
+        })
+    }
+
+    /// Draws guides for rounding the corners to this radius.
+    pub fn corners(self, radius: impl Into<String>) -> Self {
+        self.read(
+            "corners",
+            Length::parse_non_negative(&radius.into()),
+            |asked| &mut asked.corner_radius,
+        )
+    }
+
+    /// Turns each back page clockwise, then moves it right and down, as in `1mm,-0.5mm,0.2`.
+    pub fn offset(self, offset: impl Into<String>) -> Self {
+        self.read("offset", offset.into().parse(), |asked| &mut asked.offset)
     }
 
     /// How cards are arranged on the paper.
     pub fn layout(self, layout: Layout) -> Self {
-        Self {
-            layout: Some(layout),
-            ..self
-        }
+        self.with(|asked| asked.layout = Some(layout))
     }
 
     /// The edge about which the printer turns the paper.
     pub fn flip(self, flip: Flip) -> Self {
-        Self {
-            flip: Some(flip),
-            ..self
-        }
+        self.with(|asked| asked.flip = Some(flip))
     }
 
-    /// Prints only the cards of which this is true, such as `cost > 3`.
-    pub fn only(self, expression: impl Into<String>) -> Self {
-        Self {
-            only: Some(expression.into()),
-            ..self
-        }
+    /// The order of the pages.
+    pub fn order(self, order: Order) -> Self {
+        self.with(|asked| asked.order = Some(order))
+    }
+
+    /// What shows where to cut.
+    pub fn marks(self, marks: Marks) -> Self {
+        self.with(|asked| asked.marks = Some(marks))
+    }
+
+    /// Which parts of the game to print.
+    pub fn parts(self, parts: impl IntoIterator<Item = Part>) -> Self {
+        let parts = Some(Vec::from_iter(parts)).filter(|parts| !parts.is_empty());
+        self.read(
+            "parts",
+            parts.ok_or("name at least one part".into()),
+            |asked| &mut asked.parts,
+        )
     }
 
     /// Prints the rulebook and the box as well as the cards, or only the cards.
     pub fn all_parts(self, all_parts: bool) -> Self {
-        Self {
-            all_parts: Some(all_parts),
-            ..self
+        self.parts([if all_parts { Part::All } else { Part::Cards }])
+    }
+
+    /// Prints this many sets.
+    pub fn copies(self, sets: u32) -> Self {
+        let sets = (sets > 0)
+            .then_some(sets)
+            .ok_or("give a number from 1".into());
+        self.read("copies", sets, |asked| &mut asked.sets)
+    }
+
+    /// Puts the set's number on each front, so that mixed sets can be sorted.
+    pub fn number_sets(self, number: bool) -> Self {
+        self.with(|asked| asked.numbers_sets = number)
+    }
+
+    /// Also makes the cuts, for a cutting machine: [`Summary::cut_files`](super::Summary::cut_files).
+    pub fn cut_files(self, cut_files: bool) -> Self {
+        self.with(|asked| asked.cut_files = cut_files)
+    }
+
+    /// Prints only the cards that this earlier build lacks.
+    pub fn changed_since(self, pdf: impl Into<PathBuf>) -> Self {
+        self.with(|asked| asked.earlier = input(pdf, None))
+    }
+
+    /// As [`Self::changed_since`], for a PDF in memory. Messages call it `name`.
+    pub fn changed_since_bytes(self, name: &str, pdf: &[u8]) -> Self {
+        self.with(|asked| asked.earlier = input(name, Some(pdf)))
+    }
+
+    /// Writes CMYK PDF/X-1a for a print shop. That needs the Cargo feature `press`.
+    pub fn press(self, press: bool) -> Self {
+        self.with(|asked| asked.press = press)
+    }
+
+    /// The press's CMYK profile, in place of Coated FOGRA39.
+    pub fn icc(self, profile: impl Into<PathBuf>) -> Self {
+        self.with(|asked| asked.icc = input(profile, None))
+    }
+
+    /// As [`Self::icc`], for a profile in memory. Messages call it `name`.
+    pub fn icc_bytes(self, name: &str, profile: &[u8]) -> Self {
+        self.with(|asked| asked.icc = input(name, Some(profile)))
+    }
+
+    /// The most that the four inks may add up to, as a percentage from 100 to 400.
+    pub fn ink_limit(self, percent: u16) -> Self {
+        let percent = (100..=400).contains(&percent).then_some(percent);
+        self.read(
+            "ink-limit",
+            percent.ok_or("give a whole percentage from 100 to 400".into()),
+            |asked| &mut asked.ink_limit,
+        )
+    }
+
+    /// Checks the values, and with a deck, that they can go together and with its `[print]` table.
+    ///
+    /// # Errors
+    /// Names the first option at fault.
+    pub fn validate(&self, deck: Option<&super::Deck>) -> Result<(), Error> {
+        let asked = self.asked()?;
+        if let Some(deck) = deck.map(super::Deck::inner) {
+            options::for_sheets(asked, &deck.print, deck.bleed)?;
         }
+        Ok(())
+    }
+}
+
+impl ExportOptions {
+    shared!();
+
+    /// The kind of file. The default is PNG.
+    pub fn format(self, format: Format) -> Self {
+        self.with(|asked| asked.format = Some(format))
     }
 
-    /// Turns failed rules and overflowing text into warnings.
-    pub fn force(self, force: bool) -> Self {
-        Self { force, ..self }
+    /// Pixels per inch. The default is 300.
+    pub fn dpi(self, dpi: f64) -> Self {
+        let dpi = (dpi >= 1.0 && dpi.is_finite()).then_some(dpi);
+        self.read(
+            "dpi",
+            dpi.ok_or("give a number from 1, such as 300".into()),
+            |asked| &mut asked.dpi,
+        )
     }
 
-    pub(super) fn to_print(&self) -> Result<Print, Diagnostic> {
-        let mut print = Print::default();
-        print.choices.paper = self
-            .paper
-            .as_deref()
-            .map(presets::paper)
-            .transpose()
-            .map_err(Diagnostic::usage)?;
-        print.choices.layout = self.layout;
-        print.choices.flip = self.flip;
-        print.only = self.only.clone();
-        print.parts = self
-            .all_parts
-            .map(|all| vec![if all { Part::All } else { Part::Cards }]);
-        print.policy.is_forced = self.force;
-        Ok(print)
+    /// The web folder that Tabletop Simulator will load the images from.
+    pub fn url(self, folder: impl Into<String>) -> Self {
+        self.with(|asked| asked.url = Some(folder.into()))
     }
+
+    /// Checks the values, and that they can go together.
+    ///
+    /// # Errors
+    /// Names the first option at fault.
+    pub fn validate(&self) -> Result<(), Error> {
+        Ok(options::for_images(self.asked()?).map(drop)?)
+    }
+}
+
+fn input(path: impl Into<PathBuf>, bytes: Option<&[u8]>) -> Option<Input> {
+    Some(Input {
+        path: path.into(),
+        bytes: bytes.map(Into::into),
+    })
 }

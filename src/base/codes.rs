@@ -5,7 +5,8 @@ use strum::{EnumMessage, IntoStaticStr, VariantArray};
 /// A kind of diagnostic. Its name is the variant's, as in `text-small`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumMessage, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
-pub(crate) enum Code {
+#[non_exhaustive]
+pub enum Code {
     /// Art ends before the bleed does, so its edges are extended.
     BleedShort,
     /// The box's thumb notch cuts into text on its back.
@@ -156,6 +157,8 @@ pub(crate) enum Code {
     SizeGuessed,
     /// With no deck file, the artwork does not tell the card's size.
     SizeUnknown,
+    /// A program that uses the library stopped the work before it was done.
+    Stopped,
     /// There are warnings, and the check is strict.
     Strict,
     /// An SVG element or file includes itself.
@@ -189,17 +192,17 @@ pub(crate) enum Code {
 }
 
 impl Code {
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         self.into()
     }
 
     /// What has gone wrong, in a sentence or two.
-    pub fn meaning(self) -> &'static str {
+    pub(crate) fn meaning(self) -> &'static str {
         self.get_documentation().unwrap_or_default()
     }
 
     /// Whether a diagnostic of this kind is ever a warning.
-    pub fn can_warn(self) -> bool {
+    pub(crate) fn can_warn(self) -> bool {
         self.is_failed_rule()
             || matches!(
                 self,
@@ -230,7 +233,7 @@ impl Code {
     }
 
     /// Whether this says that a rule does not hold. A rule that cannot be checked has another code.
-    pub fn is_failed_rule(self) -> bool {
+    pub(crate) fn is_failed_rule(self) -> bool {
         matches!(
             self,
             Self::RuleComplete

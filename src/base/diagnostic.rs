@@ -7,7 +7,7 @@ use std::sync::Arc;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use indexmap::{IndexMap, IndexSet};
 
-pub(crate) use super::codes::Code;
+pub use super::codes::Code;
 
 /// How much a [`Diagnostic`] matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -129,7 +129,8 @@ impl Diagnostic {
         self.0.code.name()
     }
 
-    pub(crate) fn kind(&self) -> Code {
+    /// The same as [`Self::code`], to match on.
+    pub fn kind(&self) -> Code {
         self.0.code
     }
 
@@ -155,6 +156,26 @@ impl Diagnostic {
     /// The line or spreadsheet row at fault, counted from 1.
     pub fn line(&self) -> Option<usize> {
         self.0.place.as_ref()?.line()
+    }
+
+    /// The ids of all the cards that have the fault.
+    pub fn cards(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.0.cards.iter().map(|id| &**id)
+    }
+
+    /// Further facts, a line to each.
+    pub fn notes(&self) -> &[String] {
+        &self.0.notes
+    }
+
+    /// The way out, which JSON calls `hint`.
+    pub fn hint_text(&self) -> Option<&str> {
+        self.0.hint.as_deref()
+    }
+
+    /// As `Display` shows it, with a terminal's colours.
+    pub fn styled(&self) -> String {
+        self.render(&Renderer::styled())
     }
 
     pub(crate) fn error(code: Code, cause: impl Into<String>) -> Self {
@@ -222,24 +243,12 @@ impl Diagnostic {
         }
     }
 
-    pub(crate) fn is_error(&self) -> bool {
+    /// Whether this is a fault, and not advice.
+    pub fn is_error(&self) -> bool {
         self.0.severity == Severity::Error
     }
 
-    pub(crate) fn to_json(&self) -> serde_json::Value {
-        serde_json::json!({
-            "severity": if self.is_error() { "error" } else { "warning" },
-            "code": self.code(),
-            "message": self.message(),
-            "file": self.file(),
-            "line": self.line(),
-            "cards": self.0.cards.iter().map(|id| &**id).collect::<Vec<_>>(),
-            "notes": self.0.notes,
-            "hint": self.0.hint,
-        })
-    }
-
-    pub(crate) fn render(&self, renderer: &Renderer) -> String {
+    fn render(&self, renderer: &Renderer) -> String {
         let level = if self.is_error() {
             Level::ERROR
         } else {
@@ -269,6 +278,23 @@ impl Diagnostic {
             .iter()
             .map(|hint| Level::HELP.message(printable(hint)));
         renderer.render(&[group.elements(notes).elements(hint)])
+    }
+}
+
+/// As `deckpress check` writes it in JSON.
+impl serde::Serialize for Diagnostic {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let json = serde_json::json!({
+            "severity": if self.is_error() { "error" } else { "warning" },
+            "code": self.code(),
+            "message": self.message(),
+            "file": self.file(),
+            "line": self.line(),
+            "cards": self.cards().collect::<Vec<_>>(),
+            "notes": self.notes(),
+            "hint": self.hint_text(),
+        });
+        json.serialize(serializer)
     }
 }
 
@@ -378,6 +404,15 @@ pub(crate) fn option(name: &str) -> String {
         format!("`--{name}`")
     } else {
         format!("`{name}`")
+    }
+}
+
+/// `a`, `a and b`, `a, b and c`.
+pub fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
+    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => items.concat(),
     }
 }
 

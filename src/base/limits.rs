@@ -90,7 +90,3 @@ pub(crate) const PRINTED_CARDS: usize = 1_000_000;
 pub(crate) const RULEBOOK_BYTES: u64 = MIB;
 /// Lists, call-outs and paragraphs inside one another in a rulebook.
 pub(crate) const RULEBOOK_DEPTH: usize = 16;
-/// Pages that the preview shows. Its PDF has them all.
-pub(crate) const PREVIEW_PAGES: usize = 200;
-/// The longer side of a picture in the preview, in pixels.
-pub(crate) const PREVIEW_PIXELS: u32 = 4_000;

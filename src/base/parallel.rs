@@ -4,14 +4,6 @@ use std::ops::ControlFlow;
 
 use rayon::prelude::*;
 
-/// Makes this thread one of the pool's, so that there are no more busy threads than cores. It must
-/// then be the only one that starts work: on one core, no other could be served while it waits.
-pub(crate) fn join_pool() {
-    _ = rayon::ThreadPoolBuilder::new()
-        .use_current_thread()
-        .build_global();
-}
-
 /// Calls `make` for every item on the thread pool, and `take` for each result in turn on this thread.
 ///
 /// One batch is made while the last is taken, so no more than two are in memory.

@@ -1,9 +1,10 @@
 //! The printer's words, which deck files and the command line share: named sizes and layouts.
 
-use clap::ValueEnum;
-
 use crate::base::diagnostic::nearest;
-use crate::base::units::Size;
+use crate::base::units::{Length, Size};
+
+/// How far a cutting machine's marks lie from the paper's edge.
+pub(crate) const REGISTRATION_INSET: Length = Length::mm(10.0);
 
 pub(crate) const PAPERS: &[(&str, Size)] = &[
     ("a5", Size::mm(148.0, 210.0)),
@@ -72,7 +73,8 @@ fn named_size(text: &str, presets: &[(&str, Size)], what: &str) -> Result<Size, 
 }
 
 /// How cards are arranged on the paper.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 #[derive(strum::IntoStaticStr, strum::VariantArray)]
 #[strum(serialize_all = "kebab-case")]
@@ -89,7 +91,8 @@ pub enum Layout {
 }
 
 /// The edge about which the printer turns the paper.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 #[derive(strum::IntoStaticStr, strum::VariantArray)]
 #[strum(serialize_all = "kebab-case")]
@@ -102,13 +105,16 @@ pub enum Flip {
 }
 
 /// One of the things that make up a game.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, ValueEnum, strum::IntoStaticStr, strum::VariantArray,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
 #[strum(serialize_all = "kebab-case")]
-pub(crate) enum Part {
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Part {
+    /// The sheets of cards
     Cards,
+    /// The rules, as pages
     Rulebook,
+    /// A tuck box, to cut and fold
     Box,
     /// The cards, the box, and the rulebook if the deck has one
     All,
@@ -116,15 +122,18 @@ pub(crate) enum Part {
 
 /// One side of a card or of a sheet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Side {
+pub enum Side {
+    /// The side that a card is played by.
     Front,
+    /// The other.
     Back,
 }
 
 impl Side {
+    /// The front, then the back.
     pub const BOTH: [Self; 2] = [Self::Front, Self::Back];
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Front => "front",
             Self::Back => "back",
@@ -132,19 +141,73 @@ impl Side {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
-pub(crate) enum Sides {
+/// Which sides of the cards to put out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Sides {
+    /// Fronts and backs
     #[default]
     Both,
+    /// Only the fronts
     Front,
+    /// Only the backs
     Back,
 }
 
 impl Sides {
-    pub fn includes(self, side: Side) -> bool {
+    pub(crate) fn includes(self, side: Side) -> bool {
         !matches!(
             (self, side),
             (Self::Front, Side::Back) | (Self::Back, Side::Front)
         )
     }
+}
+
+/// What shows where to cut.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Marks {
+    /// Crop marks and bleed marks around the block of cards
+    #[default]
+    Crop,
+    /// A small cross at each corner of each card
+    Crosses,
+    /// A line along the whole of each cut, for scissors
+    Lines,
+    /// Registration marks for a cutting machine
+    Registration,
+    /// Only the cards: no marks, label or ruler
+    None,
+}
+
+/// The order of the pages.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Order {
+    /// Each front, then its back, for a printer that turns the paper itself
+    #[default]
+    Duplex,
+    /// All the fronts, then all the backs, for turning the stack by hand
+    Stack,
+    /// All the fronts, then the backs from last to first
+    StackReversed,
+    /// Each back, then its front
+    BackFirst,
+}
+
+/// A kind of image file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Format {
+    /// ID.front.png and ID.back.png
+    #[default]
+    Png,
+    /// ID.front.svg and ID.back.svg, with text as outlines
+    Svg,
+    /// Images and a saved object for Tabletop Simulator
+    Tts,
 }

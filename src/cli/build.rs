@@ -1,21 +1,15 @@
 //! `deckpress build`: checks the deck, then writes its sheets.
 
-use std::io::{self, Cursor, Read};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::console::{Console, Outcome};
 use super::judging::JudgingArgs;
 use super::press_args::PressArgs;
 use super::progress::with_bar;
-use super::sheet_args::SheetArgs;
+use super::sheet_args::{Given, SheetArgs};
 use super::source::{DeckArgs, LookArgs};
-use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, counted};
-use crate::base::presets::{self, Flip, Layout, Part, Sides};
-use crate::impose::Order;
-use crate::job::{self, Print, Printed};
-use crate::output::cut::Outlines;
-use crate::output::record::Record;
-use crate::output::save::{self, Staging};
+use crate::api::wording::{counted, listed};
+use crate::api::{Flip, Handling, Part, PdfOptions, Summary};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -50,129 +44,62 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, console: &mut Console) -> Outcome {
-    let deck = args.deck.load(&args.look)?;
-    let print = Print {
-        choices: args.sheets.choices(),
-        parts: args.parts,
-        policy: args.judging.policy(),
-        only: args.judging.only,
-        sets: args.copies,
-        numbers_sets: args.number_sets,
-        scaling: None,
-        earlier: args.changed_since.as_deref().map(read_record).transpose()?,
-    };
-    if args.cut_files && print.choices.sides == Some(Sides::Back) {
-        let cause =
-            "`--cut-files` cannot go with `--sides back`, because a machine cuts from the fronts";
-        return Err(Diagnostic::usage(cause)
-            .hint("ask for the cut files with the fronts")
-            .into());
-    }
-    let (print, condition) = args.press.resolve(&deck, print)?;
-    let (mut pdf, printed) = with_bar(
-        console,
-        |progress| -> Result<(Box<dyn Read>, _), Diagnostics> {
-            if let Some(condition) = &condition {
-                let (file, printed) = job::press_pdf(&deck, &print, condition, progress)?;
-                return Ok((Box::new(file), printed));
-            }
-            let (bytes, printed) = job::pdf(&deck, &print, progress)?;
-            Ok((Box::new(Cursor::new(bytes)), printed))
-        },
-    )?;
-    console.report(&printed.warnings);
-    if let Some(earlier) = args.changed_since.as_ref().filter(|_| printed.pages == 0) {
-        return console.say(format_args!(
+    let options = (args.press.add_to(args.sheets.options()))
+        .given(args.parts, PdfOptions::parts)
+        .given(args.copies, PdfOptions::copies)
+        .given(args.changed_since.as_ref(), PdfOptions::changed_since)
+        .given(args.judging.only, PdfOptions::only)
+        .number_sets(args.number_sets)
+        .cut_files(args.cut_files)
+        .force(args.judging.force)
+        .strict(args.judging.strict);
+    options.validate(None)?;
+    let deck = args.deck.open(&args.look)?;
+    let suffix = args.changed_since.as_ref().map_or("", |_| "-reprint");
+    let path = (args.output).unwrap_or_else(|| format!("{}{suffix}.pdf", deck.file_stem()).into());
+    let summary = with_bar(console, |progress| deck.save_pdf(&options, &path, progress))?;
+    console.report(&summary.warnings);
+    match args.changed_since.filter(|_| summary.pages == 0) {
+        Some(earlier) => console.say(format_args!(
             "No card has changed since {}, so nothing was written.",
             earlier.display()
-        ));
+        )),
+        None => console.say(format_args!("{}: {}", path.display(), in_words(&summary))),
     }
-    if args.cut_files && printed.cards == 0 {
-        let fault = Diagnostic::usage("`--cut-files` is about the cards, and none is printed");
-        return Err(fault.hint("add `cards` to `--parts`").into());
-    }
-    let suffix = if args.changed_since.is_some() {
-        "-reprint"
-    } else {
-        ""
+}
+
+fn in_words(summary: &Summary) -> String {
+    let several = |count: usize, one: &str, many: &str| match count {
+        0 => None,
+        1 => Some(one.to_owned()),
+        _ => Some(format!("{count} {many}")),
     };
-    let path = args
-        .output
-        .unwrap_or_else(|| format!("{}{suffix}.pdf", deck.stem).into());
-    let mut inputs = deck.files.touched();
-    inputs.extend(args.press.icc.and_then(|icc| icc.canonicalize().ok()));
-    let cuts = args
-        .cut_files
-        .then(|| stage_cuts(&path, &printed.outlines))
-        .transpose()?;
-    save::pdf(&path, &inputs, |file| io::copy(&mut pdf, file).map(drop))?;
-    let mut words = summary(&printed, condition.is_some());
-    if let Some((staging, names)) = cuts {
-        staging.commit(&inputs)?;
+    let parts = [
+        several(summary.cards, "1 card", "cards"),
+        several(summary.rulebooks as usize, "the rulebook", "rulebooks"),
+        several(summary.boxes as usize, "the box", "boxes"),
+    ];
+    let page = (summary.paper.as_ref()).map_or("page".into(), |paper| format!("{paper} page"));
+    let edge = |flip| if flip == Flip::Long { "long" } else { "short" };
+    let handling = match summary.handling {
+        Handling::Press => " CMYK, PDF/X-1a:2003.".into(),
+        Handling::CardPages => String::new(),
+        Handling::Fold => " Print at 100% on one side, then fold and glue.".into(),
+        Handling::OneSide => " Print at 100%.".into(),
+        Handling::TurnStack(flip) => format!(
+            " Print the fronts at 100%, turn the stack on its {} edge, then print the backs.",
+            edge(flip)
+        ),
+        Handling::BothSides(flip) => format!(
+            " Print at 100% on both sides, flipping on the {} edge.",
+            edge(flip)
+        ),
+    };
+    let parts = listed(parts.into_iter().flatten());
+    let mut words = format!("{parts} on {}.{handling}", counted(summary.pages, &page));
+    if !summary.cut_files.is_empty() {
+        let names: Vec<&str> = summary.cut_files.iter().map(|file| &*file.name).collect();
         words += &format!(" Cut files: {}.", names.join(", "));
     }
-    console.say(format_args!("{}: {words}", path.display()))
-}
-
-fn read_record(pdf: &Path) -> Result<Record, Diagnostic> {
-    let bytes = std::fs::read(pdf).map_err(|error| {
-        let cause = format!(
-            "cannot tell which cards are in `{}`: {error}",
-            pdf.display()
-        );
-        Diagnostic::error(Code::Reprint, cause)
-            .hint("give `--changed-since` a PDF that `deckpress build` wrote")
-    })?;
-    Record::from_pdf(&pdf.to_string_lossy(), &bytes)
-}
-
-/// Writes the cut files that belong beside a PDF, and gives their names.
-fn stage_cuts(pdf: &Path, outlines: &[Outlines]) -> Result<(Staging, Vec<String>), Diagnostic> {
-    let staging = Staging::new(pdf.parent().unwrap_or(Path::new("")))?;
-    let stem = pdf.file_stem().unwrap_or_default().to_string_lossy();
-    let mut names = Vec::new();
-    for cuts in outlines {
-        let size = if outlines.len() > 1 {
-            format!("-{}", cuts.name())
-        } else {
-            String::new()
-        };
-        for (extension, text) in [("svg", cuts.svg()), ("dxf", cuts.dxf())] {
-            let name = format!("{stem}.cut{size}.{extension}");
-            staging.write(&name, text.as_bytes())?;
-            names.push(name);
-        }
-    }
-    Ok((staging, names))
-}
-
-fn summary(printed: &Printed, is_for_press: bool) -> String {
-    let options = &printed.options;
-    let page = if options.is_card_sized() {
-        "page".into()
-    } else {
-        format!("{} page", presets::paper_name(options.paper))
-    };
-    let edge = if options.flip == Flip::Long {
-        "long"
-    } else {
-        "short"
-    };
-    let handling = match options.order {
-        _ if is_for_press => " CMYK, PDF/X-1a:2003.".into(),
-        _ if options.is_card_sized() => String::new(),
-        _ if options.layout == Layout::Fold => {
-            " Print at 100% on one side, then fold and glue.".into()
-        }
-        _ if !printed.is_two_sided || options.sides != Sides::Both => " Print at 100%.".into(),
-        Order::Stack | Order::StackReversed => format!(
-            " Print the fronts at 100%, turn the stack on its {edge} edge, then print the backs."
-        ),
-        _ => format!(" Print at 100% on both sides, flipping on the {edge} edge."),
-    };
-    format!(
-        "{} on {}.{handling}",
-        printed.parts.describe(printed.cards),
-        counted(printed.pages, &page)
-    )
+    words
 }

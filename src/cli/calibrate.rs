@@ -3,11 +3,8 @@
 use std::path::PathBuf;
 
 use super::console::{Console, Outcome};
-use crate::base::presets;
-use crate::base::units::Size;
-use crate::impose::Offset;
-use crate::job;
-use crate::output::save;
+use super::sheet_args::Given;
+use crate::api::{self, PdfOptions};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -15,19 +12,20 @@ pub(super) struct Args {
     #[arg(short, long, value_name = "FILE", default_value = "calibration.pdf")]
     output: PathBuf,
     /// The paper that you print cards on: a4, letter, ..., or a size such as 200x280mm
-    #[arg(long, value_parser = presets::paper, default_value = "a4")]
-    paper: Size,
+    #[arg(long, default_value = "a4")]
+    paper: String,
     /// Test this offset: if it is right, the scales come to zero
     #[arg(long, value_name = "X,Y[,DEGREES]", allow_hyphen_values = true)]
-    offset: Option<Offset>,
+    offset: Option<String>,
 }
 
 pub(super) fn run(args: Args, console: &mut Console) -> Outcome {
-    let pdf = job::calibration_pdf(args.paper, args.offset.unwrap_or_default())?;
-    save::pdf(&args.output, &[], |file| file.write_all(&pdf))?;
+    let options = PdfOptions::default().paper(args.paper);
+    let pdf = api::calibration(&options.given(args.offset, PdfOptions::offset))?;
+    pdf.save(&args.output)?;
     console.say(format_args!(
         "{}: a test sheet on {}. Print it at 100% on both sides, then follow its steps.",
         args.output.display(),
-        presets::paper_name(args.paper)
+        pdf.summary.paper.unwrap_or_default()
     ))
 }

@@ -5,9 +5,8 @@ use serde_json::json;
 use super::console::{Console, Failure, Outcome};
 use super::progress::with_bar;
 use super::source::{DeckArgs, LookArgs};
-use crate::api::Deck;
-use crate::base::diagnostic::{Diagnostic, counted, printable};
-use crate::job::{self, Policy, Report};
+use crate::api::wording::{counted, printable};
+use crate::api::{CheckOptions, Deck, Report};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -24,45 +23,27 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, console: &mut Console) -> Outcome {
-    let policy = Policy {
-        is_strict: args.strict,
-        ..Policy::default()
-    };
-    let (deck, report) = match args.deck.open(&args.look) {
-        Ok(deck) => {
-            let report = with_bar(console, |progress| {
-                job::check(deck.inner(), policy, progress)
-            });
-            (Some(deck), report)
+    let deck = match args.deck.open(&args.look) {
+        Err(error) if args.json && !error.is_usage() => {
+            console.json(&json!({ "ok": false, "cards": 0, "diagnostics": error.diagnostics(), "proved": [] }))?;
+            return Err(Failure::Reported);
         }
-        Err(faults) => match Failure::from(faults) {
-            Failure::Deck(diagnostics) => (
-                None,
-                Report {
-                    is_ok: false,
-                    diagnostics,
-                    proved: Vec::new(),
-                },
-            ),
-            wrong_call => return Err(wrong_call),
-        },
+        deck => deck?,
     };
+    let options = CheckOptions::default().strict(args.strict);
+    let report = with_bar(console, |progress| deck.report(&options, progress));
     if args.json {
         console.json(&json!({
             "ok": report.is_ok,
-            "cards": deck.as_ref().map_or(0, Deck::copies),
-            "diagnostics": report.diagnostics.iter().map(Diagnostic::to_json).collect::<Vec<_>>(),
+            "cards": deck.copies(),
+            "diagnostics": report.diagnostics,
             "proved": report.proved,
         }))?;
     } else {
         console.report(&report.diagnostics);
-        deck.map_or(Ok(()), |deck| console.say(in_words(&deck, &report)))?;
+        console.say(in_words(&deck, &report))?;
     }
-    if report.is_ok {
-        Ok(())
-    } else {
-        Err(Failure::Deck(Vec::new()))
-    }
+    report.is_ok.then_some(()).ok_or(Failure::Reported)
 }
 
 fn in_words(deck: &Deck, report: &Report) -> String {

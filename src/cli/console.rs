@@ -3,54 +3,32 @@
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Stderr, Stdout, Write};
 
-use annotate_snippets::Renderer;
 use anstream::AutoStream;
 
-use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, counted};
+use crate::api::wording::counted;
+use crate::api::{Code, Diagnostic, Error};
 
 /// More than this would scroll the first, and likeliest, cause out of sight.
 const MOST_SHOWN: usize = 40;
 
 pub(super) enum Failure {
-    /// A fault in the deck or its files: exit status 1.
-    Deck(Vec<Diagnostic>),
-    /// A wrong call: exit status 2.
-    Usage(Diagnostic),
+    /// A wrong call has the exit status 2, and a fault in the deck or its files has 1.
+    Error(Error),
+    /// A fault that has been reported already.
+    Reported,
     /// Standard output cannot be written.
     Output(io::Error),
 }
 
-impl From<Diagnostic> for Failure {
-    fn from(diagnostic: Diagnostic) -> Self {
-        if diagnostic.kind() == Code::Usage {
-            Self::Usage(diagnostic)
-        } else {
-            Self::Deck(vec![diagnostic])
-        }
-    }
-}
-
-impl From<Diagnostics> for Failure {
-    fn from(diagnostics: Diagnostics) -> Self {
-        match <[Diagnostic; 1]>::try_from(diagnostics.into_vec()) {
-            Ok([only]) => only.into(),
-            Err(all) => Self::Deck(all),
-        }
-    }
-}
-
-impl From<crate::api::Error> for Failure {
-    fn from(error: crate::api::Error) -> Self {
-        match error.diagnostics() {
-            [only] => only.clone().into(),
-            all => Self::Deck(all.to_vec()),
-        }
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Error(error)
     }
 }
 
 impl Failure {
     pub fn usage(cause: impl Into<String>, hint: impl Into<String>) -> Self {
-        Self::Usage(Diagnostic::usage(cause).hint(hint))
+        Error::new(Code::Usage, cause, hint).into()
     }
 }
 
@@ -97,7 +75,7 @@ impl Console {
     pub fn report(&mut self, diagnostics: &[Diagnostic]) {
         let (errors, warnings): (Vec<_>, Vec<_>) = diagnostics.iter().partition(|d| d.is_error());
         for diagnostic in errors.iter().chain(&warnings).take(MOST_SHOWN) {
-            self.remark(format_args!("{}\n", diagnostic.render(&Renderer::styled())));
+            self.remark(format_args!("{}\n", diagnostic.styled()));
         }
         if diagnostics.len() > MOST_SHOWN {
             let more = counted(diagnostics.len() - MOST_SHOWN, "more diagnostic");

@@ -5,14 +5,10 @@ use std::path::PathBuf;
 use super::console::{Console, Outcome};
 use super::judging::JudgingArgs;
 use super::progress::with_bar;
+use super::sheet_args::Given;
 use super::source::{DeckArgs, LookArgs};
-use crate::base::diagnostic::{Diagnostic, counted};
-use crate::base::presets::Sides;
-use crate::base::units::Length;
-use crate::job::{self, Export, Format};
-use crate::output::service::Service;
-
-const USUAL_DPI: f64 = 300.0;
+use crate::api::wording::counted;
+use crate::api::{ExportOptions, Format, Service, Sides};
 
 #[derive(clap::Args)]
 #[command(
@@ -32,13 +28,14 @@ pub(super) struct Args {
     #[arg(long, ignore_case = true)]
     sides: Option<Sides>,
     /// How much bleed to put out [default: none]
-    #[arg(long, value_name = "LENGTH", value_parser = Length::parse_non_negative, allow_hyphen_values = true)]
-    bleed: Option<Length>,
+    #[arg(long, value_name = "LENGTH", allow_hyphen_values = true)]
+    bleed: Option<String>,
     /// Pixels per inch [default: 300]
     #[arg(long, value_parser = resolution, allow_hyphen_values = true)]
     dpi: Option<f64>,
-    /// Write PNG files in the exact pixel size that this card printer asks for
-    #[arg(long, ignore_case = true)]
+    /// Write PNG files in the exact pixel size that this card printer asks for: makeplayingcards
+    /// (mpc) or thegamecrafter (tgc)
+    #[arg(long, ignore_case = true, hide_possible_values = true)]
     service: Option<Service>,
     /// Scale the cards to one of the service's sizes, such as poker
     #[arg(long, value_name = "NAME", requires = "service")]
@@ -55,85 +52,29 @@ pub(super) struct Args {
 fn resolution(text: &str) -> Result<f64, &'static str> {
     text.trim()
         .parse()
-        .ok()
-        .filter(|dpi: &f64| *dpi >= 1.0 && dpi.is_finite())
-        .ok_or("give a number from 1, such as 300")
-}
-
-impl Args {
-    /// Refuses an option that the format or the service would have to ignore.
-    fn check(&self) -> Result<(), Diagnostic> {
-        let (is_tts, has_service) = (self.format == Format::Tts, self.service.is_some());
-        let has_bleed = self.bleed.is_some_and(|bleed| bleed > Length::ZERO);
-        let conflicts = [
-            (
-                has_service && self.format != Format::Png,
-                "--service",
-                "the services take PNG files",
-            ),
-            (
-                has_service && self.bleed.is_some(),
-                "--bleed",
-                "the service sets the bleed",
-            ),
-            (
-                has_service && self.dpi.is_some_and(|dpi| dpi != USUAL_DPI),
-                "--dpi",
-                "the service sets the pixel size",
-            ),
-            (
-                self.format == Format::Svg && self.dpi.is_some(),
-                "--dpi",
-                "SVG has no pixels",
-            ),
-            (
-                is_tts && has_bleed,
-                "--bleed",
-                "Tabletop Simulator shows cards at their cut size",
-            ),
-            (
-                is_tts && self.sides.is_some_and(|sides| sides != Sides::Both),
-                "--sides",
-                "Tabletop Simulator needs both sides",
-            ),
-            (
-                !is_tts && self.url.is_some(),
-                "--url",
-                "only `--format tts` links to its images",
-            ),
-        ];
-        conflicts
-            .into_iter()
-            .find(|(is_met, ..)| *is_met)
-            .map_or(Ok(()), |(_, flag, why)| {
-                Err(Diagnostic::usage(format!(
-                    "`{flag}` cannot go with these options, because {why}"
-                ))
-                .hint(format!("leave out `{flag}`")))
-            })
-    }
+        .or(Err("give a number from 1, such as 300"))
 }
 
 pub(super) fn run(args: Args, console: &mut Console) -> Outcome {
-    args.check()?;
-    let deck = args.deck.load(&args.look)?;
-    let export = Export {
-        format: args.format,
-        sides: args.sides.unwrap_or_default(),
-        bleed: args.bleed.unwrap_or_default(),
-        dpi: args.dpi.unwrap_or(USUAL_DPI),
-        service: args.service.map(|service| (service, args.service_size)),
-        url: args.url,
-        policy: args.judging.policy(),
-        only: args.judging.only,
-    };
-    let (files, warnings) = with_bar(console, |progress| {
-        job::export(&deck, &export, &args.output, progress)
+    let options = (ExportOptions::default().format(args.format))
+        .given(args.sides, ExportOptions::sides)
+        .given(args.bleed, ExportOptions::bleed)
+        .given(args.dpi, ExportOptions::dpi)
+        .given(args.service, ExportOptions::service)
+        .given(args.service_size, ExportOptions::service_size)
+        .given(args.url, ExportOptions::url)
+        .given(args.judging.only, ExportOptions::only)
+        .force(args.judging.force)
+        .strict(args.judging.strict);
+    options.validate()?;
+    let deck = args.deck.open(&args.look)?;
+    let export = with_bar(console, |progress| {
+        deck.save_images(&options, &args.output, progress)
     })?;
-    console.report(&warnings);
+    console.report(&export.warnings);
     console.say(format_args!(
         "{}: {}",
         args.output.display(),
-        counted(files, "file")
+        counted(export.files.len(), "file")
     ))
 }

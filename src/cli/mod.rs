@@ -14,9 +14,9 @@ mod new;
 mod odds;
 mod playtest;
 mod press_args;
+#[cfg(feature = "preview")]
 mod preview;
 mod progress;
-mod schema;
 mod sheet_args;
 mod source;
 mod text_table;
@@ -27,6 +27,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
+pub use crate::api::abandon_output;
 use console::{Console, Failure, Outcome};
 
 /// Turns a card deck, described in TOML and drawn in SVG, into print-and-play PDF sheets
@@ -49,6 +50,7 @@ enum Command {
     /// Start a deck to edit: a small starter, or a copy of a built-in deck
     New(new::Args),
     /// Show a deck in the browser, and redraw it whenever a file is saved
+    #[cfg(feature = "preview")]
     Preview(Box<preview::Args>),
     /// Referee a table, count every first table, or simulate whole games
     Playtest(playtest::Args),
@@ -71,13 +73,10 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>, out: Stdout, err: Stde
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
-        Err(Failure::Deck(diagnostics)) => {
-            console.report(&diagnostics);
-            ExitCode::FAILURE
-        }
-        Err(Failure::Usage(diagnostic)) => {
-            console.report(&[diagnostic]);
-            ExitCode::from(2)
+        Err(Failure::Reported) => ExitCode::FAILURE,
+        Err(Failure::Error(error)) => {
+            console.report(error.diagnostics());
+            ExitCode::from(if error.is_usage() { 2 } else { 1 })
         }
         Err(Failure::Output(error)) => {
             console.remark(format_args!(
@@ -88,15 +87,14 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>, out: Stdout, err: Stde
     }
 }
 
-/// Removes half-written output and stops all further writing. Call it only just before exiting.
-pub fn abandon_output() {
-    crate::output::save::abandon();
-}
-
 impl Command {
     fn run(self, console: &mut Console) -> Outcome {
         if matches!(self, Self::Build(_) | Self::Check(_) | Self::Export(_)) {
-            crate::base::parallel::join_pool();
+            // With this thread in the pool, there are no more busy threads than cores. It must then be
+            // the only one that starts work: on one core, no other could be served while it waits.
+            _ = rayon::ThreadPoolBuilder::new()
+                .use_current_thread()
+                .build_global();
         }
         match self {
             Self::Build(args) => build::run(*args, console),
@@ -105,10 +103,11 @@ impl Command {
             Self::Calibrate(args) => calibrate::run(args, console),
             Self::List(args) => list::run(args, console),
             Self::New(args) => new::run(args, console),
+            #[cfg(feature = "preview")]
             Self::Preview(args) => preview::run(*args, console),
             Self::Playtest(args) => playtest::run(args, console),
             Self::Odds(args) => odds::run(args, console),
-            Self::Schema => schema::run(console),
+            Self::Schema => console.say(crate::api::schema()),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Self::command(), "deckpress", &mut script);

@@ -6,9 +6,8 @@ use std::sync::LazyLock;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::console::{Console, Outcome};
-use crate::base::diagnostic::{counted, printable};
-use crate::files::embedded;
-use crate::job;
+use crate::api;
+use crate::api::wording::{counted, printable};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -21,12 +20,13 @@ pub(super) struct Args {
 }
 
 fn built_in_name() -> impl TypedValueParser<Value = String> {
-    static NAMES: LazyLock<Vec<String>> = LazyLock::new(embedded::deck_names);
+    static NAMES: LazyLock<Vec<String>> = LazyLock::new(api::built_in_decks);
     PossibleValuesParser::new(NAMES.iter().map(String::as_str)).map(|name| name.to_lowercase())
 }
 
 pub(super) fn run(args: Args, console: &mut Console) -> Outcome {
-    let files = job::scaffold(&args.dir, args.from.as_deref())?;
+    let files = api::new_deck(args.from.as_deref())?;
+    api::save_new_deck(&files, &args.dir)?;
     let what = (args.from).map_or("a starter deck".into(), |name| format!("a copy of {name}"));
     let deck = as_typed(&args.dir);
     console.say(format_args!(

@@ -22,7 +22,7 @@ pub(super) fn run(args: Args, console: &mut Console) -> Outcome {
     let subject = Subject {
         options: args.deck.options(&args.look),
         deck: args.deck.deck,
-        choices: args.sheets.choices(),
+        sheets: args.sheets.options(),
     };
     let preview = Preview::start(subject, args.port)?;
     console.say(format_args!("http://{}/", preview.address()))?;

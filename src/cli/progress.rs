@@ -1,12 +1,13 @@
 //! A progress bar, for a person who is kept waiting.
 
 use std::cell::OnceCell;
+use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::console::Console;
-use crate::job::Progress;
+use crate::api::Progress;
 
 /// Work that ends sooner than this would only make the bar flicker.
 const PATIENCE: Duration = Duration::from_millis(300);
@@ -24,6 +25,7 @@ pub(super) fn with_bar<T>(console: &Console, work: impl FnOnce(Progress) -> T) -
             bar.set_length(total as u64);
             bar.set_position(done as u64);
         }
+        ControlFlow::Continue(())
     });
     bar.get()
         .into_iter()

@@ -1,18 +1,16 @@
 //! The options that say how cards are laid out on paper.
 
-use crate::base::presets::{self, Flip, Layout, Sides};
-use crate::base::units::{Length, Size};
-use crate::impose::{Choices, Marks, Offset, Order};
+use crate::api::{Flip, Layout, Marks, Order, PdfOptions, Sides};
 
 #[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "Sheets")]
 pub(super) struct SheetArgs {
     /// a4, letter, legal, a3, sra3, tabloid, ..., or a size such as 200x280mm [default: a4]
-    #[arg(long, value_parser = presets::paper)]
-    paper: Option<Size>,
+    #[arg(long)]
+    paper: Option<String>,
     /// The edge that the printer cannot reach, which stays blank [default: 5mm]
-    #[arg(long, value_name = "LENGTH", value_parser = Length::parse_non_negative, allow_hyphen_values = true)]
-    margin: Option<Length>,
+    #[arg(long, value_name = "LENGTH", allow_hyphen_values = true)]
+    margin: Option<String>,
     /// How cards are arranged on the paper [default: grid]
     #[arg(long, ignore_case = true)]
     layout: Option<Layout>,
@@ -26,37 +24,45 @@ pub(super) struct SheetArgs {
     #[arg(long, ignore_case = true)]
     order: Option<Order>,
     /// How much bleed to put out [default: the deck's]
-    #[arg(long, value_name = "LENGTH", value_parser = Length::parse_non_negative, allow_hyphen_values = true)]
-    bleed: Option<Length>,
+    #[arg(long, value_name = "LENGTH", allow_hyphen_values = true)]
+    bleed: Option<String>,
     /// Blank paper between one card's bleed and the next [default: 0mm]
-    #[arg(long, value_name = "LENGTH", value_parser = Length::parse_non_negative, allow_hyphen_values = true)]
-    gap: Option<Length>,
+    #[arg(long, value_name = "LENGTH", allow_hyphen_values = true)]
+    gap: Option<String>,
     /// What shows where to cut [default: crop]
     #[arg(long, ignore_case = true)]
     marks: Option<Marks>,
     /// Draw guides for rounding the corners to this radius, such as 3mm
-    #[arg(long, value_name = "RADIUS", value_parser = Length::parse_non_negative, allow_hyphen_values = true)]
-    corners: Option<Length>,
+    #[arg(long, value_name = "RADIUS", allow_hyphen_values = true)]
+    corners: Option<String>,
     /// Turn each back page clockwise, then move it right and down, as in 1mm,-0.5mm,0.2;
     /// `deckpress calibrate` finds the numbers
     #[arg(long, value_name = "X,Y[,DEGREES]", allow_hyphen_values = true)]
-    offset: Option<Offset>,
+    offset: Option<String>,
 }
 
 impl SheetArgs {
-    pub fn choices(&self) -> Choices {
-        Choices {
-            paper: self.paper,
-            margin: self.margin,
-            bleed: self.bleed,
-            gap: self.gap,
-            layout: self.layout,
-            flip: self.flip,
-            sides: self.sides,
-            offset: self.offset,
-            marks: self.marks,
-            corner_radius: self.corners,
-            order: self.order,
-        }
+    pub fn options(self) -> PdfOptions {
+        PdfOptions::default()
+            .given(self.paper, PdfOptions::paper)
+            .given(self.margin, PdfOptions::margin)
+            .given(self.layout, PdfOptions::layout)
+            .given(self.flip, PdfOptions::flip)
+            .given(self.sides, PdfOptions::sides)
+            .given(self.order, PdfOptions::order)
+            .given(self.bleed, PdfOptions::bleed)
+            .given(self.gap, PdfOptions::gap)
+            .given(self.marks, PdfOptions::marks)
+            .given(self.corners, PdfOptions::corners)
+            .given(self.offset, PdfOptions::offset)
     }
 }
+
+pub(super) trait Given: Sized {
+    /// Sets an option, if it was given.
+    fn given<T>(self, value: Option<T>, set: fn(Self, T) -> Self) -> Self {
+        value.into_iter().fold(self, set)
+    }
+}
+
+impl<T> Given for T {}

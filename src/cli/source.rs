@@ -1,12 +1,10 @@
 //! The arguments that say which deck to read, and how it should look.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use super::console::{Console, Failure};
-use crate::base::diagnostic::Diagnostics;
-use crate::deck::{self, Deck, LoadOptions};
-use crate::{api, files};
+use super::sheet_args::Given;
+use crate::api::{Deck, Error, OpenOptions};
 
 #[derive(Clone, Debug, clap::Args)]
 pub(super) struct DeckArgs {
@@ -28,40 +26,18 @@ pub(super) struct LookArgs {
 }
 
 impl DeckArgs {
-    pub fn options(&self, look: &LookArgs) -> LoadOptions {
-        LoadOptions {
-            root: self.root.clone(),
-            lang: look.lang.clone(),
-            low_ink: look.low_ink,
-        }
+    pub fn options(&self, look: &LookArgs) -> OpenOptions {
+        (OpenOptions::default().low_ink(look.low_ink))
+            .given(self.root.as_ref(), OpenOptions::root)
+            .given(look.lang.as_ref(), OpenOptions::lang)
     }
 
-    pub fn load(&self, look: &LookArgs) -> Result<Arc<Deck>, Diagnostics> {
-        let options = self.options(look);
-        deck::load(
-            files::locate(&self.deck, options.root.as_deref())?,
-            &options,
-        )
-        .map(Arc::new)
-    }
-
-    pub fn open(&self, look: &LookArgs) -> Result<api::Deck, api::Error> {
-        let mut options = api::OpenOptions::default().low_ink(look.low_ink);
-        if let Some(root) = &self.root {
-            options = options.root(root);
-        }
-        if let Some(lang) = &look.lang {
-            options = options.lang(lang);
-        }
-        api::Deck::open_with(&self.deck, &options)
+    pub fn open(&self, look: &LookArgs) -> Result<Deck, Error> {
+        Deck::open_with(&self.deck, &self.options(look))
     }
 
     /// Opens a deck to look at, and reports its warnings.
-    pub fn open_to_inspect(
-        &self,
-        look: &LookArgs,
-        console: &mut Console,
-    ) -> Result<api::Deck, Failure> {
+    pub fn open_to_inspect(&self, look: &LookArgs, console: &mut Console) -> Result<Deck, Failure> {
         let deck = self.open(look)?;
         console.report(&deck.inspect()?);
         Ok(deck)

@@ -18,4 +18,4 @@ pub(crate) use crate::base::diagnostic::Placed;
 pub(crate) use load::load;
 pub(crate) use loader::LoadOptions;
 pub(crate) use model::{Card, Deck, copies};
-pub(crate) use settings::{PrintDefaults, Rulebook};
+pub(crate) use settings::Rulebook;

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::file::Rule;
-use super::settings::{PrintDefaults, Rulebook, TuckBox};
+use super::settings::{Rulebook, TuckBox};
 use crate::base::diagnostic::{Code, Diagnostic, Place, Placed, option};
 use crate::base::units::{Length, Size};
 use crate::expr::{Expression, Fields, Globals, Scope, Value, Work, composed};
 use crate::files::{FilePath, Files};
+use crate::options::Asked;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Deck {
@@ -29,7 +30,7 @@ pub(crate) struct Deck {
     pub safe: Length,
     /// At least one. A card whose count is 0 is left out.
     pub cards: Vec<Card>,
-    pub print: PrintDefaults,
+    pub print: Asked,
     pub rulebook: Option<Rulebook>,
     pub tuck_box: TuckBox,
     pub icons: IndexMap<String, FilePath>,

@@ -6,23 +6,14 @@ use super::file::{BoxTable, CheckTable, Entries, PrintTable, RulebookTable, Sett
 use super::languages::is_same_language;
 use super::loader::Loader;
 use crate::base::diagnostic::{Code, Diagnostic, Placed};
-use crate::base::presets::{Flip, Layout, Part};
-use crate::base::units::{Length, Size};
+use crate::base::units::Length;
 use crate::expr::{Interpolation, Scope, Value, composed};
 use crate::files::FilePath;
+use crate::options::Asked;
 use crate::table::names_a_picture;
 
 const DEFAULT_STOCK: Length = Length::mm(0.32);
 const DEFAULT_ICON_FOLDER: &str = "icons";
-
-#[derive(Clone, Debug, Default)]
-pub(crate) struct PrintDefaults {
-    pub paper: Option<Size>,
-    pub margin: Option<Length>,
-    pub layout: Option<Layout>,
-    pub flip: Option<Flip>,
-    pub parts: Option<Vec<Part>>,
-}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Rulebook {
@@ -44,16 +35,17 @@ pub(crate) struct TuckBox {
     pub top: Option<FilePath>,
 }
 
-pub(super) fn print(table: &Setting<PrintTable>) -> PrintDefaults {
+pub(super) fn print(table: &Setting<PrintTable>) -> Asked {
     let Some(table) = table.get() else {
-        return PrintDefaults::default();
+        return Asked::default();
     };
-    PrintDefaults {
+    Asked {
         paper: table.paper.get().map(|paper| paper.0),
         margin: table.margin.get().copied(),
         layout: table.layout.get().map(|layout| layout.0),
         flip: table.flip.get().map(|flip| flip.0),
         parts: (table.parts.get().map(|parts| parts.0.clone())).filter(|parts| !parts.is_empty()),
+        ..Asked::default()
     }
 }
 

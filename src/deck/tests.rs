@@ -199,8 +199,7 @@ fn size_and_bleed_are_worked_out_from_the_first_picture() {
 fn pictures_of_no_usual_size_get_a_deck_file_to_copy_that_works() {
     let picture = png(400, 400, None);
     let faults = from_files(&[("a.png", &picture)]).unwrap_err();
-    let json = faults[0].to_json();
-    let (_, text) = json["hint"].as_str().unwrap().split_once("\n\n").unwrap();
+    let (_, text) = faults[0].hint_text().unwrap().split_once("\n\n").unwrap();
     let deck = from_files(&[("a.png", &picture), ("deck.toml", text.as_bytes())]).unwrap();
     assert_eq!(faces(&deck), ["a a.png -"]);
     assert_eq!(deck.size.to_string(), "63 × 63 mm");

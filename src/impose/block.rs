@@ -2,12 +2,13 @@
 //!
 //! A centred block is its own mirror image, so fronts and backs have the same cuts.
 
-use super::options::{Marks, Options};
 use super::registration;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::limits;
+use crate::base::presets::Marks;
 use crate::base::presets::{self, Layout, PAPERS};
 use crate::base::units::{Length, Point, Rect, Size};
+use crate::options::Options;
 use crate::scene::Turn;
 
 /// Room for marks around a page that takes its size from its card.

@@ -2,8 +2,9 @@
 //! that a stack can be cut at once.
 
 use super::block::{Axis, Block};
-use super::options::{Marks, Options};
+use crate::base::presets::Marks;
 use crate::base::units::{Length, Point, Rect};
+use crate::options::Options;
 use crate::scene::{Mark, Pen, Segment};
 
 const HAIRLINE: Length = Length::pt(0.25);

@@ -8,8 +8,6 @@ pub(crate) mod calibration;
 mod labels;
 mod legend;
 mod marks;
-mod offset;
-mod options;
 pub(crate) mod registration;
 mod sheet;
 #[cfg(test)]
@@ -23,13 +21,12 @@ use block::{Axis, Block};
 use labels::{Caption, Label};
 pub(crate) use labels::{label, set_number};
 use legend::Legend;
-pub(crate) use offset::Offset;
-pub(crate) use options::{Choices, Marks, Options, Order};
 pub(crate) use sheet::{Placement, Sheet};
 
 use crate::base::diagnostic::{Code, Diagnostic};
-use crate::base::presets::{Flip, Layout, Side, Sides};
+use crate::base::presets::{Flip, Layout, Marks, Order, Side, Sides};
 use crate::base::units::{Length, Point, Rect, Size};
+use crate::options::{Offset, Options};
 use crate::scene::{Mark, Turn};
 
 /// One physical card.

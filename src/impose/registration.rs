@@ -1,10 +1,10 @@
 //! The marks by which a Silhouette cutting machine finds the print on the paper.
 
+use crate::base::presets::REGISTRATION_INSET as INSET;
 use crate::base::units::{Length, Point, Rect, Size};
 use crate::scene::{Mark, Pen, Shade};
 
 /// From the edges of the paper to the outer edges of the marks.
-pub(super) const INSET: Length = Length::mm(10.0);
 const SQUARE: Length = Length::mm(5.0);
 const ARM: Length = Length::mm(20.0);
 const THICKNESS: Length = Length::mm(0.5);

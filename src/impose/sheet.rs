@@ -5,9 +5,9 @@ use std::sync::Arc;
 use usvg::Transform;
 
 use super::labels::{Caption, Label, caption};
-use super::offset::Offset;
 use crate::base::presets::Side;
 use crate::base::units::{Rect, Size};
+use crate::options::Offset;
 use crate::scene::{Face, Layer, Mark, Page, PlacedFace, Turn};
 use crate::typeset::Typesetter;
 

@@ -4,9 +4,10 @@ use std::fmt::Write;
 
 use indexmap::IndexMap;
 
-use crate::base::presets::Side;
+use crate::base::presets::{Marks, Side};
 use crate::base::units::{Length, Rect, Size, short_number};
-use crate::impose::{Marks, Options, Sheet, registration};
+use crate::impose::{Sheet, registration};
+use crate::options::Options;
 use crate::scene::Turn;
 
 /// The cuts of all the sheets that hold one size of card.

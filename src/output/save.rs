@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use tempfile::TempDir;
 
-use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::diagnostic::{Code, Diagnostic, option};
 
 /// The hidden folders that are in use. It is held while finished files move into place.
 static UNFINISHED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
@@ -60,30 +60,25 @@ impl Staging {
     }
 
     pub fn write(&self, name: impl AsRef<Path>, bytes: &[u8]) -> Result<(), Diagnostic> {
-        self.write_with(name, |file| file.write_all(bytes))
+        let written = self.create(name.as_ref())?.write_all(bytes);
+        written.map_err(|error| unwritable(&self.folder.join(name), &error))
     }
 
-    pub fn write_with(
-        &self,
-        name: impl AsRef<Path>,
-        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> Result<(), Diagnostic> {
-        let name = name.as_ref();
-        let created = {
-            // Nothing is created while an interrupt clears up.
-            let _running = crate::base::locked(&UNFINISHED);
-            File::create_new(self.hidden.path().join(name))
-        };
-        let written = created
-            .map(BufWriter::new)
-            .and_then(|mut file| fill(&mut file).and_then(|()| file.flush()));
-        written.map_err(|error| unwritable(&self.folder.join(name), &error))?;
+    fn create(&self, name: &Path) -> Result<File, Diagnostic> {
+        // Nothing is created while an interrupt clears up.
+        let _running = crate::base::locked(&UNFINISHED);
         crate::base::locked(&self.names).push(name.to_owned());
-        Ok(())
+        let mut both_ways = File::options();
+        (both_ways
+            .read(true)
+            .write(true)
+            .create_new(true)
+            .open(self.hidden.path().join(name)))
+        .map_err(|error| unwritable(&self.folder.join(name), &error))
     }
 
-    /// Moves the files into place, unless one would replace any of `inputs`. Tells how many there are.
-    pub fn commit(mut self, inputs: &[PathBuf]) -> Result<usize, Diagnostic> {
+    /// Moves the files into place, unless one would replace any of `inputs`.
+    pub fn commit(mut self, inputs: &[PathBuf]) -> Result<(), Diagnostic> {
         let mut names = std::mem::take(&mut *crate::base::locked(&self.names));
         names.sort();
         let real = Path::new(".")
@@ -109,7 +104,7 @@ impl Staging {
                 .map_err(|error| unwritable(&self.folder.join(name), &error))?;
         }
         self.made.0.clear();
-        Ok(names.len())
+        Ok(())
     }
 }
 
@@ -121,48 +116,65 @@ pub(crate) fn hidden_in(folder: &Path) -> io::Result<TempDir> {
     made.map_err(|error| error.kind().into())
 }
 
-/// Writes one file.
-pub(crate) fn file(
-    path: &Path,
-    inputs: &[PathBuf],
-    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> Result<(), Diagnostic> {
-    // A pipe or a device is written to, and never replaced. A link that came with a deck is not followed.
-    let is_stream = path
-        .metadata()
-        .is_ok_and(|about| !about.is_file() && !about.is_dir());
-    if is_stream && (!path.is_symlink() || path.starts_with("/dev")) {
-        return File::create(path)
-            .and_then(|mut stream| fill(&mut stream))
-            .map_err(|error| unwritable(path, &error));
-    }
-    let name = path
-        .file_name()
-        .ok_or_else(|| unwritable(path, &"it is a folder"))?;
-    let staging = Staging::new(path.parent().unwrap_or(Path::new("")))?;
-    staging.write_with(name, fill)?;
-    staging.commit(inputs).map(drop)
+/// One file on its way to its place.
+pub(crate) struct Pending {
+    pub file: BufWriter<File>,
+    path: PathBuf,
+    /// A pipe or a device has none: it is written to at the end, and never replaced.
+    staging: Option<Staging>,
 }
 
-/// Writes a PDF, but not over a kind of file that decks are made of, read in this run or not.
-pub(crate) fn pdf(
-    path: &Path,
-    inputs: &[PathBuf],
-    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> Result<(), Diagnostic> {
-    const SOURCES: [&str; 15] = [
-        "toml", "svg", "svgz", "csv", "tsv", "xlsx", "ods", "md", "ttf", "otf", "png", "jpg",
-        "jpeg", "webp", "icc",
-    ];
-    let extension = path.extension().unwrap_or_default();
-    if path.exists()
-        && SOURCES
-            .iter()
-            .any(|source| extension.eq_ignore_ascii_case(source))
-    {
-        return Err(would_overwrite(path));
+impl Pending {
+    /// A PDF, which may not replace a kind of file that decks are made of, read in this run or not.
+    pub fn pdf(path: &Path) -> Result<Self, Diagnostic> {
+        const SOURCES: [&str; 15] = [
+            "toml", "svg", "svgz", "csv", "tsv", "xlsx", "ods", "md", "ttf", "otf", "png", "jpg",
+            "jpeg", "webp", "icc",
+        ];
+        let extension = path.extension().unwrap_or_default();
+        if path.exists()
+            && SOURCES
+                .iter()
+                .any(|source| extension.eq_ignore_ascii_case(source))
+        {
+            return Err(would_overwrite(path));
+        }
+        let is_stream = path
+            .metadata()
+            .is_ok_and(|about| !about.is_file() && !about.is_dir());
+        // A link that came with a deck is not followed.
+        let (file, staging) = if is_stream && (!path.is_symlink() || path.starts_with("/dev")) {
+            (
+                tempfile::tempfile().map_err(|error| unwritable(path, &error))?,
+                None,
+            )
+        } else {
+            let name = path
+                .file_name()
+                .ok_or_else(|| unwritable(path, &"it is a folder"))?;
+            let staging = Staging::new(path.parent().unwrap_or(Path::new("")))?;
+            (staging.create(name.as_ref())?, Some(staging))
+        };
+        Ok(Self {
+            file: BufWriter::new(file),
+            path: path.to_owned(),
+            staging,
+        })
     }
-    file(path, inputs, fill)
+
+    pub fn commit(self, inputs: &[PathBuf]) -> Result<(), Diagnostic> {
+        let finish = |mut file: File| match self.staging {
+            Some(_) => Ok(()),
+            None => file
+                .rewind()
+                .and_then(|()| io::copy(&mut file, &mut File::create(&self.path)?).map(drop)),
+        };
+        let file = self.file.into_inner().map_err(io::Error::from);
+        file.and_then(finish)
+            .map_err(|error| unwritable(&self.path, &error))?;
+        self.staging
+            .map_or(Ok(()), |staging| staging.commit(inputs))
+    }
 }
 
 /// Removes what has been half written, and blocks all further writing. For a process about to end.
@@ -182,7 +194,7 @@ fn would_overwrite(path: &Path) -> Diagnostic {
             path.display()
         ),
     )
-    .hint("give `-o` another name")
+    .hint(format!("give {} another name", option("output")))
 }
 
 fn unwritable(path: &Path, why: &dyn std::fmt::Display) -> Diagnostic {
@@ -190,5 +202,5 @@ fn unwritable(path: &Path, why: &dyn std::fmt::Display) -> Diagnostic {
         Code::Output,
         format!("cannot write `{}`: {why}", path.display()),
     )
-    .hint("check the name, the folder's permissions and the free space, or give `-o` another place")
+    .hint("check the name, the folder's permissions and the free space, or write to another place")
 }

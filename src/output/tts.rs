@@ -1,5 +1,8 @@
 //! Tabletop Simulator: how cards are packed into images, and the saved object that deals them.
 
+use std::path::Path;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Map, Value, json};
 
 use super::raster::View;
@@ -9,6 +12,7 @@ const MOST_PIXELS: u32 = 4096;
 const MOST_COLUMNS: u32 = 10;
 const MOST_ROWS: u32 = 7;
 const LEAST_SIDE: u32 = 2;
+const ESCAPED_IN_URL: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
 
 /// The cells of one image. Each is a whole number of pixels, so that there are no seams.
 #[derive(Clone, Copy)]
@@ -100,4 +104,26 @@ pub(crate) fn saved_object(name: &str, images: &[Image]) -> Value {
             "ContainedObjects": cards,
         }],
     })
+}
+
+/// Where the game will find an image: in a folder on the web, or else in one on this computer.
+pub(crate) fn link(web: Option<&str>, folder: Option<&Path>, name: &str) -> String {
+    match (web, folder.map(|folder| folder.join(name))) {
+        (Some(web), _) => format!(
+            "{}/{}",
+            web.trim_end_matches('/'),
+            utf8_percent_encode(name, ESCAPED_IN_URL)
+        ),
+        // The game takes whatever follows `file:///` as a path, with no escapes.
+        (None, Some(path)) => {
+            let path = std::path::absolute(&path).unwrap_or(path);
+            format!(
+                "file:///{}",
+                path.to_string_lossy()
+                    .replace('\\', "/")
+                    .trim_start_matches('/')
+            )
+        }
+        (None, None) => name.into(),
+    }
 }

@@ -1,5 +1,6 @@
 //! What a referee hands back. The shapes are the same for every game.
 
+pub(super) use crate::base::diagnostic::listed;
 use serde::{Serialize, Serializer};
 
 /// The ruling on one table.
@@ -182,15 +183,6 @@ fn events_by_name<S: Serializer>(all: &[Frequency], out: S) -> Result<S::Ok, S::
 
 fn figures_by_name<S: Serializer>(all: &[Statistic], out: S) -> Result<S::Ok, S::Error> {
     out.collect_map(all.iter().map(|figure| (figure.name, figure.estimate)))
-}
-
-/// `a`, `a and b`, `a, b and c`.
-pub(super) fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
-    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
-    match items.split_last() {
-        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
-        _ => items.concat(),
-    }
 }
 
 /// The last move of any game. `scored` says what the scores count.

@@ -1,17 +1,15 @@
 //! Keeps up with the deck's files: reads the deck again after each save, then checks it.
 
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use super::edition::Edition;
 use super::watch::Watcher;
 use super::{Subject, spawn};
-use crate::base::diagnostic::{Diagnostic, Diagnostics};
-use crate::deck;
-use crate::files::{self, Files};
-use crate::job::{self, Policy, Report};
+use crate::api::{CheckOptions, Deck, Diagnostic, Error, Report};
 
 /// The cards on the screen are redrawn before the whole deck is checked.
 const HEAD_START: Duration = Duration::from_millis(150);
@@ -39,44 +37,55 @@ pub(super) struct Live {
 
 impl Live {
     /// Reads the deck, and starts the threads that watch it and check it.
-    pub fn start(subject: Subject) -> Result<Arc<Self>, Diagnostic> {
-        files::locate(&subject.deck, subject.options.root.as_deref())?;
+    pub fn start(subject: Subject) -> Result<Arc<Self>, Error> {
+        subject.sheets.validate(None)?;
         let mut watcher = Watcher::new(own_paths(&subject.deck));
         let live = Arc::new(Self {
             subject,
             state: Mutex::default(),
             changed: Condvar::new(),
         });
-        let mut files = live.read();
-        if let Some(deck) = live.now().edition.as_deref().map(Edition::deck) {
-            live.subject.choices.resolve(&deck.print, deck.bleed)?;
+        let mut opened = live.read();
+        match &opened {
+            Ok(deck) => live.subject.sheets.validate(Some(deck))?,
+            // There is no deck to watch.
+            Err(error) if error.inputs().is_empty() => return Err(error.clone()),
+            Err(_) => {}
         }
         let (reader, checker) = (Arc::clone(&live), Arc::clone(&live));
         let (tell, told) = mpsc::channel();
         spawn(move || {
             while tell.send(()).is_ok() {
-                watcher.wait(|| files.as_deref().map(Files::touched).unwrap_or_default());
-                files = reader.read();
+                watcher.wait(|| {
+                    opened
+                        .as_ref()
+                        .map_or_else(|error| error.inputs().to_vec(), Deck::inputs)
+                });
+                opened = reader.read();
             }
         })?;
         spawn(move || checker.keep_checking(&told))?;
         Ok(live)
     }
 
+    fn locked(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     pub fn now(&self) -> State {
-        crate::base::locked(&self.state).clone()
+        self.locked().clone()
     }
 
     /// The state as soon as it is not at `revision`, or else when `patience` runs out.
     pub fn after(&self, revision: u64, patience: Duration) -> State {
-        let state = crate::base::locked(&self.state);
+        let state = self.locked();
         let waited =
             (self.changed).wait_timeout_while(state, patience, |it| it.revision == revision);
         waited.unwrap_or_else(PoisonError::into_inner).0.clone()
     }
 
     fn change(&self, change: impl FnOnce(&mut State)) {
-        let mut state = crate::base::locked(&self.state);
+        let mut state = self.locked();
         let before = state.clone();
         change(&mut state);
         state.revision += 1;
@@ -86,19 +95,19 @@ impl Live {
         drop(before);
     }
 
-    /// Reads the deck. Gives its files, which know what was looked for even if it failed.
-    fn read(&self) -> Option<Arc<Files>> {
+    fn read(&self) -> Result<Deck, Error> {
         let Subject { deck, options, .. } = &self.subject;
-        let located = files::locate(deck, options.root.as_deref());
-        let files = located.as_ref().ok().map(|it| Arc::clone(&it.files));
-        let deck = (located.map_err(Diagnostics::from)).and_then(|it| deck::load(it, options));
-        match deck.map(|deck| Arc::new(Edition::new(self.now().revision + 1, deck))) {
-            Ok(edition) => self.change(|state| {
-                (state.edition, state.faults) = (Some(edition), Arc::default());
-            }),
-            Err(faults) => self.change(|state| state.faults = faults.into_vec().into()),
+        let opened = Deck::open_with(deck, &options.clone().keep_faces(true));
+        match &opened {
+            Ok(deck) => {
+                let edition = Arc::new(Edition::new(self.now().revision + 1, deck.clone()));
+                self.change(|state| {
+                    (state.edition, state.faults) = (Some(edition), Arc::default())
+                });
+            }
+            Err(error) => self.change(|state| state.faults = error.diagnostics().into()),
         }
-        files
+        opened
     }
 
     fn keep_checking(&self, saves: &Receiver<()>) {
@@ -112,18 +121,25 @@ impl Live {
             let Some(edition) = state.edition.filter(|_| state.faults.is_empty()) else {
                 continue;
             };
-            let is_latest = || {
-                let state = crate::base::locked(&self.state);
-                (state.edition.as_ref()).is_some_and(|it| it.number == edition.number)
-            };
-            let is_whole = edition.draws_whole(is_latest);
-            if is_whole {
-                self.change(|state| state.last_good = Some(Arc::clone(&edition)));
-            }
-            if is_latest() {
-                let report = job::check(edition.deck(), Policy::default(), &|_, _| {});
-                self.change(|state| state.check = Some((edition.number, Arc::new(report))));
-            }
+            let is_latest =
+                || (self.locked().edition.as_ref()).is_some_and(|it| it.number == edition.number);
+            let report = edition.deck.report(&CheckOptions::default(), &|_, _| {
+                if is_latest() {
+                    ControlFlow::Continue(())
+                } else {
+                    ControlFlow::Break(())
+                }
+            });
+            let is_latest = is_latest();
+            self.change(|state| {
+                // Its faces are now in memory, and outlast a broken save.
+                if report.is_drawn {
+                    state.last_good = Some(Arc::clone(&edition));
+                }
+                if is_latest {
+                    state.check = Some((edition.number, Arc::new(report)));
+                }
+            });
         }
     }
 }

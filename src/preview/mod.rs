@@ -18,9 +18,7 @@ use std::thread;
 
 use tiny_http::Server;
 
-use crate::base::diagnostic::{Code, Diagnostic};
-use crate::deck::LoadOptions;
-use crate::impose::Choices;
+use crate::api::{Code, Error, OpenOptions, PdfOptions};
 use live::Live;
 
 /// The same from run to run, so that an open page finds the preview again.
@@ -31,8 +29,8 @@ const STACK_BYTES: usize = 8 << 20;
 /// What to show.
 pub(crate) struct Subject {
     pub deck: PathBuf,
-    pub options: LoadOptions,
-    pub choices: Choices,
+    pub options: OpenOptions,
+    pub sheets: PdfOptions,
 }
 
 pub(crate) struct Preview {
@@ -43,7 +41,7 @@ pub(crate) struct Preview {
 
 impl Preview {
     /// Reads the deck and starts to listen. The deck must exist, but it may have faults.
-    pub fn start(subject: Subject, port: Option<u16>) -> Result<Self, Diagnostic> {
+    pub fn start(subject: Subject, port: Option<u16>) -> Result<Self, Error> {
         let live = Live::start(subject)?;
         let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
         let listener = match port {
@@ -61,8 +59,11 @@ impl Preview {
         });
         started.map_err(|error| {
             let cause = format!("cannot listen on port {}: {error}", port.unwrap_or(0));
-            Diagnostic::error(Code::Preview, cause)
-                .hint("give `--port` another number, or 0 for any free port")
+            Error::new(
+                Code::Preview,
+                cause,
+                "give `--port` another number, or 0 for any free port",
+            )
         })
     }
 
@@ -71,7 +72,7 @@ impl Preview {
     }
 
     /// Answers requests for as long as it can. Gives the reason why it stopped.
-    pub fn serve(self) -> Diagnostic {
+    pub fn serve(self) -> Error {
         loop {
             let live = Arc::clone(&self.live);
             let answered = self.server.recv().map_err(stopped).and_then(|request| {
@@ -86,12 +87,15 @@ impl Preview {
     }
 }
 
-fn spawn(work: impl FnOnce() + Send + 'static) -> Result<(), Diagnostic> {
+fn spawn(work: impl FnOnce() + Send + 'static) -> Result<(), Error> {
     let started = thread::Builder::new().stack_size(STACK_BYTES).spawn(work);
     started.map(drop).map_err(stopped)
 }
 
-fn stopped(error: io::Error) -> Diagnostic {
-    Diagnostic::error(Code::Preview, format!("the preview cannot go on: {error}"))
-        .hint("close some programs, and start it again")
+fn stopped(error: io::Error) -> Error {
+    Error::new(
+        Code::Preview,
+        format!("the preview cannot go on: {error}"),
+        "close some programs, and start it again",
+    )
 }

@@ -9,17 +9,14 @@ use serde_json::{Value, json};
 use super::edition::Edition;
 use super::http::{Query, Reply};
 use super::live::{Live, State};
-use crate::base::cache::Key;
-use crate::base::diagnostic::{Diagnostic, Diagnostics};
-use crate::base::limits;
-use crate::base::presets::{self, Layout, Part, Side};
-use crate::deck::Card;
-use crate::job::{self, Print};
+use crate::api::{self, Card, Diagnostic, Error, Layout, Part, PdfOptions, Side};
 
 /// How long a request for news waits. Browsers give up on one that takes much longer.
 const PATIENCE: Duration = Duration::from_secs(20);
 /// Nobody reads more, and errors come first.
 const MOST_DIAGNOSTICS: usize = 100;
+/// Along the longer side of a picture.
+const MOST_PIXELS: u32 = 4_000;
 
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 const PAGE: &[(&str, &str, &str)] = &[
@@ -69,37 +66,34 @@ pub(super) fn reply(live: &Live, path: &str, query: &Query) -> Result<Reply, Rep
 fn news(state: &State) -> Value {
     let edition = state.edition.as_deref();
     let deck = edition.map(|edition| {
-        let deck = edition.deck();
+        let deck = &edition.deck;
         json!({
             "edition": edition.number,
-            "name": deck.name,
-            "file": format!("{}.pdf", deck.stem),
+            "name": deck.name(),
+            "file": format!("{}.pdf", deck.file_stem()),
             "copies": deck.copies(),
-            "different": deck.cards.len(),
-            "size": deck.size.to_string(),
-            "bleed": deck.bleed.to_mm(),
-            "safe": deck.safe.to_mm(),
+            "different": deck.cards().len(),
+            "size": deck.size(),
+            "bleed": deck.bleed_mm(),
+            "safe": deck.safe_mm(),
         })
     });
     let check = state.check.as_ref().map(|(number, report)| {
         json!({ "edition": number, "findings": findings(&report.diagnostics), "proved": report.proved })
     });
-    let papers = presets::PAPERS
-        .iter()
-        .map(|(_, size)| presets::paper_name(*size));
     json!({
         "revision": state.revision,
         "deck": deck,
         "faults": findings(&state.faults),
         "check": check,
-        "papers": papers.collect::<Vec<_>>(),
+        "papers": api::papers(),
     })
 }
 
 fn findings(diagnostics: &[Diagnostic]) -> Value {
     let (errors, warnings): (Vec<_>, Vec<_>) = diagnostics.iter().partition(|it| it.is_error());
     let describe = |diagnostic: &&Diagnostic| {
-        let mut json = diagnostic.to_json();
+        let mut json = json!(diagnostic);
         json["text"] = diagnostic.to_string().into();
         json
     };
@@ -120,23 +114,23 @@ fn faults(diagnostics: &[Diagnostic]) -> Reply {
     Reply::refusal(422, texts.join("\n\n"))
 }
 
-fn failure(diagnostics: Diagnostics) -> Reply {
-    faults(&diagnostics.into_vec())
+fn failure(error: Error) -> Reply {
+    faults(error.diagnostics())
 }
 
-fn outline(card: &Card) -> Value {
+fn outline(card: Card) -> Value {
     json!({
-        "id": &*card.id,
-        "count": card.count,
-        "width": card.size.width.to_mm(),
-        "height": card.size.height.to_mm(),
-        "hasBack": card.back.is_some(),
+        "id": card.id(),
+        "count": card.count(),
+        "width": card.width_mm(),
+        "height": card.height_mm(),
+        "hasBack": card.has_back(),
     })
 }
 
 fn cards(edition: &Edition, query: &Query) -> Result<Reply, Reply> {
     let filter = query.all("filter").next().unwrap_or_default();
-    let cards = edition.filtered(filter).map_err(|fault| faults(&[fault]))?;
+    let cards = edition.deck.search(filter).map_err(failure)?;
     let most = query.read("most", str::parse)?.unwrap_or(usize::MAX);
     let first: Value = cards.iter().copied().take(most).map(outline).collect();
     Ok(Reply::json(
@@ -147,91 +141,89 @@ fn cards(edition: &Edition, query: &Query) -> Result<Reply, Reply> {
 /// Draws the cards that are asked for. A side that fails shows as it did when it was last good.
 fn faces(edition: &Edition, last_good: Option<&Edition>, query: &Query) -> Reply {
     let face = |id: &str, side: Side| {
-        let likeness = edition.likeness(id, side)?;
-        let earlier = || last_good?.likeness(id, side)?.fingerprint;
+        let (fingerprint, diagnostics) = edition.likeness(id, side)?;
+        let earlier = || last_good?.likeness(id, side)?.0;
         Some(json!({
-            "fingerprint": likeness.fingerprint.or_else(earlier).map(hex),
-            "isStale": likeness.fingerprint.is_none(),
-            "findings": findings(&likeness.diagnostics),
+            "fingerprint": fingerprint.or_else(earlier).map(hex),
+            "isStale": fingerprint.is_none(),
+            "findings": findings(&diagnostics),
         }))
     };
     let ids: Vec<&str> = query.all("card").collect();
-    let sides = |id: &&str| json!(Side::BOTH.map(|side| face(id, side)));
+    let sides = |id: &&str| json!([Side::Front, Side::Back].map(|side| face(id, side)));
     Reply::json(&ids.par_iter().map(sides).collect::<Vec<_>>().into())
 }
 
 fn fields(edition: &Edition, query: &Query) -> Result<Reply, Reply> {
-    let card = query.all("card").next().and_then(|id| edition.card(id));
+    let card = query
+        .all("card")
+        .next()
+        .and_then(|id| edition.deck.card(id));
     let card = card.ok_or_else(|| Reply::refusal(404, "The deck has no such card."))?;
-    let fields = card.fields.iter().map(|(name, value)| {
-        json!([
-            name,
-            value
-                .printed()
-                .unwrap_or_else(|| value.to_json().to_string().into())
-        ])
-    });
-    let files = &edition.deck().files;
+    let fields = card
+        .fields()
+        .map(|(name, value)| json!([name, value.to_string()]));
     Ok(Reply::json(&json!({
         "card": outline(card),
         "fields": fields.collect::<Value>(),
-        "place": card.place.to_string(),
-        "front": &*files.name(&card.front),
-        "back": card.back.as_ref().map(|path| files.name(path).to_string()),
+        "place": card.place(),
+        "front": card.front_file(),
+        "back": card.back_file(),
     })))
 }
 
-fn hex(key: Key) -> String {
-    format!("{:032x}", key.0)
+fn hex(fingerprint: u128) -> String {
+    format!("{fingerprint:032x}")
 }
 
 fn picture(state: &State, query: &Query) -> Result<Reply, Reply> {
     let fingerprint = query.read("of", |text| u128::from_str_radix(text, 16))?;
     let long_side = query.read("pixels", str::parse)?.unwrap_or(u32::MAX);
-    let long_side = long_side.clamp(1, limits::PREVIEW_PIXELS);
+    let long_side = long_side.clamp(1, MOST_PIXELS);
     let shows_bleed = query.read("bleed", str::parse)?.unwrap_or(false);
     let mut editions = state.edition.iter().chain(&state.last_good);
-    let png =
-        editions.find_map(|edition| edition.picture(Key(fingerprint?), long_side, shows_bleed));
+    let png = editions.find_map(|edition| edition.picture(fingerprint?, long_side, shows_bleed));
     let png = png.ok_or_else(|| Reply::refusal(404, "The deck has no such picture now."))?;
     Ok(Reply::new("image/png", png).lasting())
 }
 
 /// The command line's choices, with the page's over them.
-fn wishes(live: &Live, query: &Query) -> Result<Print, Reply> {
-    let mut choices = live.subject.choices.clone();
-    choices.paper = query.read("paper", presets::paper)?.or(choices.paper);
-    choices.layout =
-        (query.read("layout", |name| Layout::from_str(name, true))?).or(choices.layout);
-    let part = query.read("parts", |name| Part::from_str(name, true))?;
-    Ok(Print {
-        choices,
-        parts: part.map(|part| vec![part]),
-        ..Print::default()
-    })
+fn wishes(live: &Live, query: &Query) -> Result<PdfOptions, Reply> {
+    let mut options = live.subject.sheets.clone();
+    let on_paper = |paper: &str| {
+        let options = options.clone().paper(paper);
+        let fault = |error: Error| error.diagnostics()[0].message();
+        options.validate(None).map(|()| options).map_err(fault)
+    };
+    options = query.read("paper", on_paper)?.unwrap_or(options);
+    if let Some(layout) = query.read("layout", |name| Layout::from_str(name, true))? {
+        options = options.layout(layout);
+    }
+    if let Some(part) = query.read("parts", |name| Part::from_str(name, true))? {
+        options = options.parts([part]);
+    }
+    Ok(options)
 }
 
-fn sheets(edition: &Edition, print: Print) -> Result<Reply, Reply> {
-    let sheets = edition.sheets(print).map_err(failure)?;
-    let pages = sheets.pages.iter().map(|(fingerprint, page)| {
+fn sheets(edition: &Edition, options: PdfOptions) -> Result<Reply, Reply> {
+    let sheets = edition.sheets(options).map_err(failure)?;
+    let pages = sheets.first.iter().map(|page| {
         json!({
-            "fingerprint": hex(*fingerprint),
-            "width": page.size.width.to_mm(),
-            "height": page.size.height.to_mm(),
+            "fingerprint": hex(page.fingerprint()),
+            "width": page.width_mm(),
+            "height": page.height_mm(),
         })
     });
-    let paper =
-        (!sheets.options.is_card_sized()).then(|| presets::paper_name(sheets.options.paper));
     Ok(Reply::json(&json!({
-        "paper": paper,
-        "total": sheets.total,
+        "paper": sheets.summary.paper,
+        "total": sheets.summary.pages,
         "first": pages.collect::<Value>(),
     })))
 }
 
 /// The very file that `build` writes, after the same checks.
-fn pdf(edition: &Edition, print: &Print) -> Result<Reply, Reply> {
-    let deck = edition.deck();
-    let (pdf, _) = job::pdf(deck, print, &|_, _| {}).map_err(failure)?;
-    Ok(Reply::new("application/pdf", pdf).saved_as(format!("{}.pdf", deck.stem)))
+fn pdf(edition: &Edition, options: &PdfOptions) -> Result<Reply, Reply> {
+    let pdf = edition.deck.pdf(options).map_err(failure)?;
+    let name = format!("{}.pdf", edition.deck.file_stem());
+    Ok(Reply::new("application/pdf", pdf.bytes).saved_as(name))
 }

@@ -11,12 +11,11 @@ mod tests;
 
 use super::block::Axis;
 use super::labels::{Anchor, Caption};
-use super::offset::Offset;
-use super::options::portrait;
 use super::sheet::Sheet;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::presets::Side;
 use crate::base::units::{Length, Point, Rect, Size};
+use crate::options::Offset;
 use crate::scene::{Mark, Pen, Shade, Turn};
 use scale::{Scale, centred, pointer};
 
@@ -34,7 +33,6 @@ const LINE: Pen = Pen::solid(Length::pt(0.5), 0.0);
 
 /// The front and the back. With an `offset`, the sheet tests that offset.
 pub(crate) fn sheets(paper: Size, offset: Offset) -> Result<[Sheet; 2], Diagnostic> {
-    let paper = portrait(paper);
     if !SMALLEST.fits(paper) {
         let cause = format!("the test sheet does not fit on paper of {paper}");
         return Err(Diagnostic::usage(cause).hint("give `--paper a5` or larger"));

@@ -7,7 +7,8 @@ use rand_chacha::ChaCha8Rng;
 
 use super::*;
 use crate::base::presets::{self, Flip};
-use crate::impose::{Item, Options, impose};
+use crate::impose::{Item, impose};
+use crate::options::Options;
 use crate::scene::Segment;
 
 type Spot = [f64; 2];

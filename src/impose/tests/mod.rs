@@ -4,7 +4,7 @@ mod paper;
 
 use super::*;
 use crate::base::presets;
-use crate::deck::PrintDefaults;
+use crate::options::{Asked, for_sheets};
 
 fn cards(count: usize, width: f64, height: f64) -> Vec<Item> {
     let size = Size::mm(width, height);
@@ -214,13 +214,11 @@ fn pages_come_in_the_order_asked_for() {
 
 #[test]
 fn a_single_page_is_the_card_and_its_bleed() {
-    let single = Choices {
+    let single = Asked {
         layout: Some(Layout::Single),
-        ..Choices::default()
+        ..Asked::default()
     };
-    let options = single
-        .resolve(&PrintDefaults::default(), Length::mm(3.0))
-        .unwrap();
+    let options = for_sheets(&single, &Asked::default(), Length::mm(3.0)).unwrap();
     for sheet in impose(&cards(2, 88.0, 63.0), &options).unwrap() {
         assert_eq!(mm(Rect::at_origin(sheet.size)), [0.0, 0.0, 94.0, 69.0]);
         assert_eq!(mm(sheet.bleed_box.unwrap()), [0.0, 0.0, 94.0, 69.0]);
@@ -232,17 +230,17 @@ fn a_single_page_is_the_card_and_its_bleed() {
 
 #[test]
 fn the_command_line_wins_over_the_deck_and_pages_are_portrait() {
-    let defaults = PrintDefaults {
+    let defaults = Asked {
         paper: Some(Size::mm(300.0, 200.0)),
         layout: Some(Layout::Tight),
         flip: Some(Flip::Short),
-        ..PrintDefaults::default()
+        ..Asked::default()
     };
-    let fold = Choices {
+    let fold = Asked {
         layout: Some(Layout::Fold),
-        ..Choices::default()
+        ..Asked::default()
     };
-    let options = fold.resolve(&defaults, Length::mm(2.0)).unwrap();
+    let options = for_sheets(&fold, &defaults, Length::mm(2.0)).unwrap();
     assert_eq!(options.layout, Layout::Fold);
     assert_eq!(
         (options.paper, options.bleed),
@@ -252,7 +250,7 @@ fn the_command_line_wins_over_the_deck_and_pages_are_portrait() {
 
 #[test]
 fn options_that_cannot_go_together_say_why() {
-    type Wish = fn(&mut Choices);
+    type Wish = fn(&mut Asked);
     let gap: Wish = |c| c.gap = Some(Length::mm(1.0));
     let flip: Wish = |c| c.flip = Some(Flip::Short);
     let offset: Wish = |c| c.offset = "1mm,0".parse().ok();
@@ -282,14 +280,12 @@ fn options_that_cannot_go_together_say_why() {
         (Layout::Single, machine, "--marks", "size of its card"),
         (Layout::Grid, wide_margin, "--margin", "10 mm from"),
     ] {
-        let mut choices = Choices {
+        let mut choices = Asked {
             layout: Some(layout),
-            ..Choices::default()
+            ..Asked::default()
         };
         wish(&mut choices);
-        let error = choices
-            .resolve(&PrintDefaults::default(), Length::ZERO)
-            .unwrap_err();
+        let error = for_sheets(&choices, &Asked::default(), Length::ZERO).unwrap_err();
         let words = error.to_string();
         assert!(
             error.code() == "usage" && words.contains(flag) && words.contains(why),

@@ -19,8 +19,9 @@ use rustc_hash::FxHashMap;
 pub(crate) use profile::Profile;
 
 use super::raster::Raster;
+use super::unwritten;
 use crate::base::cache::Key;
-use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::diagnostic::Diagnostic;
 use crate::base::parallel::in_order;
 use crate::base::units::Length;
 use crate::scene::{Layer, Page};
@@ -30,8 +31,6 @@ use flatten::Flat;
 use pdfx::Written;
 use separation::Separation;
 
-/// What most sheet-fed presses take on coated paper, as a percentage.
-pub(crate) const USUAL_INK_LIMIT: u16 = 300;
 /// Faces wait until there are this many to share among the threads. It decides the order of the
 /// file's objects, so it must not depend on the number of threads.
 const FACES_AT_ONCE: usize = 24;
@@ -145,9 +144,4 @@ impl<'a, W: Write> Press<'a, W> {
         }
         self.file.finish(document.trailer).map_err(unwritten)
     }
-}
-
-pub(crate) fn unwritten(error: io::Error) -> Diagnostic {
-    Diagnostic::error(Code::Output, format!("cannot write the press PDF: {error}"))
-        .hint("it is put together in the folder for temporary files; check the free space there")
 }

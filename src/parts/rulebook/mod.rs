@@ -19,7 +19,7 @@ use super::{Made, body_family};
 use crate::base::diagnostic::{Code, Diagnostic, Place};
 use crate::base::units::{Length, Rect, Size};
 use crate::deck::Rulebook;
-use crate::impose::Options;
+use crate::options::Options;
 use crate::scene::Ink;
 use crate::scene::Page;
 use crate::template::{Faces, font_remarks};

@@ -4,7 +4,7 @@ use std::fs;
 
 use crate::base::units::{Length, Rect, Size};
 use crate::deck::{self, LoadOptions};
-use crate::impose::Options;
+use crate::options::Options;
 use crate::parts::Made;
 use crate::scene::{Layer, Page, PlacedFace};
 use crate::template::Faces;

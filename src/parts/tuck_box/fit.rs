@@ -5,7 +5,7 @@ use super::net::{self, Net, Room};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::presets::{PAPERS, paper_name};
 use crate::base::units::{Length, Point, Rect, Size};
-use crate::impose::Options;
+use crate::options::Options;
 use crate::scene::Turn;
 
 /// The legend takes this much, if the sheet has it to spare.

@@ -16,7 +16,7 @@ use crate::base::diagnostic::{Code, Diagnostic, Place};
 use crate::base::units::{Length, Rect, Size};
 use crate::deck::Deck;
 use crate::files::FilePath;
-use crate::impose::Options;
+use crate::options::Options;
 use crate::scene::Turn;
 use crate::scene::{Face, Layer};
 use crate::template::{Drawn, Faces};

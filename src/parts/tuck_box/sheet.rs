@@ -9,7 +9,7 @@ use super::outline::{self, Edge};
 use super::words::Words;
 use super::{PANELS, ground, turn};
 use crate::base::units::{Length, Rect};
-use crate::impose::Options;
+use crate::options::Options;
 use crate::parts::colour::{self, WHITE};
 use crate::parts::{overlay, shapes};
 use crate::scene::{Face, Layer, Mark, Page, PlacedFace, Segment, Turn, path_data};

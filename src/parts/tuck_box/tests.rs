@@ -7,7 +7,7 @@ use super::net::{self, Facet, Net, Panel, Role, Room};
 use super::{PANELS, fit, turn};
 use crate::base::presets::PAPERS;
 use crate::base::units::{Length, Point, Rect, Size};
-use crate::impose::Options;
+use crate::options::Options;
 use crate::scene::Turn;
 
 type Vector = [f64; 3];

@@ -4,7 +4,8 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::units::Size;
 use crate::files::Files;
 use crate::fonts::Fonts;
-use crate::impose::{Offset, calibration};
+use crate::impose::calibration;
+use crate::options::Offset;
 use crate::output::pdf::Pdf;
 use crate::typeset::Typesetter;
 

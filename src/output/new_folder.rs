@@ -1,4 +1,4 @@
-//! From nothing to a deck to edit: the starter, or a copy of a built-in deck.
+//! Writes a new deck into a folder, all of it or none, and over no file.
 
 use std::fs;
 use std::io;
@@ -7,80 +7,19 @@ use std::path::{Path, PathBuf};
 use tempfile::TempPath;
 
 use crate::base::diagnostic::{Code, Diagnostic, some_of};
-use crate::deck;
-use crate::files::embedded;
 
 const DECK_FILE: &str = "deck.toml";
-const SCHEMA_FILE: &str = "deck.schema.json";
 
-/// A path inside the new deck, with `/` between its parts, and what the file holds.
-type File = (String, Vec<u8>);
+/// A path inside the folder, with `/` between its parts, and what the file holds.
+type File<'a> = (&'a str, &'a [u8]);
 
-/// Writes a new deck into `folder`, all of it or none, and over no file. Gives its files' names.
-///
-/// `from` is the name of a built-in deck.
-pub(crate) fn scaffold(folder: &Path, from: Option<&str>) -> Result<Vec<String>, Diagnostic> {
-    let files = contents(from);
-    refuse_to_overwrite(folder, &files)?;
-    write(folder, &files).map_err(|error| {
+pub(crate) fn save(folder: &Path, files: &[File]) -> Result<(), Diagnostic> {
+    refuse_to_overwrite(folder, files)?;
+    write(folder, files).map_err(|error| {
         let cause = format!("cannot write a deck in `{}`: {error}", folder.display());
         Diagnostic::error(Code::Output, cause)
             .hint("check the name, the folder's permissions and the free space")
-    })?;
-    Ok(files.into_iter().map(|(name, _)| name).collect())
-}
-
-fn contents(from: Option<&str>) -> Vec<File> {
-    let mut files = match from {
-        None => embedded_below("templates/starter", ""),
-        Some(name) => copy_of(name),
-    };
-    files.extend(fonts_named_in(&files));
-    for (_, text) in files.iter_mut().filter(|(name, _)| name == DECK_FILE) {
-        text.splice(0..0, format!("#:schema ./{SCHEMA_FILE}\n\n").into_bytes());
-    }
-    let schema = format!("{:#}\n", deck::file::schema());
-    files.push((SCHEMA_FILE.into(), schema.into_bytes()));
-    files.sort();
-    files
-}
-
-/// A built-in deck, moved so that its deck file lies beside its own templates.
-fn copy_of(name: &str) -> Vec<File> {
-    let text = embedded::file(&format!("decks/{name}.toml")).expect("the deck is built in");
-    let text =
-        String::from_utf8_lossy(text).replace(&format!("../templates/{name}/"), "templates/");
-    let mut files = embedded_below(&format!("templates/{name}"), "templates/");
-    files.push((DECK_FILE.into(), text.into_bytes()));
-    files
-}
-
-/// Every file below an embedded folder, with `prefix` in place of the folder's path.
-fn embedded_below(folder: &str, prefix: &str) -> Vec<File> {
-    let below = |name: &String| {
-        let path = format!("{folder}/{name}");
-        match embedded::file(&path) {
-            Some(bytes) => vec![(format!("{prefix}{name}"), bytes.to_vec())],
-            None => embedded_below(&path, &format!("{prefix}{name}/")),
-        }
-    };
-    let names = embedded::entries(folder).unwrap_or_default();
-    names.iter().flat_map(below).collect()
-}
-
-/// Each family that these files name, whole so that bold and italics work, with its licence.
-fn fonts_named_in(files: &[File]) -> Vec<File> {
-    // The files of `Source Sans 3` are `SourceSans3-Bold.ttf`, `SourceSans3-OFL.txt` and so on.
-    let text: String = (files.iter())
-        .map(|(_, bytes)| String::from_utf8_lossy(bytes).replace(' ', ""))
-        .collect();
-    let is_named = |(name, _): &File| {
-        name.split_once('-')
-            .is_some_and(|(family, _)| text.contains(family))
-    };
-    (embedded_below("fonts", "").into_iter().filter(is_named))
-        .map(|(name, bytes)| (format!("fonts/{name}"), bytes))
-        .collect()
+    })
 }
 
 fn refuse_to_overwrite(folder: &Path, files: &[File]) -> Result<(), Diagnostic> {
@@ -118,7 +57,7 @@ fn write(folder: &Path, files: &[File]) -> io::Result<()> {
     if missing.iter().any(|part| part == "..") {
         return Err(io::Error::other("`..` follows a folder that is not there"));
     }
-    let hidden = crate::output::save::hidden_in(base)?;
+    let hidden = super::save::hidden_in(base)?;
     for (name, bytes) in files {
         let path = hidden.path().join(missing).join(name);
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
@@ -160,7 +99,15 @@ mod tests {
     fn a_file_that_appears_at_the_last_moment_is_kept_and_all_else_is_taken_back() {
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join(DECK_FILE), "mine").unwrap();
-        let error = write(folder.path(), &contents(None)).unwrap_err();
+        let error = write(
+            folder.path(),
+            &[
+                ("art/a.svg", b"<svg/>"),
+                ("cards.csv", b"id"),
+                (DECK_FILE, b"format = 1"),
+            ],
+        )
+        .unwrap_err();
         assert_eq!(error.kind(), io::ErrorKind::AlreadyExists);
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
         assert_eq!(fs::read(folder.path().join(DECK_FILE)).unwrap(), b"mine");

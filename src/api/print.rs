@@ -1,0 +1,168 @@
+//! PDFs, and what to tell the person who prints them.
+
+use std::io::Write;
+
+use super::{Deck, Error, File, PdfOptions, UNWATCHED};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::presets::{self, Flip, Layout, Order, Part, Sides};
+use crate::base::units::Length;
+use crate::engine::sheets::Printed;
+use crate::engine::{self, Progress};
+use crate::options::{self, Asked};
+
+/// Finished sheets.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Pdf {
+    /// The file's contents.
+    pub bytes: Vec<u8>,
+    /// How many pages it has.
+    pub pages: usize,
+    /// Advice on the deck.
+    pub warnings: Vec<Diagnostic>,
+    /// What it holds, and how to print it.
+    pub summary: Summary,
+}
+
+/// What a PDF holds, and how to print it.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Summary {
+    /// There are none if nothing has changed since an earlier build.
+    pub pages: usize,
+    /// Copies are counted.
+    pub cards: usize,
+    /// How many rulebooks there are.
+    pub rulebooks: u32,
+    /// How many boxes there are.
+    pub boxes: u32,
+    /// The paper's name or size, unless each page is the size of its card.
+    pub paper: Option<String>,
+    /// What to do with it.
+    pub handling: Handling,
+    /// Outlines for a cutting machine, if they were asked for. Each name, such as `cut.svg`, is to
+    /// follow the PDF's stem and a dot.
+    pub cut_files: Vec<File>,
+    /// Advice on the deck.
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// What to do with a PDF. Paper is always printed at 100%.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Handling {
+    /// Print it on one side.
+    #[default]
+    OneSide,
+    /// Print it on both sides, flipping on this edge.
+    BothSides(Flip),
+    /// Print the fronts, turn the stack on this edge, then print the backs.
+    TurnStack(Flip),
+    /// Print it on one side, then fold and glue.
+    Fold,
+    /// Each page is one card, for another program to lay out.
+    CardPages,
+    /// Give it to a print shop.
+    Press,
+}
+
+impl Deck {
+    /// Checks the deck and lays it out on sheets. The same deck always gives the same bytes.
+    ///
+    /// # Errors
+    /// As [`Deck::check`], or if the options cannot be met.
+    pub fn pdf(&self, options: &PdfOptions) -> Result<Pdf, Error> {
+        let mut bytes = Vec::new();
+        let summary = self.write_pdf(options, &mut bytes, UNWATCHED)?;
+        Ok(Pdf::new(bytes, summary))
+    }
+
+    /// As [`Deck::pdf`], into a writer.
+    ///
+    /// # Errors
+    /// As [`Deck::pdf`], or if writing fails. What has been written must then be thrown away.
+    pub fn write_pdf(
+        &self,
+        options: &PdfOptions,
+        mut out: impl Write,
+        progress: Progress,
+    ) -> Result<Summary, Error> {
+        let asked = options.asked()?;
+        Ok(self.summary(
+            asked,
+            engine::pdf::write(&self.0, asked, &mut out, progress)?,
+        ))
+    }
+
+    pub(super) fn summary(&self, asked: &Asked, printed: Printed) -> Summary {
+        let options = &printed.options;
+        let sets_of = |part| options.sets * u32::from(options.has(part));
+        let mut cut_files = Vec::new();
+        for cuts in printed.outlines.iter().filter(|_| asked.cut_files) {
+            let size = if printed.outlines.len() > 1 {
+                format!("-{}", cuts.name())
+            } else {
+                String::new()
+            };
+            cut_files.push(File::new(format!("cut{size}.svg"), cuts.svg()));
+            cut_files.push(File::new(format!("cut{size}.dxf"), cuts.dxf()));
+        }
+        Summary {
+            pages: printed.pages,
+            cards: printed.cards,
+            rulebooks: self
+                .inner()
+                .rulebook
+                .as_ref()
+                .map_or(0, |_| sets_of(Part::Rulebook)),
+            boxes: sets_of(Part::Box),
+            paper: (!options.is_card_sized()).then(|| presets::paper_name(options.paper)),
+            handling: match options.order {
+                _ if options.ink_limit.is_some() => Handling::Press,
+                _ if options.is_card_sized() => Handling::CardPages,
+                _ if options.layout == Layout::Fold => Handling::Fold,
+                _ if !printed.is_two_sided || options.sides != Sides::Both => Handling::OneSide,
+                Order::Stack | Order::StackReversed => Handling::TurnStack(options.flip),
+                _ => Handling::BothSides(options.flip),
+            },
+            cut_files,
+            warnings: printed.warnings,
+        }
+    }
+}
+
+impl Pdf {
+    fn new(bytes: Vec<u8>, summary: Summary) -> Self {
+        Self {
+            bytes,
+            pages: summary.pages,
+            warnings: summary.warnings.clone(),
+            summary,
+        }
+    }
+}
+
+/// A test sheet that finds a printer's flip edge, scaling and offset. Of the options, it takes the
+/// paper, and an offset to test.
+///
+/// # Errors
+/// If an option is wrong, or the paper is too small.
+pub fn calibration(options: &PdfOptions) -> Result<Pdf, Error> {
+    let options = options::for_sheets(options.asked()?, &Asked::default(), Length::ZERO)?;
+    let summary = Summary {
+        pages: 2,
+        paper: Some(presets::paper_name(options.paper)),
+        handling: Handling::BothSides(options.flip),
+        ..Summary::default()
+    };
+    Ok(Pdf::new(
+        engine::calibrate::calibration_pdf(options.paper, options.offset)?,
+        summary,
+    ))
+}
+
+/// The papers that have names, from the smallest.
+pub fn papers() -> Vec<String> {
+    let sizes = presets::PAPERS.iter().map(|(_, size)| *size);
+    sizes.map(presets::paper_name).collect()
+}

@@ -1,0 +1,100 @@
+//! Output on disk, which is written whole or not at all, and never over a deck's own files.
+
+use std::path::Path;
+
+use super::{Deck, Error, Export, ExportOptions, Pdf, PdfOptions, Summary};
+use crate::engine::{self, Progress};
+use crate::output::save::{self, Pending, Staging};
+use crate::output::{new_folder, tts, unwritten};
+
+impl Deck {
+    /// As [`Deck::pdf`], into a file, with any cut files beside it. With no pages, nothing is written.
+    ///
+    /// # Errors
+    /// As [`Deck::pdf`], or if a file cannot be written.
+    pub fn save_pdf(
+        &self,
+        options: &PdfOptions,
+        path: impl AsRef<Path>,
+        progress: Progress,
+    ) -> Result<Summary, Error> {
+        let path = path.as_ref();
+        options.validate(Some(self))?;
+        let mut pdf = Pending::pdf(path)?;
+        let mut summary = self.write_pdf(options, &mut pdf.file, progress)?;
+        let mut inputs = self.inputs();
+        inputs.extend(
+            options
+                .asked()?
+                .icc
+                .as_ref()
+                .and_then(|icc| icc.path.canonicalize().ok()),
+        );
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let cuts = (!summary.cut_files.is_empty())
+            .then(|| Staging::new(folder))
+            .transpose()?;
+        for (cuts, file) in cuts.iter().cycle().zip(&mut summary.cut_files) {
+            file.name = format!("{stem}.{}", file.name);
+            cuts.write(&file.name, &file.bytes)?;
+        }
+        if summary.pages > 0 {
+            pdf.commit(&inputs)?;
+        }
+        cuts.map(|cuts| cuts.commit(&inputs)).transpose()?;
+        Ok(summary)
+    }
+
+    /// As [`Deck::export`], into a folder, which Tabletop Simulator then reads unless there is a `url`.
+    ///
+    /// # Errors
+    /// As [`Deck::export`], or if a file cannot be written.
+    pub fn save_images(
+        &self,
+        options: &ExportOptions,
+        folder: impl AsRef<Path>,
+        progress: Progress,
+    ) -> Result<Export<String>, Error> {
+        options.validate()?;
+        let (asked, folder, mut files) = (options.asked()?, folder.as_ref(), Vec::new());
+        let staging = Staging::new(folder)?;
+        let link = |name: &str| tts::link(asked.url.as_deref(), Some(folder), name);
+        let mut write = |name: &str, bytes: &[u8]| {
+            files.push(name.to_owned());
+            staging.write(name, bytes)
+        };
+        let warnings = engine::export::export(&self.0, asked, &link, &mut write, progress)?;
+        staging.commit(&self.inputs())?;
+        Ok(Export { files, warnings })
+    }
+}
+
+impl Pdf {
+    /// Writes the file.
+    ///
+    /// # Errors
+    /// If it cannot be written, or would replace a kind of file that decks are made of.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        let mut pdf = Pending::pdf(path.as_ref())?;
+        std::io::Write::write_all(&mut pdf.file, &self.bytes).map_err(unwritten)?;
+        Ok(pdf.commit(&[])?)
+    }
+}
+
+/// Writes the files of [`new_deck`](super::new_deck) into a folder, over no file that is there.
+///
+/// # Errors
+/// If one is in the way, or cannot be written.
+pub fn save_new_deck(files: &[super::File], folder: impl AsRef<Path>) -> Result<(), Error> {
+    let files: Vec<_> = files
+        .iter()
+        .map(|file| (&*file.name, &*file.bytes))
+        .collect();
+    Ok(new_folder::save(folder.as_ref(), &files)?)
+}
+
+/// Removes half-written output and stops all further writing. Call it only just before exiting.
+pub fn abandon_output() {
+    save::abandon();
+}

@@ -1,0 +1,21 @@
+//! Runs the stages above, from a deck to a finished thing.
+//!
+//! Takes an open deck and what is asked of it. Gives pages or files to a sink, and diagnostics. Every
+//! face is drawn in the one loop of `run`, which checks it too. If a check fails, whatever the sink
+//! was given must be thrown away.
+
+mod binder;
+pub(crate) mod calibrate;
+mod cutting;
+pub(crate) mod export;
+mod open;
+pub(crate) mod pdf;
+mod run;
+pub(crate) mod scaffold;
+pub(crate) mod sheets;
+mod table_top;
+mod twins;
+
+pub(crate) use open::{Engine, Studio};
+pub use run::{Progress, Report};
+pub(crate) use sheets::check;

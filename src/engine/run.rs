@@ -1,0 +1,252 @@
+//! The one loop that draws faces, checks them and feeds a sink.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use super::open::Studio;
+use super::twins;
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Severity, counted, option};
+use crate::base::parallel::in_order;
+use crate::base::presets::Side;
+use crate::deck::{Card, Deck};
+use crate::options::Policy;
+use crate::output::record::Record;
+use crate::rules;
+use crate::scene::{Face, Look};
+
+const FACES_PER_THREAD: usize = 64;
+
+/// Is told how many steps of a long piece of work are done, and how many there are. It may stop the
+/// work, which then fails with the code `stopped`.
+pub type Progress<'a> = &'a dyn Fn(usize, usize) -> ControlFlow<()>;
+
+/// All that a check found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Report {
+    /// Whether the deck is ready to print.
+    pub is_ok: bool,
+    /// Whether every face could be drawn, even if wrongly.
+    pub is_drawn: bool,
+    /// Faults and advice, in the order found.
+    pub diagnostics: Vec<Diagnostic>,
+    /// What each rule that holds has shown.
+    pub proved: Vec<String>,
+}
+
+impl Report {
+    /// The warnings if the deck has passed, or else all that was found.
+    pub(crate) fn into_warnings(self) -> Result<Vec<Diagnostic>, Diagnostics> {
+        if self.is_ok {
+            return Ok(self.diagnostics);
+        }
+        let mut all = Diagnostics::default();
+        all.extend(self.diagnostics);
+        Err(all)
+    }
+}
+
+/// Draws the faces of one step of the loop, on any thread, and notes what each showed.
+pub(super) struct Easel<'a> {
+    studio: &'a Studio,
+    earlier: Option<&'a Record>,
+    sightings: Vec<(usize, Side, Option<Look>, Vec<Diagnostic>)>,
+}
+
+impl Easel<'_> {
+    /// There is no face if the card lacks this side, or if it cannot be drawn.
+    pub fn face(&mut self, card: &Card, side: Side) -> Option<Arc<Face>> {
+        let drawn = self.studio.draw(card, side).unwrap_or_default();
+        let look = drawn.face.as_ref().map(|face| match self.earlier {
+            Some(earlier) => earlier.look(face),
+            None => face.look(),
+        });
+        let index = self.studio.faces.deck.index_of(card);
+        self.sightings.push((index, side, look, drawn.diagnostics));
+        drawn.face
+    }
+}
+
+/// One pass over a deck, and all that it has found wrong so far.
+pub(super) struct Run<'a> {
+    pub deck: &'a Deck,
+    pub studio: &'a Studio,
+    /// The list of cards in which faces are to be looked up, if this is a reprint.
+    pub earlier: Option<&'a Record>,
+    policy: Policy,
+    progress: Progress<'a>,
+    found: Diagnostics,
+    proved: Vec<String>,
+    /// The output will be thrown away, so there is no use in making more of it.
+    has_failed: bool,
+    /// After a limit is passed, each further card could take as long to refuse.
+    has_given_up: bool,
+    /// For each card of the deck, each side that has been tried, and how it looks.
+    seen: Vec<[Option<Option<Look>>; 2]>,
+}
+
+impl<'a> Run<'a> {
+    /// Starts with the rules, which see the whole deck.
+    pub fn new(studio: &'a Studio, policy: Policy, progress: Progress<'a>) -> Self {
+        let deck = &*studio.faces.deck;
+        let verdict = rules::check(deck);
+        let mut run = Self {
+            deck,
+            studio,
+            earlier: None,
+            policy,
+            progress,
+            found: Diagnostics::default(),
+            proved: verdict.proved,
+            has_failed: false,
+            has_given_up: false,
+            seen: vec![[None; 2]; deck.cards.len()],
+        };
+        run.add(deck.warnings.iter().cloned().chain(verdict.diagnostics));
+        run.add(studio.font_faults.clone());
+        run
+    }
+
+    pub fn add(&mut self, diagnostics: impl IntoIterator<Item = Diagnostic>) {
+        for mut diagnostic in diagnostics
+            .into_iter()
+            .filter(|found| !self.deck.allows(found))
+        {
+            let code = diagnostic.kind();
+            if self.policy.is_forced && (code.is_failed_rule() || code == Code::TextOverflow) {
+                diagnostic = diagnostic.with_severity(Severity::Warning);
+            }
+            self.has_failed |= diagnostic.is_error() || self.policy.is_strict;
+            self.has_given_up |= matches!(code, Code::Limit | Code::Stopped);
+            self.found.push(diagnostic);
+        }
+    }
+
+    /// Calls `make` for each item on all cores, and `sink` with each result in order, until a check
+    /// or the sink fails.
+    pub fn feed<T: Sync, R: Send>(
+        &mut self,
+        items: &[T],
+        per_thread: usize,
+        make: impl Fn(&T, &mut Easel) -> R + Sync,
+        sink: impl FnMut(&T, R) -> Result<(), Diagnostic>,
+    ) {
+        self.each(items, per_thread, make, sink, |run| run.has_failed);
+    }
+
+    /// Draws and checks whichever of these sides have not been seen, and keeps none.
+    pub fn inspect(&mut self, cards: &[&Card], sides: &[Side]) {
+        let mut unseen = Vec::new();
+        for card in cards {
+            let seen = self.seen[self.deck.index_of(card)];
+            let sides = sides.iter().filter(|side| seen[**side as usize].is_none());
+            unseen.extend(sides.map(|side| (*card, *side)));
+        }
+        let look = |&(card, side): &(&Card, Side), easel: &mut Easel| drop(easel.face(card, side));
+        self.each(
+            &unseen,
+            FACES_PER_THREAD,
+            look,
+            |_, ()| Ok(()),
+            |run| run.has_given_up,
+        );
+    }
+
+    fn each<T: Sync, R: Send>(
+        &mut self,
+        items: &[T],
+        per_thread: usize,
+        make: impl Fn(&T, &mut Easel) -> R + Sync,
+        mut sink: impl FnMut(&T, R) -> Result<(), Diagnostic>,
+        is_over: fn(&Self) -> bool,
+    ) {
+        let (studio, earlier, mut done) = (self.studio, self.earlier, 0);
+        let make = |item: &T| {
+            let mut easel = Easel {
+                studio,
+                earlier,
+                sightings: Vec::new(),
+            };
+            (make(item, &mut easel), easel.sightings)
+        };
+        let items = if is_over(self) { &[] } else { items };
+        in_order(
+            items,
+            per_thread * rayon::current_num_threads(),
+            make,
+            |item, (made, sightings)| {
+                for (card, side, look, diagnostics) in sightings {
+                    if !self.has_given_up && self.seen[card][side as usize].replace(look).is_none()
+                    {
+                        self.add(diagnostics);
+                    }
+                }
+                if !is_over(self) {
+                    self.add(sink(item, made).err());
+                }
+                done += 1;
+                if (self.progress)(done, items.len()).is_break() {
+                    self.add([Diagnostic::error(
+                        Code::Stopped,
+                        "the work was stopped before it was done",
+                    )]);
+                }
+                if is_over(self) {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
+            },
+        );
+    }
+
+    /// How the sides of a card look, once they have been drawn.
+    pub fn looks(&self, card: &Card) -> [Option<Look>; 2] {
+        self.seen[self.deck.index_of(card)].map(Option::flatten)
+    }
+
+    /// Ends with the checks that compare faces. `cards` are those that were chosen.
+    pub fn finish(&mut self, cards: &[&Card]) -> Report {
+        self.inspect(cards, &Side::BOTH);
+        if !self.has_given_up {
+            // A rule is about the whole deck, so it may ask for a back that was not chosen.
+            let back = |index: usize| {
+                let draw = || {
+                    Some(
+                        self.studio
+                            .draw(&self.deck.cards[index], Side::Back)?
+                            .face?
+                            .look(),
+                    )
+                };
+                let look = self.seen[index][Side::Back as usize].unwrap_or_else(draw);
+                look.map(|look| look.fingerprint.0)
+            };
+            let verdict = rules::same_backs(self.deck, &back);
+            let both_sides = cards.iter().filter_map(|card| {
+                let [front, back] = self.looks(card).map(|look| Some(look?.fingerprint));
+                Some((*card, front?.and(back.unwrap_or_default())))
+            });
+            let twins = twins::identical(self.deck, both_sides);
+            self.proved.extend(verdict.proved);
+            self.add(verdict.diagnostics.into_iter().chain(twins));
+        }
+        let mut diagnostics = std::mem::take(&mut self.found).into_vec();
+        if self.has_failed && !diagnostics.iter().any(Diagnostic::is_error) {
+            let warnings = counted(diagnostics.len(), "warning");
+            let cause = format!("{} does not allow {warnings}", option("strict"));
+            let fault = Diagnostic::error(Code::Strict, cause);
+            diagnostics.push(fault.hint("mend each, or switch it off with `allow` in [check]"));
+        }
+        let is_drawn = |card: &&Card| {
+            let [front, back] = self.looks(card);
+            front.is_some() && back.is_some() == card.back.is_some()
+        };
+        Report {
+            is_ok: !self.has_failed,
+            is_drawn: cards.iter().all(is_drawn),
+            diagnostics,
+            proved: std::mem::take(&mut self.proved),
+        }
+    }
+}

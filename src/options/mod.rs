@@ -1,0 +1,16 @@
+//! How a deck is to be put out.
+//!
+//! Takes what was [`Asked`], by the caller and by the deck's `[print]` table. Gives the [`Options`]
+//! that follow, or the first two wishes that cannot go together.
+
+mod asked;
+mod conflicts;
+mod offset;
+mod resolved;
+mod services;
+
+pub(crate) use asked::{Asked, Input, Policy};
+pub(crate) use conflicts::{for_images, for_sheets};
+pub(crate) use offset::Offset;
+pub(crate) use resolved::Options;
+pub use services::Service;
