@@ -107,11 +107,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="*", help=f"any of {', '.join(TABLES)}; default all")
     parser.add_argument("--runs", type=int, default=5)
-    parser.add_argument("--binary", type=Path, help="default: build the release binary")
+    parser.add_argument("--binary", type=Path, help="default: build with the dist profile")
     arguments = parser.parse_args()
     if not arguments.binary:
-        subprocess.run(["cargo", "build", "--release", "--locked"], cwd=REPOSITORY, check=True)
-    binary = str((arguments.binary or REPOSITORY / "target/release/deckpress").resolve())
+        build = ["cargo", "build", "--profile=dist", "--locked"]
+        subprocess.run(build, cwd=REPOSITORY, check=True)
+    binary = str((arguments.binary or REPOSITORY / "target/dist/deckpress").resolve())
     for table in arguments.tables or TABLES:
         print(
             "\n| job | cards | CPU s | wall s | peak MiB | output MB |\n|---|--:|--:|--:|--:|--:|"

@@ -1,10 +1,6 @@
 //! Runs a deck through the public library. Any answer is right, except a panic or a hang.
 
-use std::fs;
-use std::sync::LazyLock;
-
-use deckpress::{Deck, PdfOptions};
-use tempfile::TempDir;
+use deckpress::{Deck, OpenOptions, PdfOptions};
 
 pub const DECK: &str = "format = 1
 [deck]
@@ -23,22 +19,15 @@ const COIN: &str = "<svg viewBox='0 0 1 1'><circle id='disc' r='1'/></svg>";
 /// Large decks are slow by right, and would crowd out everything else.
 const MOST_CARDS_PRINTED: u32 = 20;
 
-static FOLDER: LazyLock<TempDir> = LazyLock::new(|| {
-    let folder = tempfile::tempdir().unwrap();
-    fs::create_dir(folder.path().join("icons")).unwrap();
-    fs::write(folder.path().join("icons/coin.svg"), COIN).unwrap();
-    folder
-});
-
 pub fn open(deck: &[u8], cards: &[u8], front: &[u8]) -> Option<Deck> {
-    for (name, bytes) in [
+    let files = [
         ("deck.toml", deck),
         ("cards.csv", cards),
         ("front.svg", front),
-    ] {
-        fs::write(FOLDER.path().join(name), bytes).unwrap();
-    }
-    Deck::open(FOLDER.path()).map_err(explain).ok()
+        ("icons/coin.svg", COIN.as_bytes()),
+    ];
+    let deck = Deck::from_files("", files, &OpenOptions::default());
+    deck.map_err(explain).ok()
 }
 
 pub fn print(deck: &[u8], cards: &[u8], front: &[u8]) {

@@ -44,7 +44,6 @@ impl Located {
 
 /// Finds a deck among files in memory, whose top is its root. `name` is the path of the deck file
 /// or of its folder, and is empty for the top.
-#[allow(dead_code)]
 pub(crate) fn in_memory(
     name: &str,
     files: impl IntoIterator<Item = (String, Vec<u8>)>,

@@ -13,7 +13,6 @@ mod root;
 mod store;
 
 pub(crate) use decode::decode;
-#[allow(unused_imports)]
 pub(crate) use locate::{Located, in_memory, locate};
 pub(crate) use path::FilePath;
 pub(crate) use root::Files;

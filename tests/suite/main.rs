@@ -14,6 +14,7 @@ mod format_1;
 mod inkscape;
 mod library;
 mod library_inspect;
+mod library_output;
 mod manual;
 mod new;
 mod parts;
