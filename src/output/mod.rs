@@ -15,6 +15,8 @@ pub(crate) mod record;
 #[cfg(feature = "save")]
 pub(crate) mod save;
 pub(crate) mod svg;
+#[cfg(test)]
+mod tests;
 pub(crate) mod tts;
 
 use crate::base::diagnostic::{Code, Diagnostic};

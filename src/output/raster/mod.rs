@@ -181,26 +181,3 @@ impl Raster {
             .map_or(Ok(()), Err)
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::base::units::Size;
-    use crate::scene::{Mark, Pen, Shade};
-
-    #[test]
-    fn faces_are_clipped_and_show_through_one_another() {
-        let area = |width| Rect::at_origin(Size::new(Length::pt(width), Length::pt(1.0)));
-        let whole = area(3.0);
-        let place = |colour, clip_width| {
-            let ground = Layer::marks([Mark::rects(Pen::Fill(Shade::Colour(colour)), [whole])]);
-            Layer::clipped(vec![ground], whole.size(), area(clip_width))
-        };
-        let layers = vec![place([255, 0, 0, 255], 1.0), place([0, 0, 255, 51], 2.0)];
-        let page = Page::new(whole.size(), layers);
-        let pixels = Raster::new()
-            .paint(&page, View::filling(whole, 3, 1))
-            .pixels;
-        assert_eq!(pixels, [[204, 0, 51], [204, 204, 255], [255; 3]]);
-    }
-}
