@@ -77,6 +77,13 @@ impl Pdf {
         for layers in page.layers.chunk_by(are_cards) {
             match layers {
                 [Layer::Face(_), ..] => self.stored.cards(surface, layers),
+                // Most pages have the same marks.
+                [Layer::Path { .. }] => {
+                    self.stored
+                        .show(surface, Layer::key_of(layers), |stored, inner| {
+                            stored.layers(inner, layers)
+                        })
+                }
                 _ => self.stored.layers(surface, layers),
             }
         }
@@ -174,9 +181,7 @@ impl Stored {
                     self.show(surface, drawing.key, |_, inner| draw(inner, drawing))
                 }
                 Layer::Picture { picture, .. } => _ = draw_picture(surface, picture),
-                Layer::Path { marks, .. } => self.show(surface, key(), |_, inner| {
-                    marks.iter().for_each(|mark| draw_mark(inner, mark));
-                }),
+                Layer::Path { marks, .. } => marks.iter().for_each(|it| draw_mark(surface, it)),
                 Layer::Text(text) => self.writer.layer(surface, text),
                 Layer::Face(placed) => {
                     self.show(surface, key(), |stored, inner| stored.face(inner, placed))

@@ -1,11 +1,12 @@
 //! What one page of a press PDF draws, with every colour in CMYK.
 
 use std::io;
+use std::mem::replace;
 
 use lopdf::content::Operation;
 use lopdf::{Dictionary, Object, ObjectId, Stream};
 use usvg::Transform;
-use usvg::tiny_skia_path::{LineJoin, Path, PathSegment, Point};
+use usvg::tiny_skia_path::{LineJoin, Path, PathBuilder, PathSegment, Point};
 
 use super::separation::Separation;
 use crate::base::units::{Length, Rect};
@@ -38,9 +39,11 @@ impl Content {
         let [left, top, right, bottom] = area.to_f32();
         let unit_square = Transform::from_row(right - left, 0.0, 0.0, top - bottom, left, bottom);
         let [left, top, right, bottom] = placed.clip.to_f32();
+        let Some(clip) = usvg::Rect::from_ltrb(left, top, right, bottom) else {
+            return;
+        };
         self.add("q", &[]);
-        self.add("re", &[left, top, right - left, bottom - top]);
-        self.add("W", &[]);
+        self.path(&PathBuilder::from_rect(clip), "W");
         self.add("n", &[]);
         self.add("cm", &numbers(placed.transform.pre_concat(unit_square)));
         self.0
@@ -57,6 +60,8 @@ impl Content {
     ) -> io::Result<()> {
         self.add("q", &[]);
         self.add("cm", &numbers(transform));
+        // The join and the mitre limit, at first as PDF has them.
+        let mut corners = (0, 10.0);
         for (path, pen) in paths {
             let inks = inks(pen.shade(), separation)?;
             let Pen::Stroke(stroke) = pen else {
@@ -74,8 +79,10 @@ impl Content {
             self.0.push(Operation::new("d", vec![dash, 0.into()]));
             self.add("K", &inks);
             self.add("w", &[stroke.width.to_f32()]);
-            self.0.push(Operation::new("j", vec![join.into()]));
-            self.add("M", &[stroke.miter_limit]);
+            if replace(&mut corners, (join, stroke.miter_limit)) != corners {
+                self.0.push(Operation::new("j", vec![join.into()]));
+                self.add("M", &[stroke.miter_limit]);
+            }
             self.path(&path, "S");
         }
         self.add("Q", &[]);
@@ -84,7 +91,7 @@ impl Content {
 
     fn path(&mut self, path: &Path, painting: &str) {
         let mut from = Point::zero();
-        for segment in path.segments() {
+        for (index, segment) in path.segments().enumerate() {
             // PDF has no quadratic curves.
             let third = |end: Point, control: Point| {
                 Point::from_xy(
@@ -99,10 +106,14 @@ impl Content {
                 PathSegment::CubicTo(first, second, to) => ("c", &[first, second, to]),
                 PathSegment::Close => ("h", &[]),
             };
+            // Each line is stroked alone, so that thin ones stay dark where they cross.
+            if (operator, painting) == ("m", "S") && index > 0 {
+                self.add("S", &[]);
+            }
             from = points.last().copied().unwrap_or(from);
             self.add(
                 operator,
-                &Vec::from_iter(points.iter().flat_map(|it| [it.x, it.y])),
+                &Vec::from_iter(points.iter().flat_map(|it| [it.x, it.y].map(rounded))),
             );
         }
         self.add(painting, &[]);
@@ -129,4 +140,9 @@ fn inks(shade: Shade, separation: &Separation) -> io::Result<[f32; 4]> {
             inks[0].map(|amount| f32::from(amount) / 255.0)
         }
     })
+}
+
+/// Finer than any platesetter.
+fn rounded(points: f32) -> f32 {
+    (points * 1e3).round() / 1e3
 }
