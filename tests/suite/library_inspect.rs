@@ -94,6 +94,15 @@ fn inspecting_turns_a_failed_rule_into_a_warning_but_not_a_broken_one() {
 }
 
 #[test]
+fn a_warning_that_the_deck_allows_is_not_given() {
+    let rule = "[check]\nallow = ['rule-count']\n[[rules]]\ncount = 9\n";
+    let (_folder, deck) = trees(&format!("{rule}severity = 'warning'"));
+    assert!(deck.inspect().unwrap().is_empty());
+    // This one is an error to `check`, so it cannot be switched off.
+    assert_eq!(trees(rule).1.inspect().unwrap().len(), 1);
+}
+
+#[test]
 fn copies_are_counted_by_one_field_and_by_two() {
     let (_folder, deck) = trees("");
     let by_cost = |only| counts(&deck.distribution("cost", only).unwrap());
