@@ -22,6 +22,9 @@ const ROUNDING: f32 = 0.75;
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 struct Shape(u32, [f32; 4]);
 
+/// The subsets that hold a glyph, or `None` if it has a rival in one, or paints and is in none.
+type Homes = Option<Vec<usize>>;
+
 /// One embedded font.
 #[derive(Clone, Serialize, Deserialize)]
 struct Subset {
@@ -34,7 +37,7 @@ struct Subset {
 pub(super) struct Glyphs {
     subsets: Vec<Subset>,
     #[serde(skip)]
-    known: Arc<Mutex<FxHashMap<(Key, u16), Option<Vec<usize>>>>>,
+    known: Arc<Mutex<FxHashMap<(Key, u16), Homes>>>,
 }
 
 impl Glyphs {
@@ -71,8 +74,7 @@ impl Glyphs {
         })
     }
 
-    /// The subsets that hold a glyph. Gives `None` if it has a rival in one, or paints and is in none.
-    fn homes(&self, font: &Font, glyph: u16) -> Option<Vec<usize>> {
+    fn homes(&self, font: &Font, glyph: u16) -> Homes {
         let wanted = Shape::of(|pen| font.face().outline_glyph(GlyphId(glyph), pen));
         let mut homes = Vec::new();
         for (index, subset) in self.subsets.iter().enumerate() {
