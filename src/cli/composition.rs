@@ -2,7 +2,7 @@
 
 use std::iter::once;
 
-use super::text_table::{self, Align};
+use super::text_table::{self, ColumnAlign};
 use crate::api::wording::brief;
 use crate::api::{Composition, CrossTable, Deck, Distribution, ValueCount};
 
@@ -39,7 +39,12 @@ pub(super) fn bars(distribution: &Distribution) -> String {
     }));
     text_table::render(
         &rows,
-        &[Align::Left, Align::Right, Align::Right, Align::Left],
+        &[
+            ColumnAlign::Left,
+            ColumnAlign::Right,
+            ColumnAlign::Right,
+            ColumnAlign::Left,
+        ],
     )
 }
 
@@ -48,7 +53,7 @@ fn counts(distribution: &Distribution) -> String {
     rows.extend(
         (distribution.values.iter()).map(|entry| vec![label(entry), entry.count.to_string()]),
     );
-    text_table::render(&rows, &[Align::Left, Align::Right])
+    text_table::render(&rows, &[ColumnAlign::Left, ColumnAlign::Right])
 }
 
 fn cross(fields: &[Distribution], table: &CrossTable) -> String {
@@ -69,7 +74,7 @@ fn cross(fields: &[Distribution], table: &CrossTable) -> String {
     );
     let sums: Vec<usize> = across.values.iter().map(|entry| entry.count).collect();
     rows.push(row("all".into(), &sums));
-    text_table::render(&rows, &[Align::Left, Align::Right])
+    text_table::render(&rows, &[ColumnAlign::Left, ColumnAlign::Right])
 }
 
 fn label(entry: &ValueCount) -> String {

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::composition;
 use super::console::{Console, Outcome};
 use super::source::{DeckArgs, LookArgs};
-use super::text_table::{self, Align};
+use super::text_table::{self, ColumnAlign};
 use crate::api::wording::{brief, counted};
 use crate::api::{Card, Deck};
 
@@ -69,7 +69,7 @@ fn table(deck: &Deck, cards: &[Card]) -> String {
             .iter()
             .map(|card| vec![brief(card.id()), card.count().to_string()]),
     );
-    let mut aligns = vec![Align::Left, Align::Right];
+    let mut aligns = vec![ColumnAlign::Left, ColumnAlign::Right];
     let is_used = |name: &&str| cards.iter().any(|card| card.value(name).is_some());
     for name in deck.field_names().filter(is_used).take(MOST_FIELDS) {
         rows[0].push(name.into());
@@ -79,9 +79,9 @@ fn table(deck: &Deck, cards: &[Card]) -> String {
         let mut values = cards.iter().filter_map(|card| card.value(name));
         let is_numeric = values.all(|value| value.is_blank() || value.as_number().is_some());
         aligns.push(if is_numeric {
-            Align::Right
+            ColumnAlign::Right
         } else {
-            Align::Left
+            ColumnAlign::Left
         });
     }
     let copies: usize = cards.iter().map(|card| card.count() as usize).sum();

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::console::{Console, Outcome};
 use super::source::{DeckArgs, LookArgs};
-use super::text_table::{self, Align};
+use super::text_table::{self, ColumnAlign};
 use crate::api::Odds;
 use crate::api::wording::{counted, printable, short_number};
 
@@ -69,7 +69,12 @@ fn table(odds: &Odds) -> String {
     }));
     let table = text_table::render(
         &rows,
-        &[Align::Right, Align::Right, Align::Right, Align::Left],
+        &[
+            ColumnAlign::Right,
+            ColumnAlign::Right,
+            ColumnAlign::Right,
+            ColumnAlign::Left,
+        ],
     );
     if rows.len() <= possible.count() {
         return table + "\n\nChances under one in a million are left out; `--json` has them all.";

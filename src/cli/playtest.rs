@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::console::{Console, Failure, Outcome};
 use super::source::{DeckArgs, LookArgs};
-use super::text_table::{self, Align};
+use super::text_table::{self, ColumnAlign};
 use crate::api::referee::{Census, Estimate, Model, Ruling, Setup, Summary, Transcript};
 use crate::api::wording::{counted, printable};
 
@@ -202,9 +202,13 @@ fn columns<const N: usize>(headings: [&str; N], rows: impl Iterator<Item = [Stri
             row[column] = " ".repeat(widest - lead(&row[column])) + &row[column];
         }
     }
-    let aligns: [Align; N] = std::array::from_fn(|column| {
+    let aligns: [ColumnAlign; N] = std::array::from_fn(|column| {
         let is_bare = column > 0 && rows.iter().all(|row| !row[column].ends_with(')'));
-        if is_bare { Align::Right } else { Align::Left }
+        if is_bare {
+            ColumnAlign::Right
+        } else {
+            ColumnAlign::Left
+        }
     });
     rows.insert(0, headings.map(String::from).into());
     format!("\n{}", text_table::render(&rows, &aligns))

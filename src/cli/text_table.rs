@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::api::wording::printable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Align {
+pub(super) enum ColumnAlign {
     Left,
     Right,
 }
@@ -16,7 +16,7 @@ pub(super) fn width(text: &str) -> usize {
 }
 
 /// The last of `aligns` serves for all further columns.
-pub(super) fn render(rows: &[Vec<String>], aligns: &[Align]) -> String {
+pub(super) fn render(rows: &[Vec<String>], aligns: &[ColumnAlign]) -> String {
     let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
     let widest = |column: usize| {
         rows.iter()
@@ -30,7 +30,7 @@ pub(super) fn render(rows: &[Vec<String>], aligns: &[Align]) -> String {
         for (column, cell) in row.iter().enumerate() {
             let padding = " ".repeat(widths[column] - width(cell));
             match aligns.get(column).or(aligns.last()) {
-                Some(Align::Right) => line.extend([&padding, cell, "  "]),
+                Some(ColumnAlign::Right) => line.extend([&padding, cell, "  "]),
                 _ => line.extend([cell, &padding, "  "]),
             }
         }

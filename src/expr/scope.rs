@@ -24,7 +24,7 @@ pub(crate) struct Globals {
 pub(crate) struct Scope<'a> {
     globals: &'a Globals,
     card: Option<Subject<'a>>,
-    innermost: Option<Arc<Frame>>,
+    innermost: Option<Arc<Bindings>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -36,12 +36,12 @@ struct Subject<'a> {
 
 /// Variables, which hide fields of the same name.
 #[derive(Debug)]
-struct Frame {
+struct Bindings {
     names: Arc<[String]>,
     values: Arc<[Value]>,
     /// For a loop: this turn, from 0, and how many there are.
     turn: Option<(usize, usize)>,
-    outer: Option<Arc<Frame>>,
+    outer: Option<Arc<Bindings>>,
 }
 
 impl<'a> Scope<'a> {
@@ -81,7 +81,7 @@ impl<'a> Scope<'a> {
         values: Arc<[Value]>,
         turn: Option<(usize, usize)>,
     ) -> Self {
-        let frame = Frame {
+        let frame = Bindings {
             names,
             values,
             turn,
@@ -138,7 +138,7 @@ impl<'a> Scope<'a> {
         Ok(Cow::Owned(Value::Lacking(name.into())))
     }
 
-    fn frames(&self) -> impl Iterator<Item = &Frame> {
+    fn frames(&self) -> impl Iterator<Item = &Bindings> {
         std::iter::successors(self.innermost.as_deref(), |frame| frame.outer.as_deref())
     }
 

@@ -14,10 +14,6 @@ pub(super) fn mix(from: Rgb, to: Rgb, share: f32) -> Rgb {
     [0, 1, 2].map(|i| (f32::from(from[i]) * (1.0 - share) + f32::from(to[i]) * share).round() as u8)
 }
 
-pub(super) fn hex([red, green, blue]: Rgb) -> String {
-    format!("#{red:02x}{green:02x}{blue:02x}")
-}
-
 /// Whether white can be read on this colour, and so this colour on white.
 pub(super) fn is_dark(colour: Rgb) -> bool {
     let [red, green, blue] = colour.map(|part| (f32::from(part) / 255.0).powf(2.2));

@@ -15,5 +15,5 @@ pub(crate) use face::{Face, Layer, PlacedFace};
 pub(crate) use fingerprint::Look;
 pub(crate) use geometry::{Turn, mapped, matrix, numbers, stretch};
 pub(crate) use page::Page;
-pub(crate) use path::{Colour, Mark, Pen, Segment, Shade, Stroke, path_data};
+pub(crate) use path::{Colour, Mark, Pen, Segment, Shade, Stroke};
 pub(crate) use text::{Glyph, Ink, Run, TextLayer, TextOutline};

@@ -1,6 +1,7 @@
 //! Lines and flat shapes: crop marks, a box's cuts and folds, a rulebook's tints.
 
-use usvg::tiny_skia_path::{LineJoin, Path, PathBuilder};
+use usvg::Transform;
+use usvg::tiny_skia_path::{self, LineJoin, Path, PathBuilder};
 
 use crate::base::cache::KeyBuilder;
 use crate::base::units::{Length, Point, Rect};
@@ -21,18 +22,6 @@ pub(crate) enum Segment {
     /// A cubic Bézier curve: two control points, then the end.
     Curve(Point, Point, Point),
     Close,
-}
-
-/// A path as SVG writes it, in points.
-pub(crate) fn path_data(path: &[Segment]) -> String {
-    let pair = |point: &Point| format!("{:.3} {:.3}", point.x.to_pt(), point.y.to_pt());
-    let command = |segment: &Segment| match segment {
-        Segment::Move(to) => format!("M{}", pair(to)),
-        Segment::Line(to) => format!("L{}", pair(to)),
-        Segment::Curve(a, b, to) => format!("C{} {} {}", pair(a), pair(b), pair(to)),
-        Segment::Close => "Z".into(),
-    };
-    path.iter().map(command).collect()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -138,6 +127,25 @@ impl Mark {
         Self {
             path: rects.into_iter().flat_map(segments).collect(),
             pen,
+        }
+    }
+
+    /// The path after a transform. The pen stays as it is.
+    pub fn moved(&self, by: Transform) -> Self {
+        let at = |point: Point| {
+            let mut point = tiny_skia_path::Point::from_xy(point.x.to_f32(), point.y.to_f32());
+            by.map_point(&mut point);
+            Point::new(Length::pt(point.x.into()), Length::pt(point.y.into()))
+        };
+        let path = self.path.iter().map(|segment| match *segment {
+            Segment::Move(to) => Segment::Move(at(to)),
+            Segment::Line(to) => Segment::Line(at(to)),
+            Segment::Curve(a, b, to) => Segment::Curve(at(a), at(b), at(to)),
+            Segment::Close => Segment::Close,
+        });
+        Self {
+            path: path.collect(),
+            pen: self.pen,
         }
     }
 

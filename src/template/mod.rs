@@ -16,7 +16,7 @@ mod tests;
 use std::cell::OnceCell;
 use std::sync::{Arc, Mutex};
 
-pub(crate) use draw::{escape, from_svg};
+pub(crate) use draw::escape;
 pub(crate) use preflight::fonts as font_remarks;
 
 use crate::base::cache::Key;

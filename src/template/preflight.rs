@@ -7,7 +7,7 @@ use crate::base::diagnostic::{Code, Diagnostic, Place};
 use crate::base::units::{Length, Rect, short_number};
 use crate::fonts::Font;
 use crate::scene::Facts;
-use crate::typeset::{Block, Story};
+use crate::typeset::{SetText, Story};
 
 const LEAST_TEXT_SIZE: Length = Length::pt(6.0);
 const LEAST_LINE_WIDTH: Length = Length::pt(0.25);
@@ -129,7 +129,7 @@ impl Preflight {
 }
 
 /// What there is to say about the fonts and glyphs of some typeset text.
-pub(crate) fn fonts(story: &Story, block: &Block) -> Vec<Diagnostic> {
+pub(crate) fn fonts(story: &Story, block: &SetText) -> Vec<Diagnostic> {
     let remarks = story
         .styles
         .iter()

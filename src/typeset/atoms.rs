@@ -5,8 +5,8 @@ use std::sync::Arc;
 use unicode_bidi::{BidiInfo, Level};
 use unicode_linebreak::{BreakOpportunity, linebreaks};
 
-use super::shape::{Word, shaping_key};
-use super::{Story, Typesetter};
+use super::shape::{Typesetter, Word, shaping_key};
+use super::story::Story;
 
 /// An icon's height and how far it hangs below the baseline, in ems.
 pub(super) const ICON_HEIGHT: f32 = 1.0;
@@ -22,16 +22,16 @@ pub(super) struct Atoms {
 pub(super) struct Atom {
     pub start: usize,
     pub style: usize,
-    pub body: Body,
+    pub body: AtomBody,
     /// At full size.
     pub width: f32,
     pub is_space: bool,
-    pub after: Break,
+    pub after: LineBreak,
     pub level: Level,
     pub paragraph_level: Level,
 }
 
-pub(super) enum Body {
+pub(super) enum AtomBody {
     Word(Arc<Word>),
     /// The icon's place in the story's order.
     Icon(usize),
@@ -40,7 +40,7 @@ pub(super) enum Body {
 }
 
 #[derive(Clone)]
-pub(super) enum Break {
+pub(super) enum LineBreak {
     Never,
     Allowed,
     /// Allowed, and then this hyphen ends the line.
@@ -87,10 +87,10 @@ pub(super) fn split(typesetter: &Typesetter, story: &Story, is_rtl: Option<bool>
                 segment_end
             };
             let (body, width) = if start >= ink_end {
-                (Body::Nothing, 0.0)
+                (AtomBody::Nothing, 0.0)
             } else if let Some(aspect) = span.icon {
                 icons += 1;
-                (Body::Icon(icons - 1), aspect * ICON_HEIGHT * style.size)
+                (AtomBody::Icon(icons - 1), aspect * ICON_HEIGHT * style.size)
             } else {
                 let word = shaper.word(
                     &typesetter.fonts,
@@ -102,15 +102,15 @@ pub(super) fn split(typesetter: &Typesetter, story: &Story, is_rtl: Option<bool>
                 let spacing =
                     style.letter_spacing + if is_space { style.word_spacing } else { 0.0 };
                 let width = word.advance * style.size + spacing * word.clusters as f32;
-                (Body::Word(word), width)
+                (AtomBody::Word(word), width)
             };
             let after = match opportunity {
-                _ if end < segment_end => Break::Never,
-                BreakOpportunity::Mandatory => Break::Forced,
-                BreakOpportunity::Allowed if segment.ends_with(SOFT_HYPHEN) => Break::Hyphen(
+                _ if end < segment_end => LineBreak::Never,
+                BreakOpportunity::Mandatory => LineBreak::Forced,
+                BreakOpportunity::Allowed if segment.ends_with(SOFT_HYPHEN) => LineBreak::Hyphen(
                     shaper.word(&typesetter.fonts, "-", style, keys[span.style], false),
                 ),
-                BreakOpportunity::Allowed => Break::Allowed,
+                BreakOpportunity::Allowed => LineBreak::Allowed,
             };
             let paragraph_level = bidi.as_ref().map_or(Level::ltr(), |bidi| {
                 bidi.paragraphs[bidi

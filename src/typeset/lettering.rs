@@ -2,7 +2,9 @@
 
 use usvg::Transform;
 
-use super::{Block, Frame, Story, Style, Typesetter};
+use super::frame::{Frame, SetText};
+use super::shape::Typesetter;
+use super::story::{Story, Style};
 use crate::fonts::{DEFAULT_FAMILY, FontRequest};
 use crate::scene::{Ink, Layer, TextLayer};
 
@@ -23,7 +25,7 @@ pub(crate) struct Lettering<'a> {
 
 pub(crate) struct Lettered {
     pub story: Story,
-    pub block: Block,
+    pub block: SetText,
     ink: Ink,
 }
 

@@ -2,54 +2,23 @@
 
 use std::ops::Range;
 
-use super::atoms::{Atom, Break};
-use super::{Frame, Overflow, Story, Top};
+use super::atoms::{Atom, LineBreak};
+use super::frame::{Frame, Overflow, Top};
+use super::story::Story;
 
 /// Allows for rounding, as a share of the font size: an exact fit is a fit.
 const SLACK: f32 = 0.002;
 /// Stops the search for room in a shape that is very tall for its text.
 const MOST_STEPS_DOWN: usize = 2000;
 
-/// A closed shape, as straight edges.
-pub(crate) struct Outline {
-    pub edges: Vec<[(f32, f32); 2]>,
-    pub padding: f32,
-}
-
-impl Outline {
-    /// The widest stretch that is inside the shape at height `y`.
-    fn widest_at(&self, y: f32) -> Option<(f32, f32)> {
-        let crosses = |[a, b]: &&[(f32, f32); 2]| (a.1 <= y) != (b.1 <= y);
-        let crossing = |[a, b]: &[(f32, f32); 2]| a.0 + (b.0 - a.0) * (y - a.1) / (b.1 - a.1);
-        let mut crossings: Vec<f32> = self.edges.iter().filter(crosses).map(crossing).collect();
-        crossings.sort_by(f32::total_cmp);
-        let stretches = crossings
-            .chunks_exact(2)
-            .map(|pair| (pair[0] + self.padding, pair[1] - self.padding));
-        stretches.max_by(|a, b| (a.1 - a.0).total_cmp(&(b.1 - b.0)))
-    }
-
-    /// The left end and the width of the room for a line.
-    fn room(&self, top: f32, height: f32) -> (f32, f32) {
-        let everything = (f32::NEG_INFINITY, f32::INFINITY);
-        let shared = [0.1, 0.5, 0.9]
-            .iter()
-            .try_fold(everything, |(left, right), share| {
-                let here = self.widest_at(top + height * share)?;
-                Some((left.max(here.0), right.min(here.1)))
-            });
-        shared.map_or((0.0, 0.0), |(left, right)| (left, (right - left).max(0.0)))
-    }
-}
-
 pub(super) struct Lines {
-    pub lines: Vec<Line>,
+    pub lines: Vec<TextLine>,
     pub scale: f32,
     pub height: f32,
     pub overflow: Option<Overflow>,
 }
 
-pub(super) struct Line {
+pub(super) struct TextLine {
     /// Without the spaces that hang off its end.
     pub atoms: Range<usize>,
     pub width: f32,
@@ -162,14 +131,14 @@ fn fill_from(
         if shown > 0 && (y + above + below > bottom + slack || is_past_count) {
             result.overflow.get_or_insert(Overflow::TooTall);
         }
-        result.lines.push(Line {
+        result.lines.push(TextLine {
             atoms: next..next + shown,
             width: width * scale,
             left,
             room,
             baseline: y + above,
             bottom: y + above + below,
-            ends_paragraph: matches!(taken[end - 1].after, Break::Forced),
+            ends_paragraph: matches!(taken[end - 1].after, LineBreak::Forced),
         });
         result.height += above + below;
         (next, y) = (next + end, y + above + below);
@@ -188,13 +157,13 @@ fn take_line(story: &Story, atoms: &[Atom], limit: f32) -> (usize, f32) {
             width = pen - style.letter_spacing;
         }
         let ending = match &atom.after {
-            Break::Never => continue,
-            Break::Hyphen(hyphen) => width + hyphen.advance * style.size,
-            Break::Allowed | Break::Forced => width,
+            LineBreak::Never => continue,
+            LineBreak::Hyphen(hyphen) => width + hyphen.advance * style.size,
+            LineBreak::Allowed | LineBreak::Forced => width,
         };
         match best {
             Some(best) if ending > limit => return best,
-            _ if matches!(atom.after, Break::Forced) => return (index + 1, ending),
+            _ if matches!(atom.after, LineBreak::Forced) => return (index + 1, ending),
             _ => best = Some((index + 1, ending)),
         }
     }

@@ -3,17 +3,18 @@
 use unicode_bidi::BidiInfo;
 use usvg::Rect;
 
-use super::atoms::{Atom, Atoms, Body, Break, ICON_DROP, ICON_HEIGHT};
-use super::lines::{Line, Lines};
+use super::atoms::{Atom, AtomBody, Atoms, ICON_DROP, ICON_HEIGHT, LineBreak};
+use super::frame::{Align, Frame, SetText};
+use super::lines::{Lines, TextLine};
 use super::shape::{NO_INK, Word, join_ink};
-use super::{Align, Block, Frame, Story};
+use super::story::Story;
 use crate::scene::{Glyph, Run};
 
-pub(super) fn block(story: &Story, atoms: &Atoms, lines: &Lines, frame: &Frame) -> Block {
+pub(super) fn block(story: &Story, atoms: &Atoms, lines: &Lines, frame: &Frame) -> SetText {
     let mut placer = Placer {
         story,
         scale: lines.scale,
-        block: Block::default(),
+        block: SetText::default(),
         icons: Vec::new(),
         x: 0.0,
         can_join: false,
@@ -27,7 +28,7 @@ pub(super) fn block(story: &Story, atoms: &Atoms, lines: &Lines, frame: &Frame) 
         );
     }
     placer.icons.sort_by_key(|(order, _)| *order);
-    Block {
+    SetText {
         icons: placer.icons.into_iter().map(|(_, area)| area).collect(),
         width: lines
             .lines
@@ -44,7 +45,7 @@ pub(super) fn block(story: &Story, atoms: &Atoms, lines: &Lines, frame: &Frame) 
 struct Placer<'a> {
     story: &'a Story,
     scale: f32,
-    block: Block,
+    block: SetText,
     icons: Vec<(usize, Rect)>,
     x: f32,
     /// Whether the last run ends at the pen.
@@ -52,7 +53,7 @@ struct Placer<'a> {
 }
 
 impl Placer<'_> {
-    fn line(&mut self, line: &Line, atoms: &[Atom], align: Align, is_bidirectional: bool) {
+    fn line(&mut self, line: &TextLine, atoms: &[Atom], align: Align, is_bidirectional: bool) {
         let Some(last) = atoms.last() else { return };
         let spare = line.room - line.width;
         let is_justified = align == Align::Justify && !line.ends_paragraph && spare > 0.0;
@@ -63,7 +64,7 @@ impl Placer<'_> {
             false => {
                 is_justified
                     && index + 1 < atoms.len()
-                    && matches!(atoms[index].after, Break::Allowed)
+                    && matches!(atoms[index].after, LineBreak::Allowed)
             }
         };
         let gaps = if is_justified {
@@ -97,7 +98,7 @@ impl Placer<'_> {
             }
             self.atom(&atoms[index], line.baseline, extra);
         }
-        if let Break::Hyphen(hyphen) = &last.after {
+        if let LineBreak::Hyphen(hyphen) = &last.after {
             self.word(hyphen, last, line.baseline, 0.0);
             self.name_hyphen(last);
         }
@@ -120,8 +121,8 @@ impl Placer<'_> {
 
     fn atom(&mut self, atom: &Atom, baseline: f32, extra: f32) {
         match &atom.body {
-            Body::Word(word) => self.word(word, atom, baseline, extra),
-            Body::Icon(order) => {
+            AtomBody::Word(word) => self.word(word, atom, baseline, extra),
+            AtomBody::Icon(order) => {
                 let style = &self.story.styles[atom.style];
                 let (size, width) = (style.size * self.scale, atom.width * self.scale);
                 let top = baseline - style.rise * self.scale + (ICON_DROP - ICON_HEIGHT) * size;
@@ -130,7 +131,7 @@ impl Placer<'_> {
                 self.x += width + extra;
                 self.can_join = false;
             }
-            Body::Nothing => {}
+            AtomBody::Nothing => {}
         }
     }
 
@@ -145,14 +146,15 @@ impl Placer<'_> {
             })
             / style.size;
         self.block.missing.extend(&word.missing);
-        for piece in &word.pieces {
+        for fragment in &word.fragments {
             let runs = &mut self.block.runs;
-            let continues = |run: &Run| run.style == atom.style && run.font.key == piece.font.key;
+            let continues =
+                |run: &Run| run.style == atom.style && run.font.key == fragment.font.key;
             if !(self.can_join && runs.last().is_some_and(continues)) {
                 let glyphs = Vec::with_capacity(self.story.text.len().min(48));
                 runs.push(Run {
                     style: atom.style,
-                    font: piece.font.clone(),
+                    font: fragment.font.clone(),
                     size,
                     x: self.x,
                     y,
@@ -163,9 +165,9 @@ impl Placer<'_> {
             let Some(run) = runs.last_mut() else { continue };
             let (start, shift) = (self.x, atom.start as u32);
             let mut spaced = 0.0;
-            for (index, glyph) in piece.glyphs.iter().enumerate() {
+            for (index, glyph) in fragment.glyphs.iter().enumerate() {
                 let ends_cluster = || {
-                    piece
+                    fragment
                         .glyphs
                         .get(index + 1)
                         .is_none_or(|next| next.text != glyph.text)
@@ -184,7 +186,7 @@ impl Placer<'_> {
                 self.x += (glyph.advance + added) * size;
                 spaced += added;
             }
-            let [left, top, right, bottom] = piece.ink;
+            let [left, top, right, bottom] = fragment.ink;
             run.ink = join_ink(
                 run.ink,
                 [left, top, right + spaced - spacing, bottom],

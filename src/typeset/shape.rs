@@ -9,7 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 use unicode_script::{Script, UnicodeScript};
 
-use super::Style;
+use super::story::Style;
 use crate::base::cache::Key;
 use crate::fonts::{Font, FontChoice, Fonts};
 use crate::scene::Glyph;
@@ -24,27 +24,24 @@ pub(super) const NO_INK: [f32; 4] = [
     f32::NEG_INFINITY,
 ];
 
-/// OpenType features to turn on or off, such as `liga` and `smcp`.
-pub(crate) type Features = Vec<([u8; 4], u32)>;
-
 pub(crate) struct Typesetter {
     pub fonts: Arc<Fonts>,
     /// One for each thread, so that none waits for another.
     shapers: Vec<Mutex<Shaper>>,
 }
 
-/// Text with no place to break and one direction, as pieces in one font each.
+/// Text with no place to break and one direction, as fragments in one font each.
 #[derive(Default)]
 pub(super) struct Word {
     /// From left to right.
-    pub pieces: Vec<Piece>,
+    pub fragments: Vec<Fragment>,
     pub advance: f32,
     /// How many places there are for letter spacing.
     pub clusters: u32,
     pub missing: Vec<char>,
 }
 
-pub(super) struct Piece {
+pub(super) struct Fragment {
     pub font: Arc<Font>,
     pub glyphs: Vec<Glyph>,
     pub ink: [f32; 4],
@@ -97,7 +94,7 @@ impl Shaper {
         }
         let parts = by_font(fonts, &style.font, text);
         let mut word = Word {
-            pieces: Vec::with_capacity(parts.len()),
+            fragments: Vec::with_capacity(parts.len()),
             ..Word::default()
         };
         for (start, end, font) in parts {
@@ -110,7 +107,7 @@ impl Shaper {
             );
         }
         if is_rtl {
-            word.pieces.reverse();
+            word.fragments.reverse();
         }
         if self.words.len() >= REMEMBERED_WORDS {
             self.words.clear();
@@ -182,7 +179,7 @@ impl Shaper {
             glyphs.push(glyph);
         }
         word.advance += pen;
-        word.pieces.push(Piece { font, glyphs, ink });
+        word.fragments.push(Fragment { font, glyphs, ink });
     }
 }
 

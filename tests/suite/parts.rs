@@ -1,6 +1,6 @@
 //! The rulebook and the box, and how they are bound in with the cards.
 
-use crate::scan::{Colour, Reader, Scan, open};
+use crate::scan::{Colour, Reader, Scan, difference, open};
 use crate::support::Folder;
 
 const DECK: &str = "format = 1\n[deck]\nname = 'Test'\n[[cards]]\nid = 'ace'\ncount = 5\n\
@@ -236,4 +236,39 @@ fn all_parts_of_both_games_build_without_a_warning() {
             }
         }
     }
+}
+
+#[test]
+fn a_press_keeps_the_colour_under_panels_and_pictures() {
+    let folder =
+        game(&["[rulebook]\ntext = 'rules.md'\ncolour = '#000000'\n[box]\ncolour = '#2a6fb0'\n"]);
+    folder.write("rules.md", "> ![](clear.svg)\n");
+    let dot = r#"<circle cx="20" cy="20" r="2" fill="red"/>"#;
+    folder.write("clear.svg", svg(40, 40, dot));
+    let (pages, _) = build(&folder, "--press --parts rulebook,box", 2.0);
+    let area = |page: &Scan, colour: Colour, leeway: u8| {
+        let near = pixels(page).filter(|(_, it)| difference(*it, colour) <= leeway);
+        near.count() as f64 / 4.0
+    };
+    // Beside the dot, the picture shows the call-out's tint: a tenth of black.
+    let [x, y] = pixels(&pages[0])
+        .find(|(_, [r, g, _])| *r > 200 && *g < 80)
+        .unwrap()
+        .0;
+    assert!(difference(pages[0].at([x - 10.0, y]), [230; 3]) < 15);
+    // The front and the back are 52 × 82 mm each, and the sides and ends 6 mm deep.
+    let walls = 2.0 * (52.0 * 82.0 + 6.0 * (52.0 + 82.0));
+    assert!(area(&pages[1], [0x2a, 0x6f, 0xb0], 40) > walls);
+    // The name is white on the blue, across the middle of the front.
+    let is_blue = |(_, it): &(_, Colour)| difference(*it, [0x2a, 0x6f, 0xb0]) <= 40;
+    let blue: Vec<_> = pixels(&pages[1])
+        .filter(is_blue)
+        .map(|(at, _)| at)
+        .collect();
+    let left = blue.iter().map(|at| at[0]).fold(f64::MAX, f64::min);
+    let middle = (blue[0][1] + blue[blue.len() - 1][1]) / 2.0;
+    let is_name = |([x, y], it): &([f64; 2], Colour)| {
+        (left + 20.0..left + 50.0).contains(x) && (middle - 12.0..middle).contains(y) && it[0] > 220
+    };
+    assert!((40..400).contains(&pixels(&pages[1]).filter(is_name).count()));
 }

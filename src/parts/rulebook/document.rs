@@ -4,28 +4,28 @@ use crate::base::diagnostic::Place;
 use crate::base::presets::Side;
 use crate::typeset::Align;
 
-pub(super) enum Block {
+pub(super) enum Passage {
     Heading(usize, Words),
     Paragraph(Words),
-    Pictures(Vec<Picture>),
+    Pictures(Vec<Illustration>),
     /// The first item's number, if they have numbers, and the items.
-    List(Option<u64>, Vec<Vec<Block>>),
-    CallOut(Vec<Block>),
-    Table(Table),
+    List(Option<u64>, Vec<Vec<Passage>>),
+    CallOut(Vec<Passage>),
+    Table(BookTable),
     Rule,
 }
 
 #[derive(Clone)]
 pub(super) struct Words {
-    pub pieces: Vec<Piece>,
+    pub pieces: Vec<Inline>,
     pub place: Place,
 }
 
 #[derive(Clone)]
-pub(super) enum Piece {
+pub(super) enum Inline {
     Text(String, Stress),
     /// A picture as high as the line.
-    Icon(Picture),
+    Icon(Illustration),
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -36,45 +36,45 @@ pub(super) struct Stress {
 }
 
 #[derive(Clone)]
-pub(super) struct Picture {
+pub(super) struct Illustration {
     pub target: String,
     /// Markdown's title.
     pub width: String,
     pub caption: Words,
 }
 
-pub(super) struct Table {
+pub(super) struct BookTable {
     pub aligns: Vec<Align>,
-    /// The head, then the body. Each cell is a list of blocks.
-    pub rows: Vec<Vec<Vec<Block>>>,
+    /// The head, then the body. Each cell is a list of passages.
+    pub rows: Vec<Vec<Vec<Passage>>>,
 }
 
 impl Words {
     pub fn plain(text: String, place: Place) -> Self {
-        let pieces = vec![Piece::Text(text, Stress::default())];
+        let pieces = vec![Inline::Text(text, Stress::default())];
         Self { pieces, place }
     }
 
     pub fn text(&self) -> String {
         let texts = self.pieces.iter().map(|piece| match piece {
-            Piece::Text(text, _) => text.as_str(),
-            Piece::Icon(_) => "",
+            Inline::Text(text, _) => text.as_str(),
+            Inline::Icon(_) => "",
         });
         texts.collect()
     }
 
     pub fn is_blank(&self) -> bool {
-        self.pieces.iter().all(Piece::is_blank)
+        self.pieces.iter().all(Inline::is_blank)
     }
 }
 
-impl Piece {
+impl Inline {
     pub fn is_blank(&self) -> bool {
         matches!(self, Self::Text(text, _) if text.trim_ascii().is_empty())
     }
 }
 
-impl Picture {
+impl Illustration {
     /// The side and the id, if this is a picture of a card.
     pub fn card(&self) -> Option<(Side, &str)> {
         match self.target.split_once(':')? {

@@ -1,30 +1,28 @@
-//! Sets blocks one under another, as strips that are not yet parted into columns.
+//! What all the setting of one rulebook shares: its colours, its pictures and what is wrong with it.
 
 use std::sync::Arc;
 
+use percent_encoding::percent_decode_str;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::document::{Block, Words};
-use super::strip::{Break, CallOut, Item, Strip, area, bind};
-use crate::base::diagnostic::{Diagnostic, Place};
+use super::document::Illustration;
+use crate::base::diagnostic::{Code, Diagnostic, Place};
+use crate::base::presets::Side;
+use crate::base::units::Rect;
 use crate::deck::Rulebook;
 use crate::parts::colour::{self, BLACK, Rgb, SLATE, WHITE};
-use crate::scene::Face;
-use crate::template::Faces;
+use crate::scene::{Face, Layer};
+use crate::template::{Drawn, Faces};
 use crate::typeset::Align;
-
-/// The sizes of the title and of the headings below it, as multiples of the text's.
-const HEADINGS: [f32; 4] = [1.9, 1.45, 1.12, 1.0];
-const BULLETS: [&str; 2] = ["•", "–"];
 
 /// The left edge and the width of the room in a column, in points.
 #[derive(Clone, Copy)]
-pub(super) struct Measure {
+pub(super) struct LineMeasure {
     pub left: f32,
     pub width: f32,
 }
 
-impl Measure {
+impl LineMeasure {
     pub fn inset(self, left: f32, right: f32) -> Self {
         Self {
             left: self.left + left,
@@ -68,11 +66,14 @@ pub(super) struct Galley<'a> {
     pub accent: Rgb,
     /// No picture is taller than this, in points.
     pub tallest_picture: f32,
-    pub pictures: FxHashMap<String, Arc<Face>>,
+    pictures: FxHashMap<String, Arc<Face>>,
+    /// The pictures that are of cards.
+    cards: Vec<Arc<Face>>,
     pub found: Vec<Diagnostic>,
     said: FxHashSet<String>,
-    call_outs: usize,
-    list_depth: usize,
+    /// How many there have been.
+    pub call_outs: usize,
+    pub list_depth: usize,
 }
 
 impl<'a> Galley<'a> {
@@ -83,6 +84,7 @@ impl<'a> Galley<'a> {
             accent: colour::legible(book.colour.unwrap_or(SLATE)),
             tallest_picture,
             pictures: FxHashMap::default(),
+            cards: Vec::new(),
             found: Vec::new(),
             said: FxHashSet::default(),
             call_outs: 0,
@@ -106,195 +108,53 @@ impl<'a> Galley<'a> {
         colour::mix(WHITE, self.book.colour.unwrap_or(SLATE), strength)
     }
 
-    pub fn blocks(&mut self, blocks: &[Block], voice: Voice, measure: Measure) -> Vec<Strip> {
-        let mut all: Vec<Strip> = Vec::new();
-        let starts_section =
-            |_: &Block, next: &Block| !matches!(next, Block::Heading(..) | Block::Rule);
-        let mut before = None;
-        for section in blocks.chunk_by(starts_section) {
-            // A section that ends in a picture explains first and shows after.
-            let shows_after = matches!(section.last(), Some(Block::Pictures(_)));
-            for block in section {
-                let mut strips = self.block(block, voice, measure);
-                let Some(first) = strips.first_mut() else {
-                    continue;
-                };
-                if let Some(before) = before.replace(block) {
-                    let (gap, start) = joint(before, block, shows_after);
-                    let is_nested = self.list_depth > 0 && matches!(block, Block::List(..));
-                    first.gap = voice.size * if is_nested { 0.25 } else { gap };
-                    first.start = start;
-                }
-                all.append(&mut strips);
-            }
+    /// What a picture shows, at its own size.
+    pub fn face(&mut self, picture: &Illustration) -> Option<Arc<Face>> {
+        if let Some(face) = self.pictures.get(&picture.target) {
+            return Some(face.clone());
         }
-        all
+        let place = &picture.caption.place;
+        let drawn = match picture.card() {
+            Some((side, id)) => self.card(id, side),
+            None => (self.faces.deck.files)
+                .resolve(&self.book.text, &picture.target)
+                .map(|path| self.faces.picture(&path, place)),
+        };
+        let drawn = drawn.map_err(|fault| self.report(fault, place)).ok()?;
+        // Advice on a card comes with the card, and advice on a file depends on its printed size.
+        for fault in drawn.diagnostics.into_iter().filter(Diagnostic::is_error) {
+            self.report(fault, place);
+        }
+        let face = drawn.face?;
+        self.cards.extend(picture.card().map(|_| face.clone()));
+        self.pictures.insert(picture.target.clone(), face.clone());
+        Some(face)
     }
 
-    fn block(&mut self, block: &Block, voice: Voice, measure: Measure) -> Vec<Strip> {
-        match block {
-            Block::Paragraph(words) => self.lines(words, voice, measure),
-            Block::Heading(level, words) => self.heading(*level, words, voice, measure),
-            Block::Pictures(row) => self.pictures(row, voice, measure),
-            Block::List(first, items) => self.list(*first, items, voice, measure),
-            Block::CallOut(blocks) => self.call_out(blocks, voice, measure),
-            Block::Table(table) => self.table(table, voice, measure),
-            Block::Rule => vec![self.rule(measure, 0.5, 0.0)],
-        }
+    /// Where a layer lies, if it is a picture of a card.
+    pub fn card_area(&self, layer: &Layer) -> Option<Rect> {
+        let Layer::Face(placed) = layer else {
+            return None;
+        };
+        let is_card = self.cards.iter().any(|it| Arc::ptr_eq(it, &placed.face));
+        is_card.then_some(placed.clip)
     }
 
-    fn rule(&self, measure: Measure, weight: f32, above: f32) -> Strip {
-        let line = area(measure.left, above, measure.width, weight);
-        Strip {
-            items: vec![Item::Fill(line, self.tint(0.55))],
-            ..Strip::blank(above + weight, Break::Never)
-        }
-    }
-
-    fn heading_voice(&self, size: f32, voice: Voice) -> Voice {
-        Voice {
-            size,
-            leading: 1.18,
-            colour: self.accent,
-            is_heading: true,
-            is_bold: true,
-            ..voice
-        }
-    }
-
-    fn heading(&mut self, level: usize, words: &Words, voice: Voice, at: Measure) -> Vec<Strip> {
-        let size = voice.size * HEADINGS[level.min(HEADINGS.len()) - 1];
-        let heading = Voice {
-            is_heading: level < HEADINGS.len(),
-            is_italic: level > HEADINGS.len(),
-            ..self.heading_voice(size, voice)
-        };
-        let mut strips = self.lines(words, heading, at);
-        if level <= 2 {
-            strips.push(self.rule(at, 0.7, voice.size * 0.2));
-        }
-        bind(&mut strips, Break::Never);
-        strips
-    }
-
-    /// The title and what comes straight after it, centred across the page.
-    pub fn opening(&mut self, title: &Words, rest: &[Block], size: f32, width: f32) -> Strip {
-        let measure = Measure { left: 0.0, width };
-        let centred = Voice {
-            align: Align::Centre,
-            ..Voice::body(size * 1.12)
-        };
-        let mut large = self.heading_voice((width / 14.0).clamp(size * 1.6, size * 3.6), centred);
-        // A title that nearly fits on one line is made to.
-        let [longest_word, one_line] = self.widths(title, large);
-        let widest = if one_line < width * 1.5 {
-            one_line
-        } else {
-            longest_word
-        };
-        large.size *= (0.99 * width / widest).clamp(0.5, 1.0);
-        let mut strips = self.lines(title, large, measure);
-        let spare = (width - size * 42.0).max(0.0) / 2.0;
-        for block in rest {
-            let is_row = matches!(block, Block::Pictures(_));
-            let inset = if is_row { 0.0 } else { spare };
-            let mut more = self.block(block, centred, measure.inset(inset, inset));
-            let gap = size * if is_row { 1.1 } else { 0.7 };
-            more.iter_mut().take(1).for_each(|first| first.gap = gap);
-            strips.append(&mut more);
-            if is_row {
-                strips.push(Strip::blank(size * 0.3, Break::Never));
-            }
-        }
-        Strip::joined(strips)
-    }
-
-    fn list(
-        &mut self,
-        first: Option<u64>,
-        items: &[Vec<Block>],
-        voice: Voice,
-        measure: Measure,
-    ) -> Vec<Strip> {
-        let (bullet, place) = (BULLETS[self.list_depth % 2], self.file());
-        let label = |index: usize| {
-            let number = first.map(|first| format!("{}.", first + index as u64));
-            Words::plain(number.unwrap_or(bullet.into()), place.clone())
-        };
-        let marker = Voice {
-            colour: self.accent,
-            align: Align::Right,
-            is_bold: true,
-            ..voice
-        };
-        let widest = self.widths(&label(items.len().saturating_sub(1)), marker)[1];
-        let hang = Measure {
-            width: widest + voice.size * 0.15,
-            ..measure
-        };
-        let inner = measure.inset(hang.width + voice.size * 0.5, 0.0);
-        self.list_depth += 1;
-        let mut all = Vec::new();
-        for (index, item) in items.iter().enumerate() {
-            let mut strips = self.blocks(item, voice, inner);
-            if strips.is_empty() {
-                strips.push(Strip::default());
-            }
-            let label = Strip::joined(self.lines(&label(index), marker, hang));
-            strips[0].lay(0.0, label);
-            strips[0].gap = voice.size * 0.28;
-            let is_lone_line = strips.len() == 1 && index + 1 == items.len();
-            if is_lone_line || all.len() == 1 {
-                strips[0].start = Break::Poor;
-            }
-            all.append(&mut strips);
-        }
-        self.list_depth -= 1;
-        all
-    }
-
-    fn call_out(&mut self, blocks: &[Block], voice: Voice, measure: Measure) -> Vec<Strip> {
-        let padding = Strip::blank(voice.size * 0.55, Break::Never);
-        let inner = measure.inset(voice.size * 1.05, voice.size * 0.7);
-        let mut strips = vec![padding.clone()];
-        strips.extend(self.blocks(blocks, voice, inner));
-        strips.push(padding);
-        (strips[1].gap, strips[1].start) = (0.0, Break::Never);
-        bind(&mut strips, Break::Poor);
-        self.call_outs += 1;
-        let call_out = CallOut {
-            id: self.call_outs,
-            left: measure.left,
-            width: measure.width,
-        };
-        strips[0].start = Break::Good;
-        for strip in &mut strips {
-            strip.call_outs.insert(0, call_out);
-        }
-        strips
+    fn card(&self, id: &str, side: Side) -> Result<Drawn, Diagnostic> {
+        let cards = &self.faces.deck.cards;
+        let named = |id: &str| cards.iter().find(|card| &*card.id == id);
+        let card = named(id).or_else(|| named(&percent_decode_str(id).decode_utf8_lossy()));
+        let card = card.ok_or_else(|| {
+            Diagnostic::error(Code::CardUnknown, format!("no card has the id `{id}`"))
+                .suggest(id, cards.iter().map(|card| &*card.id))
+        })?;
+        self.faces.card(card, side).ok_or_else(|| {
+            Diagnostic::error(Code::CardUnknown, format!("the card `{id}` has no back"))
+                .hint(format!("show its front with `card:{id}`"))
+        })
     }
 
     pub fn file(&self) -> Place {
         Place::file(self.faces.deck.files.name(&self.book.text))
-    }
-}
-
-/// The space between two blocks, in ems, and how bad it is to part them.
-fn joint(before: &Block, after: &Block, shows_after: bool) -> (f32, Break) {
-    use Block::{Heading, List, Paragraph, Pictures, Rule};
-    match (before, after) {
-        (Heading(..), Heading(..)) => (0.7, Break::Never),
-        (Heading(..=2, _), Paragraph(_) | List(..)) => (0.5, Break::Never),
-        (Heading(..), Paragraph(_) | List(..)) => (0.25, Break::Never),
-        (Heading(..) | Rule, _) => (0.7, Break::Never),
-        (_, Heading(..=2, _)) => (1.5, Break::Best),
-        (_, Heading(..)) => (1.0, Break::Best),
-        (_, Rule) => (1.2, Break::Poor),
-        (Paragraph(words), _) if words.text().trim_end().ends_with(':') => (0.5, Break::Never),
-        (Paragraph(_), Pictures(_)) if shows_after => (0.6, Break::Poor),
-        (Pictures(_), Paragraph(_)) if !shows_after => (0.5, Break::Poor),
-        (Paragraph(_), List(..)) => (0.4, Break::Fair),
-        (Paragraph(_) | List(..), Paragraph(_) | List(..)) => (0.55, Break::Good),
-        _ => (0.95, Break::Good),
     }
 }

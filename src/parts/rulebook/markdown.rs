@@ -1,15 +1,15 @@
-//! Reads Markdown into blocks. What paper cannot do is written out, or else reported.
+//! Reads Markdown into passages. What paper cannot do is written out, or else reported.
 
 use std::ops::Range;
 
 use pulldown_cmark::{Alignment, Event, LinkType, OffsetIter, Options, Parser, Tag, TagEnd};
 
-use super::document::{Block, Picture, Piece, Stress, Table, Words};
+use super::document::{BookTable, Illustration, Inline, Passage, Stress, Words};
 use crate::base::diagnostic::{Code, Diagnostic, Place, Source};
 use crate::base::limits;
 use crate::typeset::Align;
 
-pub(super) fn read(source: &Source) -> Result<(Vec<Block>, Vec<Diagnostic>), Diagnostic> {
+pub(super) fn read(source: &Source) -> Result<(Vec<Passage>, Vec<Diagnostic>), Diagnostic> {
     if source.text.len() as u64 > limits::RULEBOOK_BYTES {
         let most = limits::RULEBOOK_BYTES >> 20;
         let cause = format!("this rulebook is over the limit of {most} MiB");
@@ -18,17 +18,17 @@ pub(super) fn read(source: &Source) -> Result<(Vec<Block>, Vec<Diagnostic>), Dia
             .at(Place::file(source.name.clone())));
     }
     let options = Options::ENABLE_TABLES | Options::ENABLE_SMART_PUNCTUATION;
-    let mut reader = Reader {
+    let mut reader = MarkdownReader {
         source,
         events: Parser::new_ext(&source.text, options).into_offset_iter(),
         found: Vec::new(),
         depth: 0,
     };
-    let blocks = reader.blocks()?;
-    Ok((blocks, reader.found))
+    let passages = reader.passages()?;
+    Ok((passages, reader.found))
 }
 
-struct Reader<'a> {
+struct MarkdownReader<'a> {
     source: &'a Source,
     events: OffsetIter<'a>,
     found: Vec<Diagnostic>,
@@ -37,8 +37,8 @@ struct Reader<'a> {
 
 /// The words and pictures of a paragraph, as they come.
 #[derive(Default)]
-struct Line {
-    pieces: Vec<Piece>,
+struct OpenParagraph {
+    pieces: Vec<Inline>,
     span: Option<Range<usize>>,
     bold: usize,
     italic: usize,
@@ -46,18 +46,18 @@ struct Line {
     links: Vec<String>,
 }
 
-impl Line {
+impl OpenParagraph {
     fn push(&mut self, text: &str, is_code: bool) {
         let stress = Stress {
             is_bold: self.bold > 0,
             is_italic: self.italic > 0,
             is_code,
         };
-        (self.pieces).push(Piece::Text(text.replace('\t', "    "), stress));
+        (self.pieces).push(Inline::Text(text.replace('\t', "    "), stress));
     }
 }
 
-impl Reader<'_> {
+impl MarkdownReader<'_> {
     fn deeper(&mut self, span: &Range<usize>) -> Result<(), Diagnostic> {
         self.depth += 1;
         if self.depth <= limits::RULEBOOK_DEPTH {
@@ -71,56 +71,56 @@ impl Reader<'_> {
     }
 
     /// Reads to the end of the element that is open.
-    fn blocks(&mut self) -> Result<Vec<Block>, Diagnostic> {
-        let (mut blocks, mut line) = (Vec::new(), Line::default());
+    fn passages(&mut self) -> Result<Vec<Passage>, Diagnostic> {
+        let (mut passages, mut line) = (Vec::new(), OpenParagraph::default());
         while let Some((event, span)) = self.events.next() {
             let Some(event) = self.inline(event, &span, &mut line)? else {
                 continue;
             };
-            blocks.extend(self.paragraphs(std::mem::take(&mut line)));
+            passages.extend(self.paragraphs(std::mem::take(&mut line)));
             match event {
                 Event::Start(tag) => {
                     self.deeper(&span)?;
-                    blocks.extend(self.block(tag, span)?);
+                    passages.extend(self.passage(tag, span)?);
                     self.depth -= 1;
                 }
-                Event::Rule => blocks.push(Block::Rule),
+                Event::Rule => passages.push(Passage::Rule),
                 _ => break,
             }
         }
-        Ok(blocks)
+        Ok(passages)
     }
 
-    fn block(&mut self, tag: Tag, span: Range<usize>) -> Result<Vec<Block>, Diagnostic> {
+    fn passage(&mut self, tag: Tag, span: Range<usize>) -> Result<Vec<Passage>, Diagnostic> {
         Ok(match tag {
             Tag::Heading { level, .. } => {
-                let promoted = |block| match block {
-                    Block::Paragraph(words) => Block::Heading(level as usize, words),
+                let promoted = |passage| match passage {
+                    Passage::Paragraph(words) => Passage::Heading(level as usize, words),
                     other => other,
                 };
-                self.blocks()?.into_iter().map(promoted).collect()
+                self.passages()?.into_iter().map(promoted).collect()
             }
-            Tag::BlockQuote(_) => vec![Block::CallOut(self.blocks()?)],
+            Tag::BlockQuote(_) => vec![Passage::CallOut(self.passages()?)],
             Tag::List(first) => {
                 let mut items = Vec::new();
                 while let Some((Event::Start(_), _)) = self.events.next() {
-                    items.push(self.blocks()?);
+                    items.push(self.passages()?);
                 }
-                vec![Block::List(first, items)]
+                vec![Passage::List(first, items)]
             }
-            Tag::Table(aligns) => vec![Block::Table(self.table(&aligns)?)],
+            Tag::Table(aligns) => vec![Passage::Table(self.table(&aligns)?)],
             Tag::CodeBlock(_) => {
                 let text = self.verbatim().trim_end().replace('\t', "    ");
                 let words = Words::plain(text, self.source.at(span));
-                vec![Block::CallOut(vec![Block::Paragraph(words)])]
+                vec![Passage::CallOut(vec![Passage::Paragraph(words)])]
             }
             Tag::HtmlBlock => {
-                let (html, mut line) = (self.verbatim(), Line::default());
+                let (html, mut line) = (self.verbatim(), OpenParagraph::default());
                 self.html(html.trim(), &span, &mut line);
                 line.span = Some(span);
                 self.paragraphs(line)
             }
-            _ => self.blocks()?,
+            _ => self.passages()?,
         })
     }
 
@@ -132,12 +132,12 @@ impl Reader<'_> {
         all
     }
 
-    fn table(&mut self, aligns: &[Alignment]) -> Result<Table, Diagnostic> {
+    fn table(&mut self, aligns: &[Alignment]) -> Result<BookTable, Diagnostic> {
         let mut rows = Vec::new();
         while let Some((Event::Start(_), row)) = self.events.next() {
             let (mut cells, mut end) = (Vec::new(), row.start);
             while let Some((Event::Start(_), cell)) = self.events.next() {
-                cells.push(self.blocks()?);
+                cells.push(self.passages()?);
                 end = end.max(cell.end);
             }
             // The parser drops cells past the last column without a word.
@@ -159,7 +159,7 @@ impl Reader<'_> {
             Alignment::Right => Align::Right,
         };
         let aligns = aligns.iter().map(align).collect();
-        Ok(Table { aligns, rows })
+        Ok(BookTable { aligns, rows })
     }
 
     /// Adds an event to the line, or gives it back if it is no part of one.
@@ -167,7 +167,7 @@ impl Reader<'_> {
         &mut self,
         event: Event<'e>,
         span: &Range<usize>,
-        line: &mut Line,
+        line: &mut OpenParagraph,
     ) -> Result<Option<Event<'e>>, Diagnostic> {
         match event {
             Event::Text(text) => line.push(&text, false),
@@ -200,14 +200,14 @@ impl Reader<'_> {
                 dest_url, title, ..
             }) => {
                 self.deeper(span)?;
-                let mut caption = Line::default();
+                let mut caption = OpenParagraph::default();
                 while let Some((event, span)) = self.events.next() {
                     if self.inline(event, &span, &mut caption)?.is_some() {
                         break;
                     }
                 }
                 self.depth -= 1;
-                line.pieces.push(Piece::Icon(Picture {
+                line.pieces.push(Inline::Icon(Illustration {
                     target: dest_url.to_string(),
                     width: title.trim().to_owned(),
                     caption: Words {
@@ -224,7 +224,7 @@ impl Reader<'_> {
     }
 
     /// Comments are left out and `<br>` ends a line. Any other HTML prints as it was typed.
-    fn html(&mut self, mut html: &str, span: &Range<usize>, line: &mut Line) {
+    fn html(&mut self, mut html: &str, span: &Range<usize>, line: &mut OpenParagraph) {
         while let Some((_, rest)) = html
             .strip_prefix("<!--")
             .and_then(|it| it.split_once("-->"))
@@ -247,34 +247,34 @@ impl Reader<'_> {
 
     /// Parts a line into paragraphs and rows of pictures. Among words, a file with no caption and
     /// no width stays where it is, as an icon.
-    fn paragraphs(&self, line: Line) -> Vec<Block> {
+    fn paragraphs(&self, line: OpenParagraph) -> Vec<Passage> {
         let place = self.source.at(line.span.unwrap_or_default());
-        let is_word = |piece: &Piece| matches!(piece, Piece::Text(..)) && !piece.is_blank();
+        let is_word = |piece: &Inline| matches!(piece, Inline::Text(..)) && !piece.is_blank();
         let has_words = line.pieces.iter().any(is_word);
-        let is_icon = |picture: &Picture| {
+        let is_icon = |picture: &Illustration| {
             has_words
                 && picture.width.is_empty()
                 && picture.caption.is_blank()
                 && picture.card().is_none()
         };
-        let mut blocks = Vec::new();
+        let mut passages = Vec::new();
         for piece in line.pieces {
-            match (piece, blocks.last_mut()) {
-                (Piece::Icon(picture), last) if !is_icon(&picture) => match last {
-                    Some(Block::Pictures(row)) => row.push(picture),
-                    _ => blocks.push(Block::Pictures(vec![picture])),
+            match (piece, passages.last_mut()) {
+                (Inline::Icon(picture), last) if !is_icon(&picture) => match last {
+                    Some(Passage::Pictures(row)) => row.push(picture),
+                    _ => passages.push(Passage::Pictures(vec![picture])),
                 },
-                (piece, Some(Block::Paragraph(words))) => words.pieces.push(piece),
+                (piece, Some(Passage::Paragraph(words))) => words.pieces.push(piece),
                 (piece, _) if piece.is_blank() => {}
                 (mut piece, _) => {
-                    if let Piece::Text(text, _) = &mut piece {
+                    if let Inline::Text(text, _) = &mut piece {
                         *text = text.trim_ascii_start().to_owned();
                     }
                     let (pieces, place) = (vec![piece], place.clone());
-                    blocks.push(Block::Paragraph(Words { pieces, place }));
+                    passages.push(Passage::Paragraph(Words { pieces, place }));
                 }
             }
         }
-        blocks
+        passages
     }
 }

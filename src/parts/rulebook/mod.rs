@@ -6,6 +6,7 @@ mod document;
 mod galley;
 mod markdown;
 mod paint;
+mod passages;
 mod pictures;
 mod strip;
 mod table;
@@ -16,18 +17,18 @@ mod text;
 use std::ops::Range;
 
 use super::{Made, body_family};
-use crate::base::diagnostic::{Code, Diagnostic, Place};
+use crate::base::diagnostic::{Code, Diagnostic, Place, option};
 use crate::base::units::{Length, Rect, Size};
 use crate::deck::Rulebook;
 use crate::options::Options;
-use crate::scene::Ink;
-use crate::scene::Page;
+use crate::scene::{Ink, Layer, Mark, Page, Pen};
 use crate::template::{Faces, font_remarks};
 use crate::typeset::{Align, Frame, Lettering};
-use document::Block;
-use galley::{Galley, Measure, Voice};
-use strip::{Item, Strip};
+use document::Passage;
+use galley::{Galley, LineMeasure, Voice};
+use strip::{Strip, shifted};
 
+const CARD_EDGE: Pen = Pen::solid(Length::pt(0.35), 0.45);
 const GUTTER: f32 = Length::mm(8.0).to_f32();
 /// About 45 characters. A page takes as many columns of this width as it can.
 const LEAST_COLUMN: f32 = Length::mm(68.0).to_f32();
@@ -38,7 +39,7 @@ const REDUCTIONS: [f32; 3] = [0.5, 1.0, 1.5];
 const MOST_OPENING: f32 = 0.45;
 
 /// Where text goes on the paper.
-struct Grid {
+struct PageGrid {
     paper: Size,
     printable: Rect,
     left: f32,
@@ -51,7 +52,7 @@ struct Grid {
     text_size: f32,
 }
 
-impl Grid {
+impl PageGrid {
     fn new(options: &Options) -> Option<Self> {
         let (paper, whole) = (options.paper, Rect::at_origin(options.paper));
         // Clear of the margin, as letters and hairlines overhang a little.
@@ -76,7 +77,7 @@ impl Grid {
 }
 
 /// The rulebook set at one size.
-struct Setting<'a> {
+struct BookSetting<'a> {
     galley: Galley<'a>,
     opening: Strip,
     strips: Vec<Strip>,
@@ -89,8 +90,8 @@ pub(crate) fn pages(faces: &Faces, book: &Rulebook, options: &Options) -> Made {
 
 fn make(faces: &Faces, book: &Rulebook, options: &Options) -> Result<Made, Diagnostic> {
     let file = Place::file(faces.deck.files.name(&book.text));
-    let (blocks, mut diagnostics) = markdown::read(&faces.deck.files.source(&book.text)?)?;
-    if blocks.is_empty() {
+    let (passages, mut diagnostics) = markdown::read(&faces.deck.files.source(&book.text)?)?;
+    if passages.is_empty() {
         return Err(
             Diagnostic::error(Code::RulebookEmpty, "the rulebook has no text")
                 .hint("write the rules here, or take [rulebook] out of the deck file")
@@ -102,17 +103,23 @@ fn make(faces: &Faces, book: &Rulebook, options: &Options) -> Result<Made, Diagn
         let cause = format!("paper of {paper} with a margin of {margin} is too small for {what}");
         Diagnostic::error(Code::RulebookNoRoom, cause).at(file.clone())
     };
-    let grid = Grid::new(options).ok_or_else(|| {
-        too_small("a rulebook").hint("give a larger `--paper` or a smaller `--margin`")
+    let grid = PageGrid::new(options).ok_or_else(|| {
+        too_small("a rulebook").hint(format!(
+            "give a larger {} or a smaller {}",
+            option("paper"),
+            option("margin")
+        ))
     })?;
-    let mut best = Setting::new(faces, book, &blocks, &grid, grid.text_size).ok_or_else(|| {
-        too_small("a caption or a table's head in this rulebook")
-            .hint("shorten it, or give a larger `--paper`")
-    })?;
+    let mut best =
+        BookSetting::new(faces, book, &passages, &grid, grid.text_size).ok_or_else(|| {
+            too_small("a caption or a table's head in this rulebook")
+                .hint(format!("shorten it, or give a larger {}", option("paper")))
+        })?;
     // In a long book, a page saved is not worth smaller type.
     for reduction in REDUCTIONS {
         if (2..=5).contains(&best.pages.len()) && grid.text_size - reduction >= 9.0 {
-            let smaller = Setting::new(faces, book, &blocks, &grid, grid.text_size - reduction);
+            let smaller =
+                BookSetting::new(faces, book, &passages, &grid, grid.text_size - reduction);
             best = (smaller.filter(|it| it.pages.len() < best.pages.len())).unwrap_or(best);
         }
     }
@@ -122,21 +129,22 @@ fn make(faces: &Faces, book: &Rulebook, options: &Options) -> Result<Made, Diagn
     Ok(Made { pages, diagnostics })
 }
 
-impl<'a> Setting<'a> {
+impl<'a> BookSetting<'a> {
     fn new(
         faces: &'a Faces,
         book: &'a Rulebook,
-        blocks: &[Block],
-        grid: &Grid,
+        passages: &[Passage],
+        grid: &PageGrid,
         size: f32,
     ) -> Option<Self> {
         let mut galley = Galley::new(faces, book, grid.height * 0.6);
-        let (mut opening, mut body) = (Strip::default(), blocks);
-        if let [Block::Heading(1, title), rest @ ..] = blocks {
-            let is_opening = |it: &&Block| matches!(it, Block::Paragraph(_) | Block::Pictures(_));
+        let (mut opening, mut body) = (Strip::default(), passages);
+        if let [Passage::Heading(1, title), rest @ ..] = passages {
+            let is_opening =
+                |it: &&Passage| matches!(it, Passage::Paragraph(_) | Passage::Pictures(_));
             let count = rest.iter().take_while(is_opening).count();
             // Words that lead into a list or a table stay with it.
-            let is_whole = matches!(rest.get(count), Some(Block::Heading(..) | Block::Rule));
+            let is_whole = matches!(rest.get(count), Some(Passage::Heading(..) | Passage::Rule));
             for count in [if is_whole { count } else { 0 }, 0] {
                 let tried = galley.opening(title, &rest[..count], size, grid.width);
                 if tried.height <= grid.height * MOST_OPENING {
@@ -146,11 +154,11 @@ impl<'a> Setting<'a> {
                 }
             }
         }
-        let measure = Measure {
+        let measure = LineMeasure {
             left: 0.0,
             width: grid.column,
         };
-        let strips = galley.blocks(body, Voice::body(size), measure);
+        let strips = galley.passages(body, Voice::body(size), measure);
         let first_room = grid.height - opening.height;
         Some(Self {
             pages: columns::pages(&strips, grid.columns, first_room, grid.height)?,
@@ -160,10 +168,10 @@ impl<'a> Setting<'a> {
         })
     }
 
-    fn page(&self, index: usize, grid: &Grid) -> Page {
-        let (mut items, mut top) = (Vec::new(), 0.0);
+    fn page(&self, index: usize, grid: &PageGrid) -> Page {
+        let (mut layers, mut top) = (Vec::new(), 0.0);
         if index == 0 {
-            (items, top) = (self.opening.items.clone(), self.opening.height);
+            (layers, top) = (self.opening.layers.clone(), self.opening.height);
         }
         let columns = &self.pages[index];
         let heights = columns
@@ -176,16 +184,20 @@ impl<'a> Setting<'a> {
         };
         for (number, range) in columns.iter().enumerate() {
             let left = number as f32 * (grid.column + GUTTER);
-            let column = paint::column(&self.galley, &self.strips[range.clone()], Some(foot));
-            items.extend(column.into_iter().map(|item| item.moved(left, top)));
+            let column = paint::column(&self.galley, &self.strips[range.clone()], foot);
+            layers.extend(shifted(column, left, top));
         }
-        items.extend(self.footer(index, grid));
-        let items = items.into_iter().map(|it| it.moved(grid.left, grid.top));
-        paint::page(items.collect(), grid.paper, grid.printable)
+        layers.extend(self.footer(index, grid));
+        let layers = paint::with_fills_gathered(shifted(layers, grid.left, grid.top));
+        let cards = Vec::from_iter(layers.iter().filter_map(|it| self.galley.card_area(it)));
+        let edges = (!cards.is_empty()).then(|| Layer::marks([Mark::rects(CARD_EDGE, cards)]));
+        // A press makes each face opaque, so pictures share one with the tints that show through them.
+        let content = Layer::clipped(layers, grid.paper, grid.printable);
+        Page::new(grid.paper, [content].into_iter().chain(edges).collect())
     }
 
     /// The deck's name and the page's number.
-    fn footer(&self, index: usize, grid: &Grid) -> Vec<Item> {
+    fn footer(&self, index: usize, grid: &PageGrid) -> Vec<Layer> {
         let faces = self.galley.faces;
         let lettering = Lettering {
             typesetter: &faces.typesetter,
@@ -210,6 +222,6 @@ impl<'a> Setting<'a> {
             .then_some(name);
         let top = grid.height + 1.2 * grid.text_size;
         let words = name.into_iter().chain([number]);
-        words.map(|it| Item::Text(it.at(0.0, top))).collect()
+        words.map(|it| it.at(0.0, top)).collect()
     }
 }

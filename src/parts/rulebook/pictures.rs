@@ -2,16 +2,12 @@
 
 use std::sync::Arc;
 
-use percent_encoding::percent_decode_str;
-
-use super::document::Picture;
-use super::galley::{Galley, Measure, Voice};
-use super::strip::{Item, Strip, area};
+use super::document::Illustration;
+use super::galley::{Galley, LineMeasure, Voice};
+use super::strip::{self, Strip, area};
 use crate::base::diagnostic::{Code, Diagnostic};
-use crate::base::presets::Side;
 use crate::base::units::Length;
 use crate::scene::Face;
-use crate::template::Drawn;
 use crate::typeset::Align;
 
 /// The shorter side of a card that is given no width.
@@ -22,56 +18,20 @@ const LEAST_SCALE: f32 = 0.6;
 /// Between pictures, in ems.
 const GAP: f32 = 0.7;
 
-struct Figure<'a> {
-    picture: &'a Picture,
+struct SizedPicture<'a> {
+    picture: &'a Illustration,
     face: Arc<Face>,
     width: f32,
 }
 
-impl Figure<'_> {
+impl SizedPicture<'_> {
     fn height(&self) -> f32 {
         self.width * (self.face.size.height / self.face.size.width) as f32
     }
 }
 
 impl Galley<'_> {
-    /// What a picture shows, at its own size.
-    pub fn face(&mut self, picture: &Picture) -> Option<Arc<Face>> {
-        if let Some(face) = self.pictures.get(&picture.target) {
-            return Some(face.clone());
-        }
-        let place = &picture.caption.place;
-        let drawn = match picture.card() {
-            Some((side, id)) => self.card(id, side),
-            None => (self.faces.deck.files)
-                .resolve(&self.book.text, &picture.target)
-                .map(|path| self.faces.picture(&path, place)),
-        };
-        let drawn = drawn.map_err(|fault| self.report(fault, place)).ok()?;
-        // Advice on a card comes with the card, and advice on a file depends on its printed size.
-        for fault in drawn.diagnostics.into_iter().filter(Diagnostic::is_error) {
-            self.report(fault, place);
-        }
-        let face = drawn.face?;
-        self.pictures.insert(picture.target.clone(), face.clone());
-        Some(face)
-    }
-
-    fn card(&self, id: &str, side: Side) -> Result<Drawn, Diagnostic> {
-        let cards = &self.faces.deck.cards;
-        let named = |id: &str| cards.iter().find(|card| &*card.id == id);
-        let card = named(id).or_else(|| named(&percent_decode_str(id).decode_utf8_lossy()));
-        let card = card.ok_or_else(|| {
-            Diagnostic::error(Code::CardUnknown, format!("no card has the id `{id}`"))
-                .suggest(id, cards.iter().map(|card| &*card.id))
-        })?;
-        self.faces.card(card, side).ok_or_else(|| {
-            Diagnostic::error(Code::CardUnknown, format!("the card `{id}` has no back"))
-                .hint(format!("show its front with `card:{id}`"))
-        })
-    }
-
-    fn figure<'p>(&mut self, picture: &'p Picture) -> Option<Figure<'p>> {
+    fn figure<'p>(&mut self, picture: &'p Illustration) -> Option<SizedPicture<'p>> {
         let asked = (!picture.width.is_empty()).then(|| match picture.width.parse::<Length>() {
             Ok(width) if LEAST_WIDTH.fits(width) => Ok(width),
             _ => Err(Diagnostic::error(
@@ -87,7 +47,7 @@ impl Galley<'_> {
             Some(_) => CARD * (size.width / size.height).max(1.0),
             None => size.width,
         };
-        let mut figure = Figure {
+        let mut figure = SizedPicture {
             picture,
             face,
             width: asked.ok()?.unwrap_or(usual).to_f32(),
@@ -97,7 +57,7 @@ impl Galley<'_> {
     }
 
     /// The width of the widest picture, and of them all in one row.
-    pub fn row_widths(&mut self, row: &[Picture], voice: Voice) -> [f32; 2] {
+    pub fn row_widths(&mut self, row: &[Illustration], voice: Voice) -> [f32; 2] {
         let widths = row.iter().filter_map(|it| Some(self.figure(it)?.width));
         let [widest, total] = widths.fold([0.0f32; 2], |[widest, total], width| {
             [widest.max(width), total + width + voice.size * GAP]
@@ -106,13 +66,18 @@ impl Galley<'_> {
         [widest, (total - voice.size * GAP).max(widest)]
     }
 
-    pub fn pictures(&mut self, row: &[Picture], voice: Voice, measure: Measure) -> Vec<Strip> {
-        let mut figures: Vec<Figure> = row.iter().filter_map(|it| self.figure(it)).collect();
+    pub fn pictures(
+        &mut self,
+        row: &[Illustration],
+        voice: Voice,
+        measure: LineMeasure,
+    ) -> Vec<Strip> {
+        let mut figures: Vec<SizedPicture> = row.iter().filter_map(|it| self.figure(it)).collect();
         for figure in &mut figures {
             figure.width = figure.width.min(measure.width);
         }
         let gap = voice.size * GAP;
-        let scale_of = |line: &[Figure]| {
+        let scale_of = |line: &[SizedPicture]| {
             let room = measure.width - gap * (line.len() - 1) as f32;
             (room / line.iter().map(|figure| figure.width).sum::<f32>()).min(1.0)
         };
@@ -134,10 +99,10 @@ impl Galley<'_> {
     }
 
     /// Pictures stand on one line, centred in the measure.
-    fn row(&mut self, figures: &[Figure], voice: Voice, measure: Measure) -> Strip {
+    fn row(&mut self, figures: &[SizedPicture], voice: Voice, measure: LineMeasure) -> Strip {
         let gap = voice.size * GAP;
         let total = figures.iter().map(|it| it.width + gap).sum::<f32>() - gap;
-        let foot = figures.iter().map(Figure::height).fold(0.0, f32::max);
+        let foot = figures.iter().map(SizedPicture::height).fold(0.0, f32::max);
         let caption = Voice {
             size: (voice.size * 0.84).max(6.5),
             leading: 1.2,
@@ -154,12 +119,10 @@ impl Galley<'_> {
         for figure in figures {
             let (width, height) = (figure.width, figure.height());
             let rect = area(left, foot - height, width, height);
-            strip.items.push(Item::Picture(figure.face.clone(), rect));
+            strip.layers.push(strip::picture(&figure.face, rect));
             let (picture, place) = (figure.picture, &figure.picture.caption.place);
-            if picture.card().is_some() {
-                strip.items.push(Item::Edge(rect));
-            } else if let Ok(path) =
-                (self.faces.deck.files).resolve(&self.book.text, &picture.target)
+            if picture.card().is_none()
+                && let Ok(path) = (self.faces.deck.files).resolve(&self.book.text, &picture.target)
             {
                 let at_size =
                     (self.faces).panel(&path, "picture", rect.size(), Length::ZERO, place);
@@ -170,7 +133,7 @@ impl Galley<'_> {
             if !picture.caption.is_blank() {
                 let room = match figures {
                     [_] => measure,
-                    _ => Measure { left, width },
+                    _ => LineMeasure { left, width },
                 };
                 let lines = self.lines(&picture.caption, caption, room);
                 strip.lay(foot + voice.size * 0.3, Strip::joined(lines));

@@ -8,8 +8,7 @@ use usvg::Transform;
 
 use crate::base::units::{Length, Point, Rect, Size};
 use crate::parts::colour::Rgb;
-use crate::parts::moved;
-use crate::scene::{Face, Layer};
+use crate::scene::{Face, Layer, Mark, Pen, PlacedFace, Shade, Turn};
 
 /// How bad it is to start a column with a strip.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,7 +32,7 @@ pub(super) struct Strip {
     pub height: f32,
     pub start: Break,
     /// Measured from the column's left edge and the strip's top.
-    pub items: Vec<Item>,
+    pub layers: Vec<Layer>,
     /// The call-outs that it is in, outermost first.
     pub call_outs: Vec<CallOut>,
     /// A table's head, to repeat if the strip starts a column.
@@ -47,33 +46,22 @@ pub(super) struct CallOut {
     pub width: f32,
 }
 
-#[derive(Clone)]
-pub(super) enum Item {
-    Text(Layer),
-    Fill(Rect, Rgb),
-    Picture(Arc<Face>, Rect),
-    /// The hairline round a card.
-    Edge(Rect),
-}
-
 pub(super) fn area(left: f32, top: f32, width: f32, height: f32) -> Rect {
     let [left, top, width, height] = [left, top, width, height].map(|it| Length::pt(it.into()));
     Rect::new(Point::new(left, top), Size::new(width, height))
 }
 
-impl Item {
-    pub fn moved(self, right: f32, down: f32) -> Self {
-        let shift = |rect: Rect| {
-            let (x, y) = (Length::pt(right.into()), Length::pt(down.into()));
-            Rect::new(Point::new(rect.left + x, rect.top + y), rect.size())
-        };
-        match self {
-            Self::Text(layer) => Self::Text(moved(layer, Transform::from_translate(right, down))),
-            Self::Fill(rect, colour) => Self::Fill(shift(rect), colour),
-            Self::Picture(face, rect) => Self::Picture(face, shift(rect)),
-            Self::Edge(rect) => Self::Edge(shift(rect)),
-        }
-    }
+pub(super) fn fill(area: Rect, colour: Rgb) -> Layer {
+    Layer::marks([Mark::rects(Pen::Fill(Shade::rgb(colour)), [area])])
+}
+
+pub(super) fn picture(face: &Arc<Face>, area: Rect) -> Layer {
+    Layer::Face(PlacedFace::new(face.clone(), area, area, Turn::Upright))
+}
+
+pub(super) fn shifted(layers: Vec<Layer>, right: f32, down: f32) -> impl Iterator<Item = Layer> {
+    let shift = Transform::from_translate(right, down);
+    layers.into_iter().map(move |layer| layer.moved(shift))
 }
 
 impl Strip {
@@ -98,7 +86,7 @@ impl Strip {
     /// Takes in another strip, `top` below its own top.
     pub fn lay(&mut self, top: f32, other: Self) {
         self.height = self.height.max(top + other.height);
-        (self.items).extend(other.items.into_iter().map(|item| item.moved(0.0, top)));
+        self.layers.extend(shifted(other.layers, 0.0, top));
     }
 
     /// Its height at the top of a column.

@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use super::document::{Block, Table};
-use super::galley::{Galley, Measure, Voice};
-use super::strip::{Break, Item, Strip, area};
+use super::document::{BookTable, Passage};
+use super::galley::{Galley, LineMeasure, Voice};
+use super::strip::{Break, Strip, area, fill};
 use crate::parts::colour::WHITE;
 
 /// The sizes to try until no word is broken, as shares of the text's.
@@ -15,7 +15,14 @@ const PADDING: [f32; 2] = [0.45, 0.32];
 const HAIRLINE: f32 = 0.4;
 
 impl Galley<'_> {
-    pub fn table(&mut self, table: &Table, body: Voice, measure: Measure) -> Vec<Strip> {
+    /// `set_cell` sets the passages of one cell.
+    pub fn table(
+        &mut self,
+        table: &BookTable,
+        body: Voice,
+        measure: LineMeasure,
+        set_cell: impl Fn(&mut Self, &[Passage], Voice, LineMeasure) -> Vec<Strip>,
+    ) -> Vec<Strip> {
         let (mut voice, mut needs) = (body, Vec::new());
         for scale in SCALES {
             (voice.size, voice.leading) = ((body.size * scale).max(LEAST_SIZE), 1.22);
@@ -29,13 +36,13 @@ impl Galley<'_> {
             return Vec::new();
         };
         let across = |top: f32, height: f32| area(measure.left, top, measure.width, height);
-        let cells = |galley: &mut Self, row: &[Vec<Block>], voice: Voice| {
+        let cells = |galley: &mut Self, row: &[Vec<Passage>], voice: Voice| {
             let (mut left, padding) = (measure.left, voice.size * PADDING[0]);
             let cells = row.iter().zip(&widths).zip(&table.aligns);
             let cells = cells.map(|((cell, &width), &align)| {
-                let room = Measure { left, width }.inset(padding, padding);
+                let room = LineMeasure { left, width }.inset(padding, padding);
                 left += width;
-                galley.blocks(cell, Voice { align, ..voice }, room)
+                set_cell(galley, cell, Voice { align, ..voice }, room)
             });
             abreast(cells.collect(), voice.size * PADDING[1])
         };
@@ -52,8 +59,8 @@ impl Galley<'_> {
             top = Strip::blank(0.8, Break::Good);
         }
         let band = if is_low_ink { 0.8 } else { top.height };
-        let band = Item::Fill(across(top.height - band, band), self.accent);
-        top.items.push(band);
+        let band = fill(across(top.height - band, band), self.accent);
+        top.layers.push(band);
 
         let repeated = Rc::new(top.clone());
         let mut all = vec![top];
@@ -68,7 +75,7 @@ impl Galley<'_> {
             }
             if let Some(last) = strips.last_mut() {
                 let line = across(last.height - HAIRLINE, HAIRLINE);
-                last.items.push(Item::Fill(line, self.tint(0.45)));
+                last.layers.push(fill(line, self.tint(0.45)));
             }
             all.append(&mut strips);
         }
@@ -77,15 +84,15 @@ impl Galley<'_> {
     }
 
     /// For each column, the least width that breaks no word, and the least that wraps no line.
-    fn needs(&mut self, table: &Table, voice: Voice) -> Vec<[f32; 2]> {
+    fn needs(&mut self, table: &BookTable, voice: Voice) -> Vec<[f32; 2]> {
         let mut needs = vec![[voice.size; 2]; table.aligns.len()];
         for (index, row) in table.rows.iter().enumerate() {
             let is_bold = index == 0;
             for (need, cell) in needs.iter_mut().zip(row) {
-                for block in cell {
-                    let [least, most] = match block {
-                        Block::Paragraph(words) => self.widths(words, Voice { is_bold, ..voice }),
-                        Block::Pictures(row) => self.row_widths(row, voice),
+                for passage in cell {
+                    let [least, most] = match passage {
+                        Passage::Paragraph(words) => self.widths(words, Voice { is_bold, ..voice }),
+                        Passage::Pictures(row) => self.row_widths(row, voice),
                         _ => continue,
                     };
                     *need = [need[0].max(least), need[1].max(most)];

@@ -6,7 +6,7 @@ use crate::base::units::{Length, Rect, Size};
 use crate::deck::{self, LoadOptions};
 use crate::options::Options;
 use crate::parts::Made;
-use crate::scene::{Layer, Page, PlacedFace};
+use crate::scene::{Layer, Page, mapped};
 use crate::template::Faces;
 
 const DECK: &str = "format = 1\n[deck]\nname = 'Footer'\n[card]\nsize = '50x80mm'\n\
@@ -16,7 +16,7 @@ const FRONT: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" width="56mm" heig
 const A4: Size = Size::mm(210.0, 297.0);
 const A6: Size = Size::mm(105.0, 148.0);
 
-struct Line {
+struct PrintedLine {
     page: usize,
     text: String,
     ink: Rect,
@@ -43,32 +43,28 @@ fn set(markdown: &str, paper: Size, margin: f64) -> Made {
     super::pages(&faces, deck.rulebook.as_ref().unwrap(), &options)
 }
 
-fn placed(page: &Page) -> Vec<&PlacedFace> {
-    let faces = page.layers.iter().filter_map(|layer| match layer {
-        Layer::Face(placed) => Some(placed),
+fn content(page: &Page) -> &[Layer] {
+    let Layer::Face(placed) = &page.layers[0] else {
+        panic!("a page starts with its one face");
+    };
+    &placed.face.layers
+}
+
+fn pictures(page: &Page) -> impl Iterator<Item = Rect> {
+    content(page).iter().filter_map(|layer| match layer {
+        Layer::Face(placed) => Some(placed.clip),
         _ => None,
-    });
-    faces.collect()
+    })
 }
 
 /// In reading order, with each page's footer last.
-fn lines(made: &Made) -> Vec<Line> {
+fn lines(made: &Made) -> Vec<PrintedLine> {
     let mut lines = Vec::new();
     for (index, page) in made.pages.iter().enumerate() {
-        for layer in &placed(page)[0].face.layers {
+        for layer in content(page) {
             let Layer::Text(layer) = layer else { continue };
-            let inks = layer.runs.iter().filter_map(|(run, _)| {
-                let [left, top, right, bottom] = run.ink;
-                let ink = usvg::Rect::from_ltrb(left, top, right, bottom)?;
-                let ink = ink.transform(layer.transform)?;
-                Some(super::strip::area(
-                    ink.left(),
-                    ink.top(),
-                    ink.width(),
-                    ink.height(),
-                ))
-            });
-            lines.extend(inks.reduce(Rect::union).map(|ink| Line {
+            let inks = (layer.runs.iter()).filter_map(|(run, _)| mapped(run.ink, layer.transform));
+            lines.extend(inks.reduce(Rect::union).map(|ink| PrintedLine {
                 page: index,
                 text: layer.text.replace('\u{200b}', ""),
                 ink,
@@ -132,11 +128,7 @@ fn every_word_is_printed_once_inside_the_margin_and_over_no_other() {
         assert!(texts.concat().contains("https://example.org/longlong"));
         let mut inked: Vec<_> = lines.iter().map(|line| (line.page, line.ink)).collect();
         for (index, page) in made.pages.iter().enumerate() {
-            inked.extend(
-                placed(page)[1..]
-                    .iter()
-                    .map(|picture| (index, picture.clip)),
-            );
+            inked.extend(pictures(page).map(|area| (index, area)));
         }
         let printable = Rect::at_origin(paper).grown(-Length::mm(margin));
         for (index, (page, ink)) in inked.iter().enumerate() {
@@ -159,7 +151,7 @@ fn no_heading_or_single_line_is_stranded() {
     let mut split = 0;
     for height in [110.0, 123.0, 137.0, 148.0] {
         let lines = lines(&set(&markdown, Size::mm(105.0, height), 5.0));
-        let paragraph = |line: &Line| line.text.split('w').next().unwrap().to_owned();
+        let paragraph = |line: &PrintedLine| line.text.split('w').next().unwrap().to_owned();
         for page in lines.chunk_by(|a, b| a.page == b.page) {
             let [first, second, .., before_last, last, _name, _number] = page else {
                 continue;
@@ -222,7 +214,7 @@ fn lists_count_from_their_first_number_and_indent() {
 #[test]
 fn a_picture_is_as_wide_as_its_title_says() {
     let made = set("![](card:ace \"25mm\") ![](card:ace \"1.5in\")", A4, 5.0);
-    let sizes: Vec<Size> = (placed(&made.pages[0])[1..].iter().map(|it| it.clip.size())).collect();
+    let sizes: Vec<Size> = pictures(&made.pages[0]).map(Rect::size).collect();
     assert_eq!(sizes.len(), 2);
     assert!(sizes[0].is_close(Size::mm(25.0, 40.0)));
     assert!(sizes[1].is_close(Size::mm(38.1, 60.96)));

@@ -3,18 +3,17 @@
 use std::sync::Arc;
 
 use usvg::Transform;
-use usvg::tiny_skia_path::LineJoin;
 
-use super::document::{Piece, Stress, Words};
-use super::galley::{Galley, Measure, Voice};
-use super::strip::{Break, Item, Strip, area};
-use crate::base::diagnostic::{Code, Diagnostic};
+use super::document::{Inline, Stress, Words};
+use super::galley::{Galley, LineMeasure, Voice};
+use super::strip::{Break, Strip, area, picture};
+use crate::base::diagnostic::{Code, Diagnostic, option};
 use crate::fonts::FontRequest;
 use crate::parts::colour::BLACK;
 use crate::parts::{body_family, heading_family};
-use crate::scene::{Face, Ink, Layer, Run, TextLayer, TextOutline};
+use crate::scene::{Face, Ink, Layer, Run, TextLayer};
 use crate::template::font_remarks;
-use crate::typeset::{Align, Block, Frame, Story, Style};
+use crate::typeset::{Align, Frame, SetText, Story, Style};
 
 const ZERO_WIDTH_SPACE: char = '\u{200b}';
 /// When a word is wider than its column, words of these lengths in turn may break anywhere.
@@ -29,14 +28,14 @@ struct Styled {
 }
 
 impl Galley<'_> {
-    pub fn lines(&mut self, words: &Words, voice: Voice, measure: Measure) -> Vec<Strip> {
+    pub fn lines(&mut self, words: &Words, voice: Voice, measure: LineMeasure) -> Vec<Strip> {
         let frame = Frame {
             left: measure.left,
             width: Some(measure.width),
             align: voice.align,
             ..Frame::default()
         };
-        let (mut styled, mut block) = (Styled::default(), Block::default());
+        let (mut styled, mut block) = (Styled::default(), SetText::default());
         for breakable in BREAKABLE_LENGTHS {
             styled = self.styled(words, voice, breakable);
             block = self.faces.typesetter.set(&styled.story, &frame, 1.0);
@@ -46,7 +45,10 @@ impl Galley<'_> {
         }
         if block.overflow.is_some() {
             let fault = Diagnostic::error(Code::TextOverflow, "this text is wider than its column")
-                .hint("use fewer columns or levels here, or a larger `--paper`");
+                .hint(format!(
+                    "use fewer columns or levels here, or a larger {}",
+                    option("paper")
+                ));
             self.report(fault, &words.place);
         }
         let block = self.evened(&styled.story, frame, block);
@@ -67,14 +69,14 @@ impl Galley<'_> {
     }
 
     /// Narrows a paragraph a little, if that fills out a short last line and adds no other.
-    fn evened(&self, story: &Story, frame: Frame, block: Block) -> Block {
+    fn evened(&self, story: &Story, frame: Frame, block: SetText) -> SetText {
         let (width, lines) = (frame.width.unwrap_or_default(), block.line_ends.len());
         let (least, slide) = match frame.align {
             Align::Centre => (0.6, 0.5),
             Align::Right => (0.15, 1.0),
             _ => (0.15, 0.0),
         };
-        let is_even = |block: &Block| {
+        let is_even = |block: &SetText| {
             let above = block.line_ends[lines - 2];
             let last = block.runs.iter().filter(|run| run.y > above);
             last.map(Run::width).sum::<f32>() >= block.width * least
@@ -114,11 +116,11 @@ impl Galley<'_> {
         let plain = self.style(&mut styled, voice, Stress::default());
         for piece in &words.pieces {
             match piece {
-                Piece::Text(text, stress) => {
+                Inline::Text(text, stress) => {
                     let style = self.style(&mut styled, voice, *stress);
                     styled.story.push(&loosened(text, breakable), style);
                 }
-                Piece::Icon(picture) => {
+                Inline::Icon(picture) => {
                     if let Some(face) = self.face(picture) {
                         let aspect = face.size.width / face.size.height;
                         styled.story.push_icon(aspect as f32, plain);
@@ -150,26 +152,18 @@ impl Galley<'_> {
 
     fn ink(&self, run: &Run, voice: Voice, stress: Stress) -> Ink {
         let is_accented = stress.is_code && voice.colour == BLACK;
-        let mut ink = Ink::solid(if is_accented {
+        let colour = if is_accented {
             self.accent
         } else {
             voice.colour
-        });
-        let request = request(voice, stress);
-        ink.is_slanted = request.needs_slanting(&run.font);
+        };
+        let mut ink = Ink::solid(colour).standing_in(run, &request(voice, stress));
         // A display font is heavy already, whatever weight it claims.
-        if !voice.is_heading && request.needs_thickening(&run.font) {
-            ink.outline = ink.fill.map(|colour| TextOutline {
-                colour,
-                width: run.size / 30.0,
-                join: LineJoin::Round,
-                is_behind: false,
-            });
-        }
+        ink.outline.take_if(|_| voice.is_heading);
         ink
     }
 
-    fn cut(&self, styled: &Styled, block: Block, voice: Voice) -> Vec<Strip> {
+    fn cut(&self, styled: &Styled, block: SetText, voice: Voice) -> Vec<Strip> {
         let ends = &block.line_ends;
         let line_at = |y: f32| ends.partition_point(|end| *end < y).min(ends.len() - 1);
         let top_of = |line: usize| line.checked_sub(1).map_or(0.0, |above| ends[above]);
@@ -180,14 +174,14 @@ impl Galley<'_> {
         }
         let strip = |(line, runs)| Strip {
             height: ends[line] - top_of(line),
-            items: Vec::from_iter(line_of(&styled.story.text, runs, top_of(line))),
+            layers: Vec::from_iter(line_of(&styled.story.text, runs, top_of(line))),
             ..Strip::default()
         };
         let mut strips: Vec<Strip> = runs.into_iter().enumerate().map(strip).collect();
         for (at, face) in block.icons.iter().zip(&styled.icons) {
             let line = line_at(at.top() + at.height() / 2.0);
             let rect = area(at.left(), at.top() - top_of(line), at.width(), at.height());
-            strips[line].items.push(Item::Picture(face.clone(), rect));
+            strips[line].layers.push(picture(face, rect));
         }
         strips
     }
@@ -203,18 +197,18 @@ fn request(voice: Voice, stress: Stress) -> FontRequest {
 }
 
 /// One line's runs, with only their own part of the text.
-fn line_of(text: &str, mut runs: Vec<(Run, Ink)>, top: f32) -> Option<Item> {
+fn line_of(text: &str, mut runs: Vec<(Run, Ink)>, top: f32) -> Option<Layer> {
     let glyphs = || runs.iter().flat_map(|(run, _)| &run.glyphs);
     let start = glyphs().map(|glyph| glyph.text.start).min()?;
     let end = glyphs().map(|glyph| glyph.text.end).max()?;
     for glyph in runs.iter_mut().flat_map(|(run, _)| &mut run.glyphs) {
         glyph.text = glyph.text.start - start..glyph.text.end - start;
     }
-    Some(Item::Text(Layer::Text(TextLayer {
+    Some(Layer::Text(TextLayer {
         transform: Transform::from_translate(0.0, -top),
         text: text[start as usize..end as usize].to_owned(),
         runs,
-    })))
+    }))
 }
 
 /// Lets words of at least this many characters break before any letter or digit.

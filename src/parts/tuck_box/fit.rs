@@ -1,8 +1,10 @@
 //! Finds room for a box on the paper: whole if it can be, turned if it must be, or else in halves.
 
-use super::legend::{HALO, KEY};
+use usvg::Transform;
+
+use super::instructions::{HALO, KEY};
 use super::net::{self, Net, Room};
-use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::diagnostic::{Code, Diagnostic, option};
 use crate::base::presets::{PAPERS, paper_name};
 use crate::base::units::{Length, Point, Rect, Size};
 use crate::options::Options;
@@ -14,10 +16,8 @@ const LEGEND: Length = Length::mm(28.0);
 /// A net on its sheet.
 pub(super) struct Fitted {
     pub net: Net,
-    /// The net's bounds on the page, without bleed.
-    area: Rect,
-    /// A quarter turn clockwise.
-    is_turned: bool,
+    /// From the net to the page.
+    pub transform: Transform,
     pub legend: Rect,
 }
 
@@ -26,9 +26,12 @@ impl Fitted {
         let printable = Rect::at_origin(paper).grown(-options.margin);
         let edge = options.bleed.max(HALO);
         let room = Size::new(printable.width(), printable.height() - KEY);
-        let (is_turned, size) = [(false, net.size()), (true, net.size().turned())]
-            .into_iter()
-            .find(|(_, size)| size.grown(edge).fits(room))?;
+        let (turn, size) = [
+            (Turn::Upright, net.size()),
+            (Turn::Right, net.size().turned()),
+        ]
+        .into_iter()
+        .find(|(_, size)| size.grown(edge).fits(room))?;
         let spare = printable.height() - size.grown(edge).height;
         let top = printable.top + edge + (spare - LEGEND).max(Length::ZERO) / 2.0;
         let area = Rect::new(Point::new((paper.width - size.width) / 2.0, top), size);
@@ -36,36 +39,15 @@ impl Fitted {
             top: area.bottom + edge,
             ..printable
         };
+        let transform = match turn {
+            Turn::Right => turn.at(Point::new(area.right, area.top)),
+            _ => turn.at(area.corner()),
+        };
         Some(Self {
             net,
-            area,
-            is_turned,
+            transform,
             legend,
         })
-    }
-
-    /// From the net to the page.
-    pub fn point(&self, Point { x, y }: Point) -> Point {
-        if self.is_turned {
-            Point::new(self.area.right - y, self.area.top + x)
-        } else {
-            Point::new(self.area.left + x, self.area.top + y)
-        }
-    }
-
-    pub fn rect(&self, rect: Rect) -> Rect {
-        let at = |corner| Rect::new(self.point(corner), Size::default());
-        at(rect.corner()).union(at(Point::new(rect.right, rect.bottom)))
-    }
-
-    pub fn turn(&self, turn: Turn) -> Turn {
-        match turn {
-            _ if !self.is_turned => turn,
-            Turn::Upright => Turn::Right,
-            Turn::Right => Turn::Half,
-            Turn::Half => Turn::Left,
-            Turn::Left => Turn::Upright,
-        }
     }
 }
 
@@ -82,11 +64,14 @@ pub(super) fn sheets(room: Room, options: &Options) -> Result<Vec<Fitted>, Diagn
         let would_do = (PAPERS.iter()).find(|(_, paper)| on_paper(room, *paper, options).is_some());
         let way_out = match would_do {
             Some((name, size)) => {
-                format!("`--paper {name}` ({}, {size}) would do", paper_name(*size))
+                let paper = option(&format!("paper {name}"));
+                format!("{paper} ({}, {size}) would do", paper_name(*size))
             }
-            None => "no named paper would do: check `stock` in [box], which is the thickness of \
-                one card, or leave the box out with `--parts cards`"
-                .into(),
+            None => format!(
+                "no named paper would do: check `stock` in [box], which is the thickness of \
+                one card, or leave the box out with {}",
+                option("parts cards")
+            ),
         };
         let cause = format!(
             "a box of {}, {} deep, does not fit on paper of {}, even in two pieces",

@@ -11,7 +11,7 @@
 //!              tuck
 //! ```
 
-use super::outline::{Edge, Profile, bounds, is_same, sides};
+use super::outline::{Contour, Edge, bounds, is_same, sides};
 use crate::base::units::{Length, Point, Rect, Size};
 
 /// Added to each of the deck's three measures. It also takes up the box's own thickness.
@@ -70,7 +70,7 @@ pub(super) enum Panel {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Role {
+pub(super) enum FacetRole {
     Panel(Panel),
     Dust,
     /// The lid's flap.
@@ -83,7 +83,7 @@ pub(super) enum Role {
 /// A flat part of the box. Its edges run clockwise.
 #[derive(Clone, Debug)]
 pub(super) struct Facet {
-    pub role: Role,
+    pub role: FacetRole,
     pub edges: Vec<Edge>,
 }
 
@@ -170,12 +170,12 @@ impl Facet {
     }
 
     pub fn is_glued(&self) -> bool {
-        matches!(self.role, Role::GlueTab | Role::GluedTuck)
+        matches!(self.role, FacetRole::GlueTab | FacetRole::GluedTuck)
     }
 }
 
-impl Profile {
-    fn flap(self, role: Role) -> Facet {
+impl Contour {
+    fn flap(self, role: FacetRole) -> Facet {
         let edges = self.closed();
         Facet { role, edges }
     }
@@ -187,13 +187,13 @@ fn panel(panel: Panel, area: Rect, room: Room) -> Facet {
     if panel == Panel::Back {
         let notch = room.notch();
         let (middle, half, deep) = (notch.centre().x, notch.width() / 2.0, -notch.height());
-        let notched = Profile::on(edges[0])
+        let notched = Contour::on(edges[0])
             .line(middle - half, Length::ZERO)
             .round((middle - half * 0.8, deep), (middle, deep))
             .round((middle + half * 0.8, deep), (middle + half, Length::ZERO));
         edges.splice(..1, notched.finish());
     }
-    let role = Role::Panel(panel);
+    let role = FacetRole::Panel(panel);
     Facet { role, edges }
 }
 
@@ -204,18 +204,18 @@ fn ends(front: Rect, room: Room) -> [Facet; 4] {
     let bottom = Rect::new(Point::new(front.left, front.bottom), size);
     [
         panel(Panel::Top, top, room),
-        tuck_flap(sides(top)[0], room).flap(Role::Tuck),
+        tuck_flap(sides(top)[0], room).flap(FacetRole::Tuck),
         panel(Panel::Bottom, bottom, room),
-        tuck_flap(sides(bottom)[2], room).flap(Role::GluedTuck),
+        tuck_flap(sides(bottom)[2], room).flap(FacetRole::GluedTuck),
     ]
 }
 
-fn tuck_flap(hinge: Edge, room: Room) -> Profile {
+fn tuck_flap(hinge: Edge, room: Room) -> Contour {
     let (reach, ease) = (room.tuck(), EASE.min(room.tuck() / 8.0));
     let ease = ease.min(room.width / 8.0);
     let (near, far) = (ease, room.width - ease);
     let radius = (reach * 0.65).min(room.width / 4.0);
-    Profile::on(hinge)
+    Contour::on(hinge)
         .line(near, ease)
         .line(near, reach - radius)
         .round((near, reach), (near + radius, reach))
@@ -231,18 +231,18 @@ fn dust_flap(hinge: Edge, room: Room) -> Facet {
         .min(Length::mm(20.0))
         .min(room.width * 0.4);
     let taper = (reach / 5.0).min(room.depth / 5.0);
-    Profile::on(hinge)
+    Contour::on(hinge)
         .line(taper, reach)
         .line(room.depth - taper, reach)
-        .flap(Role::Dust)
+        .flap(FacetRole::Dust)
 }
 
 /// Narrower than the side that it is glued inside.
 fn glue_tab(hinge: Edge, room: Room) -> Facet {
     let reach = GLUE_TAB.min(room.depth - EASE * 2.0);
     let taper = (reach / 3.0).min(room.height / 4.0);
-    Profile::on(hinge)
+    Contour::on(hinge)
         .line(taper, reach)
         .line(room.height - taper, reach)
-        .flap(Role::GlueTab)
+        .flap(FacetRole::GlueTab)
 }

@@ -20,6 +20,12 @@ impl Edge {
         Self { from, bend, to }
     }
 
+    /// A quarter of an ellipse that rounds off `corner`.
+    fn arc(from: Point, corner: Point, to: Point) -> Self {
+        let bend = Some([from, to].map(|end| towards(end, corner, KAPPA)));
+        Self { from, bend, to }
+    }
+
     /// Whether these are the two sides of one fold.
     pub fn meets(&self, other: &Self) -> bool {
         is_same(self.from, other.to) && is_same(self.to, other.from)
@@ -39,8 +45,15 @@ impl Edge {
     }
 }
 
+fn towards(from: Point, to: Point, share: f64) -> Point {
+    Point::new(
+        from.x + (to.x - from.x) * share,
+        from.y + (to.y - from.y) * share,
+    )
+}
+
 /// A closed path along edges that follow one another.
-pub(super) fn path(edges: impl IntoIterator<Item = Edge>) -> Vec<Segment> {
+pub(super) fn path(edges: &[Edge]) -> Vec<Segment> {
     let mut path = Vec::new();
     for edge in edges {
         if path.is_empty() {
@@ -66,22 +79,39 @@ pub(super) fn bounds<'a>(edges: impl IntoIterator<Item = &'a Edge>) -> Rect {
 
 /// Top, right, bottom and left.
 pub(super) fn sides(area: Rect) -> [Edge; 4] {
-    let corners = [
+    joined([
         area.corner(),
         Point::new(area.right, area.top),
         Point::new(area.right, area.bottom),
         Point::new(area.left, area.bottom),
-    ];
+    ])
+}
+
+pub(super) fn rounded(area: Rect, radius: Length) -> Vec<Edge> {
+    let sides = sides(area);
+    let straight = sides.map(|it| {
+        let share = radius / it.length();
+        Edge::line(
+            towards(it.from, it.to, share),
+            towards(it.to, it.from, share),
+        )
+    });
+    let arc = |at: usize| Edge::arc(straight[at].to, sides[at].to, straight[(at + 1) % 4].from);
+    (0..4).flat_map(|at| [straight[at], arc(at)]).collect()
+}
+
+/// The edges from each corner to the next.
+pub(super) fn joined(corners: [Point; 4]) -> [Edge; 4] {
     [0, 1, 2, 3].map(|index| Edge::line(corners[index], corners[(index + 1) % 4]))
 }
 
 /// Draws from one end of an edge to the other, measuring along it and outwards from it.
-pub(super) struct Profile {
+pub(super) struct Contour {
     base: Edge,
     edges: Vec<Edge>,
 }
 
-impl Profile {
+impl Contour {
     pub fn on(base: Edge) -> Self {
         let edges = Vec::new();
         Self { base, edges }
@@ -106,18 +136,9 @@ impl Profile {
         self
     }
 
-    /// A quarter of an ellipse that rounds off `corner`.
     pub fn round(mut self, corner: (Length, Length), end: (Length, Length)) -> Self {
-        let (from, to) = (self.pen(), self.point(end.0, end.1));
-        let corner = self.point(corner.0, corner.1);
-        let handle = |end: Point| {
-            Point::new(
-                end.x + (corner.x - end.x) * KAPPA,
-                end.y + (corner.y - end.y) * KAPPA,
-            )
-        };
-        let bend = Some([handle(from), handle(to)]);
-        self.edges.push(Edge { from, bend, to });
+        let [corner, to] = [corner, end].map(|(along, out)| self.point(along, out));
+        self.edges.push(Edge::arc(self.pen(), corner, to));
         self
     }
 
@@ -126,7 +147,7 @@ impl Profile {
         self.edges
     }
 
-    /// The profile, and then back along its base.
+    /// The contour, and then back along its base.
     pub fn closed(self) -> Vec<Edge> {
         let hinge = Edge::line(self.base.to, self.base.from);
         let mut edges = self.finish();

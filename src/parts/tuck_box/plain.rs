@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use super::words::Words;
-use crate::base::units::Size;
-use crate::parts::colour::{self, Rgb};
-use crate::parts::{body_family, heading_family, shapes};
-use crate::scene::{Face, Ink};
+use super::outline::{joined, path, rounded};
+use super::phrases::Phrases;
+use crate::base::units::{Length, Point, Rect, Size};
+use crate::parts::colour::Rgb;
+use crate::parts::{body_family, heading_family};
+use crate::scene::{Face, Ink, Layer, Mark, Pen, Shade, Stroke};
 use crate::template::{Drawn, Faces, font_remarks};
 use crate::typeset::{Align, Frame, Lettering, Top};
 
@@ -64,7 +65,7 @@ pub(super) fn broad(faces: &Faces, size: Size, ink: Rgb) -> Drawn {
         ..title(faces, 6.0 * unit, ink)
     };
     let name = name.fit(&faces.deck.name, &centred(measure, height * 0.45));
-    let cards = Words::of(&faces.deck.lang).cards(faces.deck.copies());
+    let cards = Phrases::of(&faces.deck.lang).cards(faces.deck.copies());
     let count = count.fit(&cards, &centred(measure, height * 0.15));
     let mut diagnostics = font_remarks(&name.story, &name.block);
     diagnostics.extend(font_remarks(&count.story, &count.block));
@@ -72,22 +73,27 @@ pub(super) fn broad(faces: &Faces, size: Size, ink: Rgb) -> Drawn {
     let gap = 6.0 * unit;
     let top = (height - name.block.height - 2.0 * gap - count.block.height) * 0.48;
     let (middle, rule) = (width / 2.0, top + name.block.height + gap);
-    let (across, down) = (width - 2.0 * inset, height - 2.0 * inset);
-    let (ink, pip, arm) = (colour::hex(ink), 1.6 * unit, 12.0 * unit);
-    let ornament = format!(
-        r#"<g fill="none" stroke="{ink}" stroke-width="0.7">
-        <rect x="{inset}" y="{inset}" width="{across}" height="{down}" rx="{}"/>
-        <path d="M{} {rule}h-{arm}M{} {rule}h{arm}"/></g>
-        <path fill="{ink}" d="M{} {rule}l{pip} -{pip}l{pip} {pip}l-{pip} {pip}z"/>"#,
-        3.0 * unit,
-        middle - 2.5 * pip,
-        middle + 2.5 * pip,
-        middle - pip,
-    );
-    let words = [name.at(middle, top), count.at(middle, rule + gap)];
-    let layers = shapes(&ornament, size).into_iter().chain(words);
+    let pt = |points: f32| Length::pt(points.into());
+    let (pip, arm, shade) = (1.6 * unit, 12.0 * unit, Shade::rgb(ink));
+    let from_rule = |x: f32, y: f32| Point::new(pt(middle + x), pt(rule + y));
+    let line = Pen::Stroke(Stroke::new(Length::pt(0.7), shade));
+    let border = Rect::at_origin(size).grown(-pt(inset));
+    let arms = [-1.0, 1.0].map(|way| [0.0, arm].map(|x| from_rule(way * (2.5 * pip + x), 0.0)));
+    let diamond = [(-pip, 0.0), (0.0, -pip), (pip, 0.0), (0.0, pip)].map(|(x, y)| from_rule(x, y));
+    let ornament = Layer::marks([
+        Mark {
+            path: path(&rounded(border, pt(3.0 * unit))),
+            pen: line,
+        },
+        Mark::lines(line, arms),
+        Mark {
+            path: path(&joined(diamond)),
+            pen: Pen::Fill(shade),
+        },
+    ]);
+    let layers = vec![ornament, name.at(middle, top), count.at(middle, rule + gap)];
     Drawn {
-        face: Some(Arc::new(Face::new(size, layers.collect()))),
+        face: Some(Arc::new(Face::new(size, layers))),
         diagnostics,
     }
 }

@@ -3,34 +3,36 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::net::{self, Facet, Net, Panel, Role, Room};
-use super::{PANELS, fit, turn};
+use super::fit;
+use super::net::{self, Facet, FacetRole, Net, Panel, Room};
+use super::panels::{PANELS, turn};
+use crate::base::diagnostic::option;
 use crate::base::presets::PAPERS;
 use crate::base::units::{Length, Point, Rect, Size};
 use crate::options::Options;
-use crate::scene::Turn;
+use crate::scene::{Turn, mapped};
 
-type Vector = [f64; 3];
+type Xyz = [f64; 3];
 
-fn plus(a: Vector, b: Vector, times: f64) -> Vector {
+fn plus(a: Xyz, b: Xyz, times: f64) -> Xyz {
     [0, 1, 2].map(|i| a[i] + b[i] * times)
 }
 
-fn is_near(a: Vector, b: Vector) -> bool {
+fn is_near(a: Xyz, b: Xyz) -> bool {
     plus(a, b, -1.0).iter().all(|apart| apart.abs() < 1e-6)
 }
 
 /// Where a facet's own origin and axes are in space. `inward` points away from the print.
 #[derive(Clone, Copy)]
 struct Pose {
-    origin: Vector,
-    across: Vector,
-    down: Vector,
-    inward: Vector,
+    origin: Xyz,
+    across: Xyz,
+    down: Xyz,
+    inward: Xyz,
 }
 
 impl Pose {
-    fn at(&self, point: Point) -> Vector {
+    fn at(&self, point: Point) -> Xyz {
         let across = plus(self.origin, self.across, point.x.to_mm());
         plus(across, self.down, point.y.to_mm())
     }
@@ -61,13 +63,13 @@ struct Folded {
 }
 
 impl Folded {
-    fn corners(&self) -> Vec<Vector> {
+    fn corners(&self) -> Vec<Xyz> {
         let edges = self.facet.edges.iter();
         edges.map(|edge| self.pose.at(edge.from)).collect()
     }
 
     /// The least and the most of each coordinate.
-    fn extent(&self) -> [Vector; 2] {
+    fn extent(&self) -> [Xyz; 2] {
         let corners = self.corners();
         [f64::min, f64::max].map(|pick| {
             [0, 1, 2].map(|i| corners.iter().map(|corner| corner[i]).reduce(pick).unwrap())
@@ -76,8 +78,7 @@ impl Folded {
 
     fn lies_on(&self, other: &Self) -> bool {
         let [least, most] = other.extent();
-        let is_on =
-            |at: &Vector| (0..3).all(|i| least[i] - 1e-6 <= at[i] && at[i] <= most[i] + 1e-6);
+        let is_on = |at: &Xyz| (0..3).all(|i| least[i] - 1e-6 <= at[i] && at[i] <= most[i] + 1e-6);
         self.corners().iter().all(is_on)
     }
 }
@@ -85,7 +86,9 @@ impl Folded {
 /// Folds along the lines that the sheet would show, starting from one facet.
 fn fold(net: &Net, first: Panel, pose: impl Fn(Rect) -> Pose) -> Vec<Folded> {
     let mut flat = net.facets.clone();
-    let start = flat.iter().position(|it| it.role == Role::Panel(first));
+    let start = flat
+        .iter()
+        .position(|it| it.role == FacetRole::Panel(first));
     let facet = flat.remove(start.unwrap());
     let pose = pose(facet.bounds());
     let (mut done, mut next) = (vec![Folded { facet, pose }], 0);
@@ -117,7 +120,7 @@ fn assemble(nets: &[Net]) -> Vec<Folded> {
     });
     if let Some(second) = nets.get(1) {
         // Its side is laid on the first piece's glue tab.
-        let tab = find(&all, Role::GlueTab);
+        let tab = find(&all, FacetRole::GlueTab);
         let (pose, hinge) = (tab.pose, tab.pose.at(tab.facet.bounds().corner()));
         all.extend(fold(second, Panel::Right, |side| {
             let origin = plus(hinge, pose.across, -side.left.to_mm());
@@ -128,7 +131,7 @@ fn assemble(nets: &[Net]) -> Vec<Folded> {
     all
 }
 
-fn find(all: &[Folded], role: Role) -> &Folded {
+fn find(all: &[Folded], role: FacetRole) -> &Folded {
     all.iter().find(|it| it.facet.role == role).unwrap()
 }
 
@@ -160,7 +163,7 @@ fn the_panels_close_round_the_deck_with_2_mm_to_spare() {
             (Panel::Top, [0.0; 3], [x, 0.0, z]),
             (Panel::Bottom, [0.0, y, 0.0], [x, y, z]),
         ] {
-            let found = find(&all, Role::Panel(panel)).extent();
+            let found = find(&all, FacetRole::Panel(panel)).extent();
             assert!(
                 is_near(found[0], least) && is_near(found[1], most),
                 "{panel:?}: {found:?}"
@@ -174,13 +177,13 @@ fn edges_that_meet_are_equally_long() {
     each_box(|nets, _| {
         let all = assemble(nets);
         let edges = PANELS.iter().flat_map(|panel| {
-            let Folded { facet, pose } = find(&all, Role::Panel(*panel));
+            let Folded { facet, pose } = find(&all, FacetRole::Panel(*panel));
             super::outline::sides(facet.bounds()).map(|it| [pose.at(it.from), pose.at(it.to)])
         });
-        let edges: Vec<[Vector; 2]> = edges.collect();
+        let edges: Vec<[Xyz; 2]> = edges.collect();
         assert_eq!(edges.len(), 24);
         for [from, to] in &edges {
-            let is_mate = |[a, b]: &&[Vector; 2]| is_near(*a, *to) && is_near(*b, *from);
+            let is_mate = |[a, b]: &&[Xyz; 2]| is_near(*a, *to) && is_near(*b, *from);
             assert_eq!(
                 edges.iter().filter(is_mate).count(),
                 1,
@@ -194,22 +197,22 @@ fn edges_that_meet_are_equally_long() {
 fn each_flap_lies_flat_on_a_wall_and_clear_of_the_others() {
     each_box(|nets, _| {
         let all = assemble(nets);
-        let on = |role: Role, panel: Panel| -> Vec<&Folded> {
-            let wall = find(&all, Role::Panel(panel));
+        let on = |role: FacetRole, panel: Panel| -> Vec<&Folded> {
+            let wall = find(&all, FacetRole::Panel(panel));
             let is_on = |it: &&Folded| it.facet.role == role && it.lies_on(wall);
             all.iter().filter(is_on).collect()
         };
-        assert_eq!(on(Role::GlueTab, Panel::Left).len(), 1);
-        assert_eq!(on(Role::GlueTab, Panel::Right).len(), nets.len() - 1);
+        assert_eq!(on(FacetRole::GlueTab, Panel::Left).len(), 1);
+        assert_eq!(on(FacetRole::GlueTab, Panel::Right).len(), nets.len() - 1);
         for end in [Panel::Top, Panel::Bottom] {
-            let dust = on(Role::Dust, end);
+            let dust = on(FacetRole::Dust, end);
             assert_eq!(dust.len(), 2);
             assert!(dust[0].extent()[1][0] < dust[1].extent()[0][0]);
         }
-        let reach = on(Role::Tuck, Panel::Back)[0].extent()[1][1];
-        assert!(reach < on(Role::GluedTuck, Panel::Back)[0].extent()[0][1]);
-        let back = find(&all, Role::Panel(Panel::Back)).corners();
-        let is_in_notch = |at: &&Vector| at[1] > 1.0 && at[1] < reach;
+        let reach = on(FacetRole::Tuck, Panel::Back)[0].extent()[1][1];
+        assert!(reach < on(FacetRole::GluedTuck, Panel::Back)[0].extent()[0][1]);
+        let back = find(&all, FacetRole::Panel(Panel::Back)).corners();
+        let is_in_notch = |at: &&Xyz| at[1] > 1.0 && at[1] < reach;
         assert_eq!(
             back.iter().filter(is_in_notch).count(),
             1,
@@ -231,7 +234,7 @@ fn art_is_the_right_way_up_once_folded() {
             (Panel::Top, backward),
             (Panel::Bottom, forward),
         ] {
-            let pose = find(&all, Role::Panel(panel)).pose;
+            let pose = find(&all, FacetRole::Panel(panel)).pose;
             let head = match turn(panel) {
                 Turn::Upright => pose.down.map(|part| -part),
                 Turn::Right => pose.across,
@@ -276,7 +279,9 @@ fn a_net_stays_inside_the_margin_or_the_error_names_a_paper_that_does() {
             let sheets = fit::sheets(room, &options).unwrap_or_else(|fault| {
                 refused += 1;
                 let names = |(name, _): &&(&str, Size)| {
-                    fault.to_string().contains(&format!("`--paper {name}`"))
+                    fault
+                        .to_string()
+                        .contains(&option(&format!("paper {name}")))
                 };
                 options.paper = PAPERS.iter().find(names).unwrap().1;
                 fit::sheets(room, &options).unwrap()
@@ -285,7 +290,7 @@ fn a_net_stays_inside_the_margin_or_the_error_names_a_paper_that_does() {
             let printable = Rect::at_origin(options.paper).grown(-Length::mm(5.0 + 3.0));
             for sheet in sheets {
                 for facet in &sheet.net.facets {
-                    let on_page = sheet.rect(facet.bounds());
+                    let on_page = mapped(facet.bounds().to_f32(), sheet.transform).unwrap();
                     assert!(printable.contains(on_page) && !sheet.legend.overlaps(on_page));
                 }
             }

@@ -16,6 +16,5 @@ mod viewport;
 mod write;
 
 pub(super) use painter::{Drawings, Painter};
-pub(crate) use parse::from_svg;
 pub(super) use viewport::{Viewport, measure};
 pub(crate) use write::escape;

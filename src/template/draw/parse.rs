@@ -10,7 +10,7 @@ use crate::base::contain::contain;
 use crate::base::diagnostic::{Code, Diagnostic, Place};
 use crate::fonts::{DEFAULT_FAMILY, Font, FontChoice, FontRequest, Fonts};
 use crate::pictures::Picture;
-use crate::scene::{Drawing, Facts, PictureKinds};
+use crate::scene::PictureKinds;
 use crate::template::preflight;
 
 /// With a font's short key after it, a family name that means that font and no other.
@@ -139,20 +139,4 @@ impl Document {
         let keys = [fonts, lender.choices];
         Ok((tree, std::mem::take(&mut lender.remarks), keys))
     }
-}
-
-/// A drawing of SVG that this program wrote, with no text and no files in it.
-pub(crate) fn from_svg(svg: &str) -> Option<Arc<Drawing>> {
-    let tree = Tree::from_str(svg, &usvg::Options::default()).ok()?;
-    let facts = Facts {
-        bounds: tree.size().to_rect(0.0, 0.0),
-        ..Facts::default()
-    };
-    Some(Arc::new(Drawing {
-        key: Key::of(svg),
-        tree,
-        facts,
-        remake: None,
-        bytes: 4 * svg.len(),
-    }))
 }

@@ -18,7 +18,7 @@ use crate::scene::{Ink, Layer, Run, TextLayer};
 use crate::template::node::{Child, Node, Parts};
 use crate::template::preflight::{self, scale_of};
 use crate::template::read::too_long;
-use crate::typeset::{Block, Marked, Overflow, Story, read_markup};
+use crate::typeset::{Marked, Overflow, SetText, Story, read_markup};
 
 /// The height of an icon's own drawing.
 const ICON_UNITS: f32 = 100.0;
@@ -27,7 +27,7 @@ const ICON_UNITS: f32 = 100.0;
 #[derive(Default)]
 pub(super) struct Setting<'a> {
     pub story: Story,
-    pub block: Block,
+    pub block: SetText,
     /// The properties behind each of the story's styles.
     pub styles: Vec<Inherited<'a>>,
     pub icons: Vec<Icon>,

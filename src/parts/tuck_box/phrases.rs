@@ -3,7 +3,7 @@
 use super::net::Room;
 use crate::base::units::{Length, short_number};
 
-pub(super) struct Words {
+pub(super) struct Phrases {
     pub cut: &'static str,
     pub fold: &'static str,
     pub glue: &'static str,
@@ -19,7 +19,7 @@ pub(super) struct Words {
     close: &'static str,
 }
 
-const ENGLISH: Words = Words {
+const ENGLISH: Phrases = Phrases {
     cut: "cut",
     fold: "fold",
     glue: "glue",
@@ -37,7 +37,7 @@ const ENGLISH: Words = Words {
     close: "Fold in the small flaps, and glue the bottom flap inside the back.",
 };
 
-const SPANISH: Words = Words {
+const SPANISH: Phrases = Phrases {
     cut: "cortar",
     fold: "doblar",
     glue: "pegar",
@@ -55,7 +55,7 @@ const SPANISH: Words = Words {
     close: "Dobla las solapas pequeñas y pega la solapa del fondo por dentro de la cara trasera.",
 };
 
-impl Words {
+impl Phrases {
     /// Spanish for `es` and its regions, and otherwise English.
     pub fn of(lang: &str) -> &'static Self {
         match lang.split(['-', '_']).next() {

@@ -1,0 +1,89 @@
+//! Text to set, and its styles.
+
+use std::sync::Arc;
+
+use crate::fonts::FontChoice;
+
+/// Stands for an icon in the text.
+const ICON: char = '\u{fffc}';
+
+/// OpenType features to turn on or off, such as `liga` and `smcp`.
+pub(crate) type Features = Vec<([u8; 4], u32)>;
+
+/// How some text is set. Lengths are in the caller's units.
+#[derive(Clone)]
+pub(crate) struct Style {
+    pub font: Arc<FontChoice>,
+    pub size: f32,
+    pub line_height: f32,
+    pub letter_spacing: f32,
+    pub word_spacing: f32,
+    /// How far above the baseline the text sits.
+    pub rise: f32,
+    pub features: Features,
+}
+
+impl Style {
+    pub fn new(font: Arc<FontChoice>, size: f32) -> Self {
+        Self {
+            font,
+            size,
+            line_height: size * 1.25,
+            letter_spacing: 0.0,
+            word_spacing: 0.0,
+            rise: 0.0,
+            features: Features::default(),
+        }
+    }
+}
+
+/// Text to set. `\n` ends a line.
+#[derive(Default)]
+pub(crate) struct Story {
+    pub text: String,
+    pub styles: Vec<Style>,
+    pub(super) spans: Vec<Span>,
+}
+
+pub(super) struct Span {
+    pub end: usize,
+    pub style: usize,
+    /// An icon's width, in heights.
+    pub icon: Option<f32>,
+}
+
+impl Story {
+    pub fn plain(text: &str, style: Style) -> Self {
+        let mut story = Self {
+            styles: vec![style],
+            ..Self::default()
+        };
+        story.push(text, 0);
+        story
+    }
+
+    /// Adds text in one of [`Self::styles`].
+    pub fn push(&mut self, text: &str, style: usize) {
+        self.text.push_str(text);
+        let end = self.text.len();
+        match self.spans.last_mut() {
+            Some(last) if last.style == style && last.icon.is_none() => last.end = end,
+            _ if text.is_empty() => {}
+            _ => self.spans.push(Span {
+                end,
+                style,
+                icon: None,
+            }),
+        }
+    }
+
+    /// Adds room for an icon that is `aspect` times as wide as it is high.
+    pub fn push_icon(&mut self, aspect: f32, style: usize) {
+        self.text.push(ICON);
+        self.spans.push(Span {
+            end: self.text.len(),
+            style,
+            icon: Some(aspect),
+        });
+    }
+}
