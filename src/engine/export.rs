@@ -9,6 +9,7 @@ use super::table_top;
 use crate::base::cache::Cache;
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, option};
 use crate::base::presets::{Format, Side};
+use crate::base::units::Rect;
 use crate::deck::Card;
 use crate::options::{self, Asked, Options};
 use crate::output::raster::View;
@@ -54,7 +55,12 @@ fn write_faces(
     for card in chosen {
         let cut = cuts.of(deck, card);
         let area = cutting::shown(card.size, cut, options.bleed);
-        let view = (!is_svg).then(|| View::new(area, options.dpi * card.size.scale_to_fit(cut)));
+        let view = (!is_svg).then(|| {
+            View::new(
+                Rect::at_origin(area.size()),
+                options.dpi * card.size.scale_to_fit(cut),
+            )
+        });
         let view = view.transpose()?;
         let has = |side: &Side| {
             options.sides.includes(*side) && (*side == Side::Front || card.back.is_some())
