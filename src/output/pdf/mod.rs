@@ -38,7 +38,7 @@ pub(crate) struct Pdf {
 #[derive(Default)]
 struct Stored {
     graphics: FxHashMap<Key, Graphic>,
-    /// The faces, and the sets of cards, that have been shown.
+    /// The sets of cards that pages have shown.
     seen: FxHashSet<Key>,
     writer: Writer,
 }
@@ -183,7 +183,10 @@ impl Stored {
                 Layer::Picture { picture, .. } => _ = draw_picture(surface, picture),
                 Layer::Path { marks, .. } => marks.iter().for_each(|it| draw_mark(surface, it)),
                 Layer::Text(text) => self.writer.layer(surface, text),
-                Layer::Face(placed) if self.seen.insert(key()) => self.face(surface, placed),
+                // Only layers that are merely clipped, such as extended bleed, come again unchanged.
+                Layer::Face(placed) if !placed.transform.is_identity() => {
+                    self.face(surface, placed)
+                }
                 Layer::Face(placed) => {
                     self.show(surface, key(), |stored, inner| stored.face(inner, placed))
                 }

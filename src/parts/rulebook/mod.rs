@@ -188,7 +188,13 @@ impl<'a> BookSetting<'a> {
             layers.extend(shifted(column, left, top));
         }
         layers.extend(self.footer(index, grid));
-        let layers = paint::with_fills_gathered(shifted(layers, grid.left, grid.top));
+        // Rules and tints go under everything else.
+        let is_fill = |layer: &Layer| matches!(layer, Layer::Path { .. });
+        let (fills, mut layers): (Vec<_>, _) =
+            shifted(layers, grid.left, grid.top).partition(is_fill);
+        if !fills.is_empty() {
+            layers.insert(0, Layer::clipped(fills, grid.paper, grid.printable));
+        }
         let cards = Vec::from_iter(layers.iter().filter_map(|it| self.galley.card_area(it)));
         let edges = (!cards.is_empty()).then(|| Layer::marks([Mark::rects(CARD_EDGE, cards)]));
         // A press makes each face opaque, so pictures share one with the tints that show through them.

@@ -41,18 +41,3 @@ pub(super) fn column(galley: &Galley, strips: &[Strip], foot: f32) -> Vec<Layer>
     grounds.extend(layers);
     grounds
 }
-
-/// The same layers with all their fills in one, at the bottom, since a PDF stores each as an object.
-pub(super) fn with_fills_gathered(layers: impl Iterator<Item = Layer>) -> Vec<Layer> {
-    let (mut fills, mut rest) = (Vec::new(), Vec::new());
-    for layer in layers {
-        match layer {
-            Layer::Path { marks, transform } => {
-                fills.extend(marks.iter().map(|it| it.moved(transform)))
-            }
-            other => rest.push(other),
-        }
-    }
-    let fills = (!fills.is_empty()).then(|| Layer::marks(fills));
-    fills.into_iter().chain(rest).collect()
-}

@@ -52,7 +52,7 @@ fn content(page: &Page) -> &[Layer] {
 
 fn pictures(page: &Page) -> impl Iterator<Item = Rect> {
     content(page).iter().filter_map(|layer| match layer {
-        Layer::Face(placed) => Some(placed.clip),
+        Layer::Face(placed) if !placed.transform.is_identity() => Some(placed.clip),
         _ => None,
     })
 }

@@ -55,7 +55,12 @@ fn ground(deck: &Deck, net: &Net, bleed: Length) -> Option<Layer> {
         path: path.clone(),
         pen,
     });
-    Some(Layer::marks(Vec::from_iter(marks)))
+    let reach = Rect::at_origin(net.size()).grown(bleed * 2.0 + Length::mm(1.0));
+    Some(Layer::clipped(
+        vec![Layer::marks(Vec::from_iter(marks))],
+        net.size(),
+        reach,
+    ))
 }
 
 /// A panel, and its bleed on each side where there is no other panel.
@@ -101,6 +106,10 @@ fn glue(faces: &Faces, flap: &Facet, wrap: Length) -> Layer {
     let word = Phrases::of(&faces.deck.lang).glue;
     let word = Lettering::plain(&faces.typesetter, TEXT).fit(word, &frame);
     let (path, pen) = (path(&flap.edges), GLUE);
-    let layers = vec![Layer::marks([Mark { path, pen }]), word.layer(placing)];
-    Layer::clipped(layers, size, area)
+    let patch = Layer::marks([Mark { path, pen }]).moved(placing.invert().unwrap_or_default());
+    Layer::Face(PlacedFace {
+        face: Arc::new(Face::new(size, vec![patch, word.at(0.0, 0.0)])),
+        transform: placing,
+        clip: area,
+    })
 }
