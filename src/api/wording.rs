@@ -1,6 +1,6 @@
 //! Counts and a deck's text, worded as the library's own messages word them.
 
-pub use crate::base::diagnostic::{counted, listed, printable};
+pub use crate::base::diagnostic::{counted, listed, printable, printable_name};
 pub use crate::base::units::short_number;
 use crate::expr::Value;
 

@@ -261,10 +261,10 @@ impl Diagnostic {
                     // One line is enough to find the place, and an element may run to thousands.
                     let first_line = text[span.clone()].lines().next().unwrap_or_default();
                     let marked = span.start..span.start + first_line.len();
-                    let snippet = Snippet::source(&**text).path(&*place.file);
+                    let snippet = Snippet::source(&**text).path(printable_name(&place.file));
                     group.element(snippet.annotation(AnnotationKind::Primary.span(marked)))
                 }
-                _ => group.element(Origin::path(place.to_string())),
+                _ => group.element(Origin::path(printable_name(&place.to_string()))),
             };
         }
         let notes = self
@@ -277,7 +277,9 @@ impl Diagnostic {
             .hint
             .iter()
             .map(|hint| Level::HELP.message(printable(hint)));
-        renderer.render(&[group.elements(notes).elements(hint)])
+        let shown = renderer.render(&[group.elements(notes).elements(hint)]);
+        // The renderer makes the ASCII controls of a title or a quoted line harmless, but not these.
+        shown.replace(|c| matches!(c, '\u{80}'..='\u{9f}'), "\u{fffd}")
     }
 }
 
@@ -400,11 +402,13 @@ pub(crate) fn some_of(names: &[impl fmt::Display], most: usize) -> String {
 
 /// How a message names an option, such as `changed-since`: as a flag only if there is a command line.
 pub(crate) fn option(name: &str) -> String {
-    if cfg!(feature = "cli") {
-        format!("`--{name}`")
-    } else {
-        format!("`{name}`")
-    }
+    format!("`{}`", bare_option(name))
+}
+
+/// As [`option`], without the backquotes.
+pub(crate) fn bare_option(name: &str) -> String {
+    let dashes = if cfg!(feature = "cli") { "--" } else { "" };
+    format!("{dashes}{name}")
 }
 
 /// `a`, `a and b`, `a, b and c`.
@@ -425,6 +429,11 @@ pub fn counted<N: fmt::Display + PartialEq + From<u8>>(count: N, noun: &str) -> 
 /// A deck's text with its control characters made harmless to a terminal.
 pub fn printable(text: &str) -> String {
     text.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
+}
+
+/// As [`printable`], for a file's name, which must also stay on its line.
+pub fn printable_name(name: &str) -> String {
+    name.replace(char::is_control, "\u{fffd}")
 }
 
 #[cfg(test)]

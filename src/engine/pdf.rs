@@ -65,7 +65,7 @@ fn for_press(
     _: &mut dyn Write,
     _: Progress,
 ) -> Result<Printed, Diagnostics> {
-    let fault = crate::Diagnostic::error(
+    let fault = crate::base::diagnostic::Diagnostic::error(
         Code::Usage,
         "this build of deckpress cannot write PDFs for a press",
     );

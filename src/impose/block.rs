@@ -3,7 +3,7 @@
 //! A centred block is its own mirror image, so fronts and backs have the same cuts.
 
 use super::registration;
-use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::diagnostic::{Code, Diagnostic, option};
 use crate::base::limits;
 use crate::base::presets::Marks;
 use crate::base::presets::{self, Layout, PAPERS};
@@ -75,7 +75,8 @@ impl Block {
         if cards > most {
             let paper = options.paper;
             let cause = format!("{cards} cards of {card} fit on {paper}; the limit is {most}");
-            return Err(Diagnostic::error(Code::Limit, cause).hint("choose a smaller `--paper`"));
+            return Err(Diagnostic::error(Code::Limit, cause)
+                .hint(format!("choose a smaller {}", option("paper"))));
         }
         Ok(block)
     }
@@ -244,10 +245,14 @@ fn too_large(card: Size, options: &Options) -> Diagnostic {
     });
     let way_out = match would_do {
         Some((name, size)) => format!(
-            "`--paper {name}` ({}, {size}) would do",
+            "{} ({}, {size}) would do",
+            option(&format!("paper {name}")),
             presets::paper_name(*size)
         ),
-        None => "`--layout single` makes each page the size of its card".into(),
+        None => format!(
+            "{} makes each page the size of its card",
+            option("layout single")
+        ),
     };
     Diagnostic::error(
         Code::CardTooLarge,

@@ -23,7 +23,7 @@ pub(crate) use labels::{label, set_number};
 use legend::Legend;
 pub(crate) use sheet::{Placement, Sheet};
 
-use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::diagnostic::{Code, Diagnostic, option};
 use crate::base::presets::{Flip, Layout, Marks, Order, Side, Sides};
 use crate::base::units::{Length, Point, Rect, Size};
 use crate::options::{Offset, Options};
@@ -48,8 +48,10 @@ pub(crate) fn impose(items: &[Item], options: &Options) -> Result<Vec<Sheet>, Di
     let has_backs = items.iter().any(|item| item.has_back);
     if !has_backs && options.sides == Sides::Back {
         return Err(
-            Diagnostic::error(Code::NoCards, "none of these cards has a back")
-                .hint("leave out `--sides back`, or give the deck a `[card].back`"),
+            Diagnostic::error(Code::NoCards, "none of these cards has a back").hint(format!(
+                "leave out {}, or give the deck a `[card].back`",
+                option("sides back")
+            )),
         );
     }
     let has_back_pages = has_backs && options.layout != Layout::Fold;
@@ -87,8 +89,11 @@ pub(crate) fn advise(items: &[Item], options: &Options) -> Vec<Diagnostic> {
         let block = Block::new(size, options).ok()?;
         (options.marks == Marks::Crop && !marks::have_room(&block)).then(|| {
             let cause = format!("cards of {size} leave no room for crop marks on every side");
-            Diagnostic::warning(Code::MarksNoRoom, cause)
-                .hint("try `--marks crosses`, or a smaller `--margin`")
+            Diagnostic::warning(Code::MarksNoRoom, cause).hint(format!(
+                "try {}, or a smaller {}",
+                option("marks crosses"),
+                option("margin")
+            ))
         })
     };
     by_size(items).filter_map(advise).collect()
@@ -245,7 +250,8 @@ fn check_corners(card: Size, radius: Length) -> Result<(), Diagnostic> {
         "corners with a radius of {radius} do not fit on a card of {card}"
     ))
     .hint(format!(
-        "give `--corners` {most} or less; playing cards have about 3 mm"
+        "give {} {most} or less; playing cards have about 3 mm",
+        option("corners")
     )))
 }
 
@@ -259,9 +265,12 @@ fn check_offset(block: &Block, offset: Offset) -> Result<(), Diagnostic> {
     if is_side_on_page(cards.left) && is_side_on_page(cards.right) {
         return Ok(());
     }
-    Err(
-        Diagnostic::usage("`--offset` moves some backs off the page").hint(
-            "check it against the sheet from `deckpress calibrate`, or give a larger `--margin`",
-        ),
-    )
+    Err(Diagnostic::usage(format!(
+        "{} moves some backs off the page",
+        option("offset")
+    ))
+    .hint(format!(
+        "check it against the sheet from `deckpress calibrate`, or give a larger {}",
+        option("margin")
+    )))
 }

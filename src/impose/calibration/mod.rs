@@ -12,7 +12,7 @@ mod tests;
 use super::block::Axis;
 use super::labels::{Anchor, Caption};
 use super::sheet::Sheet;
-use crate::base::diagnostic::Diagnostic;
+use crate::base::diagnostic::{Diagnostic, bare_option, option};
 use crate::base::presets::Side;
 use crate::base::units::{Length, Point, Rect, Size};
 use crate::options::Offset;
@@ -35,7 +35,7 @@ const LINE: Pen = Pen::solid(Length::pt(0.5), 0.0);
 pub(crate) fn sheets(paper: Size, offset: Offset) -> Result<[Sheet; 2], Diagnostic> {
     if !SMALLEST.fits(paper) {
         let cause = format!("the test sheet does not fit on paper of {paper}");
-        return Err(Diagnostic::usage(cause).hint("give `--paper a5` or larger"));
+        return Err(Diagnostic::usage(cause).hint(format!("give {} or larger", option("paper a5"))));
     }
     let mut front = Drawing::new(paper);
     front.scales();
@@ -142,7 +142,10 @@ impl Drawing {
     }
 
     fn flip_boxes(&mut self) {
-        for (way, words) in [(1.0, "--flip long"), (-1.0, "--flip short")] {
+        for (way, words) in [
+            (1.0, &bare_option("flip long")),
+            (-1.0, &bare_option("flip short")),
+        ] {
             let [x, y] = FLIP_BOX.map(|mm| mm * way);
             self.marks
                 .push(Mark::rects(LINE, [self.square([x, y], 12.0)]));
@@ -213,13 +216,15 @@ impl Drawing {
     }
 
     fn instructions(&mut self, offset: Offset) {
+        let [flip, name] = ["flip", "offset"].map(bare_option);
         let last_step = if offset.is_zero() {
-            "Give these to deckpress build, with the --flip from step 3. To test them first, give \
-             the same --offset to deckpress calibrate."
-                .into()
+            format!(
+                "Give these to deckpress build, with the {flip} from step 3. To test them first, give \
+                 the same {name} to deckpress calibrate."
+            )
         } else {
             format!(
-                "This sheet was made with --offset {offset}. If all three come to about 0, that \
+                "This sheet was made with {name} {offset}. If all three come to about 0, that \
                  is right. If not, add them to it."
             )
         };
@@ -265,7 +270,7 @@ impl Drawing {
             write([x, y], heading, 10.5, true);
             write([x, y + 5.0], words, 9.0, false);
         }
-        write([14.0, 74.0], "--offset", 10.5, true);
+        write([14.0, 74.0], &name, 10.5, true);
         let mut blanks = Vec::new();
         for (x, name, after) in [(29.0, "X", "mm,"), (52.0, "Y", "mm,"), (75.0, "A + B", "")] {
             write([x, 78.5], name, 7.0, false);
