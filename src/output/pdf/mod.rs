@@ -1,5 +1,6 @@
 //! Vector PDF: live text in subset fonts, and each drawing stored once.
 
+mod drawing;
 mod repack;
 mod shapes;
 mod text;
@@ -13,10 +14,10 @@ use krilla::page::PageSettings;
 use krilla::paint::FillRule;
 use krilla::surface::Surface;
 use krilla::{Document, SerializeSettings};
-use krilla_svg::{SurfaceExt, SvgSettings};
 use rustc_hash::{FxHashMap, FxHashSet};
 use usvg::ImageKind;
 
+use self::drawing::draw;
 use self::repack::repack;
 use self::shapes::{draw_mark, rect, transform};
 use self::text::Writer;
@@ -25,10 +26,7 @@ use crate::base::cache::Key;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::presets::Flip;
 use crate::pictures::Picture;
-use crate::scene::{Drawing, Layer, Page, PlacedFace};
-
-/// PDF has no blur or shadow, so those become pictures of this resolution.
-const FILTER_DPI: f32 = 300.0;
+use crate::scene::{Layer, Page, PlacedFace};
 
 pub(crate) struct Pdf {
     document: Document,
@@ -177,9 +175,9 @@ impl Stored {
                 _ => layer.transform(),
             }));
             match layer {
-                Layer::Art { drawing, .. } => {
-                    self.show(surface, drawing.key, |_, inner| draw(inner, drawing))
-                }
+                Layer::Art { drawing, .. } => self.show(surface, drawing.key, |_, inner| {
+                    draw(inner, drawing, &drawing.tree)
+                }),
                 Layer::Picture { picture, .. } => _ = draw_picture(surface, picture),
                 Layer::Path { marks, .. } => marks.iter().for_each(|it| draw_mark(surface, it)),
                 Layer::Text(text) => self.writer.layer(surface, text),
@@ -223,18 +221,4 @@ fn draw_picture(surface: &mut Surface, picture: &Picture) -> Option<()> {
     let size = geom::Size::from_wh(picture.pixels.0 as f32, picture.pixels.1 as f32)?;
     surface.draw_image(read(picture.bytes.clone().into(), false).ok()?, size);
     Some(())
-}
-
-fn draw(surface: &mut Surface, drawing: &Drawing) {
-    let size = drawing.tree.size();
-    if let Some(size) = geom::Size::from_wh(size.width(), size.height()) {
-        surface.draw_svg(
-            &drawing.tree,
-            size,
-            SvgSettings {
-                embed_text: true,
-                filter_scale: FILTER_DPI / 72.0,
-            },
-        );
-    }
 }
