@@ -4,6 +4,7 @@ mod cascade;
 mod element;
 mod plan;
 mod tidy;
+mod wording;
 mod xml;
 
 use std::sync::Arc;
