@@ -2,8 +2,8 @@
 
 use super::{Deck, Error, ExportOptions};
 use crate::base::diagnostic::Diagnostic;
-use crate::engine::{self, Progress};
-use crate::output::tts;
+use crate::engine::Progress;
+use crate::engine::export::{Destination, export};
 
 /// A file in memory.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,6 +30,10 @@ impl File {
 pub struct Export<F = File> {
     /// The files, or only their names if they have been saved.
     pub files: Vec<F>,
+    /// How many cards they show. Each is there once.
+    pub cards: usize,
+    /// How many cards that makes, with copies counted.
+    pub copies: usize,
     /// Advice on the deck.
     pub warnings: Vec<Diagnostic>,
 }
@@ -42,12 +46,20 @@ impl Deck {
     /// As [`Deck::check`], or if the options cannot be met.
     pub fn export(&self, options: &ExportOptions, progress: Progress) -> Result<Export, Error> {
         let (asked, mut files) = (options.asked()?, Vec::new());
-        let link = |name: &str| tts::link(asked.url.as_deref(), None, name);
         let mut keep = |name: &str, bytes: &[u8]| {
             files.push(File::new(name, bytes));
             Ok(())
         };
-        let warnings = engine::export::export(&self.0, asked, &link, &mut keep, progress)?;
-        Ok(Export { files, warnings })
+        let to = Destination {
+            sink: &mut keep,
+            folder: None,
+        };
+        let (copies, cards, warnings) = export(&self.0, asked, to, progress)?;
+        Ok(Export {
+            files,
+            cards,
+            copies,
+            warnings,
+        })
     }
 }

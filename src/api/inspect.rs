@@ -25,7 +25,7 @@ impl Deck {
     pub fn inspect(&self) -> Result<Vec<Diagnostic>, Error> {
         let deck = self.inner();
         let mut found = Diagnostics::default();
-        found.extend(deck.warnings.iter().cloned());
+        found.extend(deck.warnings.iter().cloned().chain(deck.files.strays()));
         let verdict = rules::check(deck);
         for fault in verdict
             .diagnostics

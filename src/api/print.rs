@@ -43,6 +43,8 @@ pub struct Summary {
     /// Outlines for a cutting machine, if they were asked for. Each name, such as `cut.svg`, is to
     /// follow the PDF's stem and a dot.
     pub cut_files: Vec<File>,
+    /// If only some of the deck was saved over a PDF with more cards, how many that had.
+    pub replaced_cards: Option<usize>,
     /// Advice on the deck.
     pub warnings: Vec<Diagnostic>,
 }
@@ -126,6 +128,7 @@ impl Deck {
                 _ => Handling::BothSides(options.flip),
             },
             cut_files,
+            replaced_cards: None,
             warnings: printed.warnings,
         }
     }

@@ -3,9 +3,11 @@
 use std::path::Path;
 
 use super::{Deck, Error, Export, ExportOptions, Pdf, PdfOptions, Summary};
-use crate::engine::{self, Progress};
+use crate::engine::Progress;
+use crate::engine::export::{Destination, export};
+use crate::output::record::Record;
 use crate::output::save::{self, Pending, Staging};
-use crate::output::{new_folder, tts, unwritten};
+use crate::output::{new_folder, unwritten};
 
 impl Deck {
     /// As [`Deck::pdf`], into a file, with any cut files beside it. With no pages, nothing is written.
@@ -40,6 +42,10 @@ impl Deck {
             cuts.write(&file.name, &file.bytes)?;
         }
         if summary.pages > 0 {
+            let asked = options.asked()?;
+            if asked.earlier.is_none() && (asked.only.is_some() || summary.cards == 0) {
+                summary.replaced_cards = cards_in(path).filter(|cards| *cards > summary.cards);
+            }
             pdf.commit(&inputs)?;
         }
         cuts.map(|cuts| cuts.commit(&inputs)).transpose()?;
@@ -59,15 +65,29 @@ impl Deck {
         options.validate()?;
         let (asked, folder, mut files) = (options.asked()?, folder.as_ref(), Vec::new());
         let staging = Staging::new(folder)?;
-        let link = |name: &str| tts::link(asked.url.as_deref(), Some(folder), name);
         let mut write = |name: &str, bytes: &[u8]| {
             files.push(name.to_owned());
             staging.write(name, bytes)
         };
-        let warnings = engine::export::export(&self.0, asked, &link, &mut write, progress)?;
+        let to = Destination {
+            sink: &mut write,
+            folder: Some((folder, staging.neighbours())),
+        };
+        let (copies, cards, warnings) = export(&self.0, asked, to, progress)?;
         staging.commit(&self.inputs())?;
-        Ok(Export { files, warnings })
+        Ok(Export {
+            files,
+            cards,
+            copies,
+            warnings,
+        })
     }
+}
+
+/// How many cards there are in a PDF that deckpress built.
+fn cards_in(path: &Path) -> Option<usize> {
+    let pdf = path.is_file().then(|| std::fs::read(path))?.ok()?;
+    Some(Record::from_pdf("", &pdf).ok()?.copies())
 }
 
 impl Pdf {

@@ -99,10 +99,16 @@ pub enum Code {
     OutputExists,
     /// The output would overwrite one of the deck's own files.
     OutputIsInput,
+    /// The output folder holds images of cards that the deck no longer has.
+    OutputStale,
     /// A path leads out of the folder that the deck may read.
     OutsideRoot,
     /// A template has no size, or one that does not suit the card.
     PageSize,
+    /// A picture in a folder of cards is named like a back, but has no front, and is printed as one.
+    PictureSide,
+    /// Pictures in or beside a folder of cards are not printed.
+    PictureSkipped,
     /// In a folder of pictures, a back has no front, or is there twice.
     PictureUnpaired,
     /// The deck does not suit its game's referee.
@@ -111,6 +117,8 @@ pub enum Code {
     PlaytestSlapCard,
     /// The preview cannot start, or cannot go on.
     Preview,
+    /// A warning that no deck can allow: it read files beside its own folder, through `.deckpress-root`.
+    ReadOutside,
     /// An earlier PDF does not say which cards it holds, or leaves a card in doubt.
     Reprint,
     /// A last row that says "Total" and adds up a column was not read.
@@ -219,6 +227,9 @@ impl Code {
                     | Self::LineThin
                     | Self::MarkdownHtml
                     | Self::MarksNoRoom
+                    | Self::PictureSide
+                    | Self::PictureSkipped
+                    | Self::OutputStale
                     | Self::PlaytestSlapCard
                     | Self::Reprint
                     | Self::RowTotal

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::console::{Console, Outcome};
+use super::console::{Console, Failure, Outcome};
+use super::destination::{Destination, shown};
 use super::judging::JudgingArgs;
 use super::press_args::PressArgs;
 use super::progress::with_bar;
@@ -15,7 +16,7 @@ use crate::api::{Flip, Handling, Part, PdfOptions, Summary};
 pub(super) struct Args {
     #[command(flatten)]
     deck: DeckArgs,
-    /// The PDF to write [default: NAME.pdf]
+    /// The PDF to write, a folder for it, or - for standard output [default: NAME.pdf]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// What to print, with commas [default: cards]
@@ -56,16 +57,30 @@ pub(super) fn run(args: Args, console: &mut Console) -> Outcome {
     options.validate(None)?;
     let deck = args.deck.open(&args.look)?;
     let suffix = args.changed_since.as_ref().map_or("", |_| "-reprint");
-    let path = (args.output).unwrap_or_else(|| format!("{}{suffix}.pdf", deck.file_stem()).into());
-    let summary = with_bar(console, |progress| deck.save_pdf(&options, &path, progress))?;
-    console.report(&summary.warnings);
-    match args.changed_since.filter(|_| summary.pages == 0) {
-        Some(earlier) => console.say(format_args!(
-            "No card has changed since {}, so nothing was written.",
-            earlier.display()
-        )),
-        None => console.say(format_args!("{}: {}", path.display(), in_words(&summary))),
+    let name = format!("{}{suffix}.pdf", deck.file_stem());
+    let destination = Destination::new(args.output, &name, console)?;
+    if args.cut_files && matches!(destination, Destination::Stdout(_)) {
+        let cause =
+            "`--cut-files` cannot go with standard output, because they are saved beside the PDF";
+        return Err(Failure::usage(cause, "give `-o` a file's name"));
     }
+    let summary = with_bar(console, |progress| match &destination {
+        Destination::Path(path) => deck.save_pdf(&options, path, progress),
+        Destination::Stdout(file) => deck.write_pdf(&options, file, progress),
+    })?;
+    console.report(&summary.warnings);
+    let Some(earlier) = args.changed_since.filter(|_| summary.pages == 0) else {
+        return destination.announce(&in_words(&summary), console);
+    };
+    let words = format!(
+        "No card has changed since {}, so nothing was written.",
+        shown(&earlier)
+    );
+    if matches!(destination, Destination::Path(_)) {
+        return console.say(words);
+    }
+    console.remark(words);
+    Ok(())
 }
 
 fn in_words(summary: &Summary) -> String {
@@ -100,6 +115,13 @@ fn in_words(summary: &Summary) -> String {
     if !summary.cut_files.is_empty() {
         let names: Vec<&str> = summary.cut_files.iter().map(|file| &*file.name).collect();
         words += &format!(" Cut files: {}.", names.join(", "));
+    }
+    if let Some(cards) = summary.replaced_cards {
+        words += &format!(
+            "\nIt replaces a PDF of {}, so `--changed-since` now knows only these. \
+             Give `-o` another name to keep both.",
+            counted(cards, "card")
+        );
     }
     words
 }

@@ -1,11 +1,12 @@
 //! Where a command's words go, and how a command fails.
 
 use std::fmt::Display;
-use std::io::{self, IsTerminal, Stderr, Stdout, Write};
+use std::fs::File;
+use std::io::{self, IsTerminal, Seek, Stderr, Stdout, Write};
 
 use anstream::AutoStream;
 
-use crate::api::wording::counted;
+use crate::api::wording::{counted, printable};
 use crate::api::{Code, Diagnostic, Error};
 
 /// More than this would scroll the first, and likeliest, cause out of sight.
@@ -50,21 +51,42 @@ impl Console {
         }
     }
 
-    /// Writes a result, and a line end, to standard output.
+    /// Writes a result, and a line end, to standard output. It is all text, whatever a deck put in it.
     pub fn say(&mut self, result: impl Display) -> Outcome {
-        match self
-            .out
-            .write_all(format!("{result}\n").as_bytes())
-            .and_then(|()| self.out.flush())
-        {
-            // A reader that has seen enough, such as `head`, changes nothing about the verdict.
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Failure::Output(error)),
-            _ => Ok(()),
-        }
+        self.say_exactly(printable(&result.to_string()))
+    }
+
+    /// As [`Self::say`], for the program's own colours and tabs.
+    pub fn say_exactly(&mut self, result: impl Display) -> Outcome {
+        let written = self.out.write_all(format!("{result}\n").as_bytes());
+        finished(written.and_then(|()| self.out.flush()))
     }
 
     pub fn json(&mut self, result: &serde_json::Value) -> Outcome {
-        self.say(format_args!("{result:#}"))
+        self.json_text(&format!("{result:#}"))
+    }
+
+    /// JSON may hold some controls unescaped, and a terminal would obey them.
+    pub fn json_text(&mut self, json: &str) -> Outcome {
+        let mut escaped = String::with_capacity(json.len());
+        for letter in json.chars() {
+            match letter {
+                '\u{7f}'..='\u{9f}' => escaped += &format!("\\u{:04x}", letter as u32),
+                _ => escaped.push(letter),
+            }
+        }
+        self.say_exactly(escaped)
+    }
+
+    /// Copies a whole file to standard output, byte for byte.
+    pub fn pour(&mut self, mut file: File) -> Outcome {
+        let mut out = self.out.as_inner().lock();
+        let copied = file.rewind().and_then(|()| io::copy(&mut file, &mut out));
+        finished(copied.and_then(|_| out.flush()))
+    }
+
+    pub fn is_terminal(&self) -> bool {
+        self.out.as_inner().is_terminal()
     }
 
     /// Writes to standard error. If that fails, there is nowhere left to say so.
@@ -83,5 +105,13 @@ impl Console {
                 "{more} not shown; `deckpress check --json` lists them all"
             ));
         }
+    }
+}
+
+fn finished(written: io::Result<()>) -> Outcome {
+    match written {
+        // A reader that has seen enough, such as `head`, changes nothing about the verdict.
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Failure::Output(error)),
+        _ => Ok(()),
     }
 }

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::console::{Console, Outcome};
+use super::console::{Console, Failure, Outcome};
+use super::destination::{is_stdout, shown};
 use super::judging::JudgingArgs;
 use super::progress::with_bar;
 use super::sheet_args::Given;
@@ -67,14 +68,30 @@ pub(super) fn run(args: Args, console: &mut Console) -> Outcome {
         .force(args.judging.force)
         .strict(args.judging.strict);
     options.validate()?;
+    if is_stdout(&args.output) {
+        return Err(Failure::usage(
+            "images cannot go to standard output",
+            "give `-o` a folder",
+        ));
+    }
     let deck = args.deck.open(&args.look)?;
     let export = with_bar(console, |progress| {
         deck.save_images(&options, &args.output, progress)
     })?;
     console.report(&export.warnings);
-    console.say(format_args!(
+    let mut words = format!(
         "{}: {}",
-        args.output.display(),
+        shown(&args.output),
         counted(export.files.len(), "file")
-    ))
+    );
+    if export.copies > export.cards && args.format != Format::Tts {
+        let (copies, cards) = (export.copies, counted(export.cards, "different card"));
+        words +=
+            &format!("\nThese show {cards}, once each, and with its copies the deck has {copies}.");
+        words += match args.service {
+            Some(_) => " Set each card's quantity on the service's site, as in quantities.csv.",
+            None => " `deckpress list` has the counts.",
+        };
+    }
+    console.say(words)
 }

@@ -40,11 +40,11 @@ pub(super) fn run(args: Args, console: &mut Console) -> Outcome {
         Some(only) => deck.select(only)?,
         None => deck.cards().collect(),
     };
-    console.say(if args.json {
-        as_json(&cards)
+    if args.json {
+        console.json_text(&as_json(&cards))
     } else {
-        table(&deck, &cards)
-    })
+        console.say(table(&deck, &cards))
+    }
 }
 
 /// One card to a line, so that a huge deck is never held as one JSON tree.

@@ -7,6 +7,7 @@ mod calibrate;
 mod check;
 mod composition;
 mod console;
+mod destination;
 mod export;
 mod judging;
 mod list;
@@ -28,6 +29,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 
 pub use crate::api::abandon_output;
+use crate::api::wording::printable;
 use console::{Console, Failure, Outcome};
 
 /// Turns a card deck, described in TOML and drawn in SVG, into print-and-play PDF sheets
@@ -63,13 +65,21 @@ enum Command {
 /// Runs one command. `arguments` starts with the program's name.
 pub fn run(arguments: impl IntoIterator<Item = OsString>, out: Stdout, err: Stderr) -> ExitCode {
     let mut console = Console::new(out, err);
-    let outcome = match Command::try_parse_from(arguments) {
+    let arguments: Vec<OsString> = arguments.into_iter().collect();
+    let outcome = match Command::try_parse_from(&arguments) {
         Ok(command) => command.run(&mut console),
         Err(wrong) if wrong.use_stderr() => {
-            console.remark(wrong.render().ansi().to_string().trim_end());
+            // The message quotes arguments, whose escapes cannot be told from its own colours.
+            let has_controls = |it: &OsString| it.to_string_lossy().contains(char::is_control);
+            let words = if arguments.iter().any(has_controls) {
+                printable(&wrong.render().to_string())
+            } else {
+                wrong.render().ansi().to_string()
+            };
+            console.remark(words.trim_end());
             return ExitCode::from(2);
         }
-        Err(help) => console.say(help.render().ansi().to_string().trim_end()),
+        Err(help) => console.say_exactly(help.render().ansi().to_string().trim_end()),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
@@ -111,7 +121,7 @@ impl Command {
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Self::command(), "deckpress", &mut script);
-                console.say(String::from_utf8_lossy(&script).trim_end())
+                console.say_exactly(String::from_utf8_lossy(&script).trim_end())
             }
         }
     }

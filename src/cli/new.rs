@@ -7,7 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::console::{Console, Outcome};
 use crate::api;
-use crate::api::wording::{counted, printable};
+use crate::api::wording::{counted, printable_name};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -33,14 +33,14 @@ pub(super) fn run(args: Args, console: &mut Console) -> Outcome {
         "{}: {what}, in {}. Start with deck.toml.\n\n  \
          deckpress preview {deck}   shows the cards as you edit them\n  \
          deckpress build {deck}     writes the sheets to print",
-        printable(&args.dir.to_string_lossy()),
+        printable_name(&args.dir.to_string_lossy()),
         counted(files.len(), "file"),
     ))
 }
 
 /// A folder's name as a shell would need it.
 fn as_typed(folder: &Path) -> String {
-    let mut name = printable(&folder.to_string_lossy());
+    let mut name = printable_name(&folder.to_string_lossy());
     if name.starts_with('-') {
         name.insert_str(0, "./");
     }

@@ -1,50 +1,151 @@
 //! From a deck to images of its cards.
 
+use std::path::Path;
 use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
 
 use super::cutting::{self, Cuts};
 use super::open::Engine;
 use super::run::{Easel, Progress, Run};
 use super::table_top;
 use crate::base::cache::Cache;
-use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, option};
-use crate::base::presets::{Format, Side};
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, option, some_of};
+use crate::base::presets::{Format, Side, Sides};
 use crate::base::units::Rect;
-use crate::deck::Card;
+use crate::deck::{self, Card};
 use crate::options::{self, Asked, Options};
 use crate::output::raster::View;
-use crate::output::{FileSink, names, png, svg};
+use crate::output::{FileSink, names, png, svg, tts};
 use crate::scene::Page;
 
+const QUANTITIES: &str = "quantities.csv";
 const FACES_PER_THREAD: usize = 12;
 /// Enough for the backs, which come again and again.
 const ENCODED_BYTES: usize = 2 << 20;
 
-/// Checks the deck, and hands over its files. Gives the warnings. `link` gives the address at which a
-/// game will find a file.
+/// Where the files go.
+pub(crate) struct Destination<'a> {
+    pub sink: FileSink<'a>,
+    /// The folder, if they are saved, and the names of the files that it holds already.
+    pub folder: Option<(&'a Path, Vec<String>)>,
+}
+
+/// How many cards were exported with and without their copies, and the warnings.
+pub(crate) type Exported = (usize, usize, Vec<Diagnostic>);
+
+/// Checks the deck, and hands over its files.
 pub(crate) fn export(
     engine: &Engine,
     asked: &Asked,
-    link: &dyn Fn(&str) -> String,
-    sink: FileSink,
+    Destination { sink, folder }: Destination,
     progress: Progress,
-) -> Result<Vec<Diagnostic>, Diagnostics> {
+) -> Result<Exported, Diagnostics> {
     let options = options::for_images(asked)?;
     let chosen = engine.deck.select(asked.only.as_deref())?;
     let cuts = Cuts::new(&engine.deck, &chosen, asked, options.bleed)?;
     let studio = engine.studio(cuts.face_bleed);
     let mut run = Run::new(&studio, asked.policy, progress);
-    match options.format {
-        Some(Format::Tts) => table_top::write(&mut run, &chosen, options.dpi, link, sink),
-        _ => write_faces(&mut run, &chosen, &cuts, &options, sink)?,
+    let deck = &engine.deck;
+    // Names come from the whole deck, so that choosing some cards does not change them.
+    let stems = names::file_stems(&deck.cards.iter().map(|card| &*card.id).collect::<Vec<_>>());
+    let mut current: FxHashSet<String> = (deck.cards.iter().zip(&stems))
+        .flat_map(|(card, stem)| sides(card).map(move |side| format!("{stem}.{}", side.name())))
+        .collect();
+    if options.format == Some(Format::Tts) {
+        let link =
+            |name: &str| tts::link(asked.url.as_deref(), folder.as_ref().map(|it| it.0), name);
+        table_top::write(&mut run, &chosen, options.dpi, &link, &mut |name, bytes| {
+            current.extend(name.strip_suffix(".png").map(str::to_owned));
+            sink(name, bytes)
+        });
+    } else {
+        write_faces(&mut run, &chosen, &stems, &cuts, &options, sink)?;
+    }
+    if asked.service.is_some() {
+        let quantities = quantities(&chosen, options.sides, |card| &stems[deck.index_of(card)]);
+        run.add(sink(QUANTITIES, &quantities).err());
     }
     run.add(studio.raster.verdict().err());
-    run.finish(&chosen).into_warnings()
+    if let Some((folder, held)) = folder.filter(|_| !run.has_failed()) {
+        // The images for a game, and those of single cards, may share a folder.
+        let stem = names::safe(&deck.stem);
+        let is_ours = |name: &String| {
+            options.format == Some(Format::Tts) || !table_top::is_image(name, &stem, &held)
+        };
+        run.add(stale(
+            folder,
+            held.iter().filter(|name| is_ours(name)),
+            &current,
+        ));
+    }
+    let warnings = run.finish(&chosen).into_warnings()?;
+    Ok((deck::copies(&chosen), chosen.len(), warnings))
+}
+
+fn sides(card: &Card) -> impl Iterator<Item = Side> {
+    Side::BOTH
+        .into_iter()
+        .take(1 + usize::from(card.back.is_some()))
+}
+
+/// A service gets each card once, so it must be told how many to print.
+fn quantities<'a>(chosen: &[&Card], wanted: Sides, stem: impl Fn(&Card) -> &'a String) -> Vec<u8> {
+    let mut table = csv::Writer::from_writer(Vec::new());
+    let rows = chosen.iter().map(|card| {
+        // A spreadsheet would take such a name for a formula.
+        let guard = if stem(card).starts_with(['=', '+', '-', '@']) {
+            "./"
+        } else {
+            ""
+        };
+        let [front, back] = Side::BOTH.map(|side| {
+            let is_there = wanted.includes(side) && sides(card).any(|has| has == side);
+            if is_there {
+                format!("{guard}{}.{}.png", stem(card), side.name())
+            } else {
+                String::new()
+            }
+        });
+        [front, back, card.count.to_string()]
+    });
+    for row in [["front", "back", "count"].map(String::from)]
+        .into_iter()
+        .chain(rows)
+    {
+        table.write_record(row).expect("the rows are of one length");
+    }
+    table.into_inner().expect("memory takes every write")
+}
+
+/// Images from an earlier export would be uploaded along with these.
+fn stale<'a>(
+    folder: &Path,
+    held: impl Iterator<Item = &'a String>,
+    current: &FxHashSet<String>,
+) -> Option<Diagnostic> {
+    let is_stale = |name: &&String| {
+        let stem = name.strip_suffix(".png").or(name.strip_suffix(".svg"));
+        stem.is_some_and(|stem| {
+            (stem.ends_with(".front") || stem.ends_with(".back")) && !current.contains(stem)
+        })
+    };
+    let names = Some(Vec::from_iter(held.filter(is_stale))).filter(|names| !names.is_empty())?;
+    let cause = format!(
+        "`{}` also holds images that are not of this deck's cards: {}",
+        folder.display(),
+        some_of(&names, 12)
+    );
+    Some(
+        Diagnostic::warning(Code::OutputStale, cause)
+            .hint("delete them before you upload the folder, or export to a new one"),
+    )
 }
 
 fn write_faces(
     run: &mut Run,
     chosen: &[&Card],
+    stems: &[String],
     cuts: &Cuts,
     options: &Options,
     sink: FileSink,
@@ -62,15 +163,8 @@ fn write_faces(
             )
         });
         let view = view.transpose()?;
-        let has = |side: &Side| {
-            options.sides.includes(*side) && (*side == Side::Front || card.back.is_some())
-        };
-        wanted.extend(
-            Side::BOTH
-                .into_iter()
-                .filter(has)
-                .map(|side| (*card, side, area, view)),
-        );
+        let sides = sides(card).filter(|side| options.sides.includes(*side));
+        wanted.extend(sides.map(|side| (*card, side, area, view)));
     }
     if wanted.is_empty() {
         let fault = Diagnostic::error(Code::NoCards, "none of these cards has a back");
@@ -87,8 +181,6 @@ fn write_faces(
             None => Arc::new(svg::encode(&page, &card.id).into_bytes()),
         })
     };
-    // Names come from the whole deck, so that choosing some cards does not change them.
-    let stems = names::file_stems(&deck.cards.iter().map(|card| &*card.id).collect::<Vec<_>>());
     run.feed(
         &wanted,
         FACES_PER_THREAD,

@@ -107,6 +107,10 @@ impl<'a> Run<'a> {
         run
     }
 
+    pub fn has_failed(&self) -> bool {
+        self.has_failed
+    }
+
     pub fn add(&mut self, diagnostics: impl IntoIterator<Item = Diagnostic>) {
         for mut diagnostic in diagnostics
             .into_iter()
@@ -231,6 +235,7 @@ impl<'a> Run<'a> {
             self.proved.extend(verdict.proved);
             self.add(verdict.diagnostics.into_iter().chain(twins));
         }
+        self.add(self.deck.files.strays());
         let mut diagnostics = std::mem::take(&mut self.found).into_vec();
         if self.has_failed && !diagnostics.iter().any(Diagnostic::is_error) {
             let warnings = counted(diagnostics.len(), "warning");

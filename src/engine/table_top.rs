@@ -116,3 +116,10 @@ pub(super) fn write(
         },
     );
 }
+
+/// Whether a file is one of the images of a saved object that is `held` too.
+pub(super) fn is_image(name: &str, stem: &str, held: &[String]) -> bool {
+    name.strip_prefix(stem)
+        .is_some_and(|rest| rest.starts_with('-'))
+        && held.contains(&format!("{stem}.json"))
+}

@@ -18,6 +18,9 @@ pub(super) struct Folder {
     /// As the user would type it, for messages.
     pub shown: PathBuf,
     pub touched: Mutex<BTreeSet<PathBuf>>,
+    /// The deck's own folder, if a marker and not the user has made the root wider.
+    pub home: Option<PathBuf>,
+    pub strays: Mutex<BTreeSet<String>>,
 }
 
 impl Folder {
@@ -65,6 +68,13 @@ impl Store for Folder {
         if about.len() > most {
             return Err(too_large(&format!("`{name}`"), most));
         }
+        if let (Some(home), Ok(inside)) = (&self.home, real.strip_prefix(&self.real))
+            && !(real.starts_with(home)
+                || inside.starts_with("templates")
+                || inside.starts_with("fonts"))
+        {
+            locked(&self.strays).insert(self.shown.join(inside).display().to_string());
+        }
         let mut bytes = Vec::with_capacity(about.len() as usize);
         fs::File::open(&real)
             .and_then(|file| file.take(most).read_to_end(&mut bytes))
@@ -78,6 +88,10 @@ impl Store for Folder {
 
     fn touch(&self, path: &FilePath) {
         locked(&self.touched).insert(below(&self.real, path));
+    }
+
+    fn strays(&self) -> Vec<String> {
+        locked(&self.strays).iter().cloned().collect()
     }
 
     fn touched(&self) -> Vec<PathBuf> {

@@ -119,6 +119,10 @@ pub(crate) fn locate(deck: &Path, root: Option<&Path>) -> Result<Located, Diagno
         real: real_root,
         shown,
         touched: Default::default(),
+        home: marked_parent
+            .filter(|_| root.is_none())
+            .map(|_| folder.clone()),
+        strays: Default::default(),
     });
     let folder_name = folder.file_name().unwrap_or_default().to_string_lossy();
     Ok(Located::new(files, &inside, &file, &folder_name))

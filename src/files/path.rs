@@ -30,7 +30,7 @@ impl FilePath {
         self.0.split('/').filter(|part| !part.is_empty())
     }
 
-    pub(super) fn parent(&self) -> Self {
+    pub fn parent(&self) -> Self {
         Self(self.0.rsplit_once('/').unwrap_or_default().0.into())
     }
 

@@ -10,7 +10,7 @@ use super::decode::decode;
 use super::embedded;
 use super::path::{FilePath, is_absolute};
 use super::store::{Store, outside};
-use crate::base::diagnostic::{Code, Diagnostic, Source, nearest};
+use crate::base::diagnostic::{Code, Diagnostic, Source, nearest, option, some_of};
 use crate::base::limits;
 
 #[derive(Debug)]
@@ -34,6 +34,21 @@ impl Files {
     /// Every file and folder on disk that the deck has read or looked for so far.
     pub fn touched(&self) -> Vec<PathBuf> {
         self.0.touched()
+    }
+
+    /// A marker may have come with a download, and would let the deck print its neighbours unnoticed.
+    pub fn strays(&self) -> Option<Diagnostic> {
+        let names = Some(self.0.strays()).filter(|names| !names.is_empty())?;
+        let cause = format!(
+            "this deck read files outside its own folder: {}",
+            some_of(&names, 20)
+        );
+        let warning = Diagnostic::warning(Code::ReadOutside, cause)
+            .note("the file `.deckpress-root` beside its folder lets it");
+        Some(warning.hint(format!(
+            "if these are the deck's own, name their folder with {}; if not, delete that file",
+            option("root")
+        )))
     }
 
     pub fn read(&self, path: &FilePath) -> Result<Vec<u8>, Diagnostic> {

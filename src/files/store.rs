@@ -25,6 +25,11 @@ pub(super) trait Store: Debug + Send + Sync {
     /// Notes that the deck depends on a path, where files can change.
     fn touch(&self, _path: &FilePath) {}
 
+    /// The names of the files read so far that the user may not expect the deck to reach.
+    fn strays(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     fn touched(&self) -> Vec<PathBuf> {
         Vec::new()
     }

@@ -64,6 +64,15 @@ impl Staging {
         written.map_err(|error| unwritable(&self.folder.join(name), &error))
     }
 
+    /// The names of what the folder holds already, sorted.
+    pub fn neighbours(&self) -> Vec<String> {
+        let entries = fs::read_dir(Path::new(".").join(&self.folder))
+            .into_iter()
+            .flatten();
+        let names = entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
+        BTreeSet::from_iter(names).into_iter().collect()
+    }
+
     fn create(&self, name: &Path) -> Result<File, Diagnostic> {
         // Nothing is created while an interrupt clears up.
         let _running = crate::base::locked(&UNFINISHED);
@@ -96,6 +105,10 @@ impl Staging {
                 .is_ok_and(|linked| inputs.contains(&*linked) || inputs.contains(&*target))
             {
                 return Err(would_overwrite(&self.folder.join(name)));
+            }
+            // A private file stays private. Some file systems have no permissions to keep.
+            if let Some(old) = target.symlink_metadata().ok().filter(fs::Metadata::is_file) {
+                _ = fs::set_permissions(self.hidden.path().join(name), old.permissions());
             }
         }
         let _uninterrupted = crate::base::locked(&UNFINISHED);

@@ -11,6 +11,7 @@ mod header;
 mod layout;
 mod options;
 mod rows;
+mod side_names;
 mod workbook;
 
 pub(crate) use allowance::{Allowance, too_many_cards, too_many_fields, too_much_in_fields};

@@ -3,7 +3,7 @@
 mod measure;
 
 use super::loader::Loader;
-use crate::base::diagnostic::{Code, Diagnostic, Place, Source, some_of};
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Place, Source, some_of};
 use crate::base::presets;
 use crate::base::units::{Length, Size, short_number};
 use crate::files::FilePath;
@@ -55,6 +55,17 @@ pub(super) fn source(loader: &mut Loader) -> Result<Source, Diagnostic> {
         )));
     }
     let pictures = Pictures::find(files, &folder, &mut loader.faults);
+    let has_pictures = |inner: &&FilePath| {
+        !Pictures::find(files, inner, &mut Diagnostics::default())
+            .cards
+            .is_empty()
+    };
+    for inner in pictures.other_folders.iter().filter(has_pictures) {
+        let cause = format!("the pictures in `{}` are not printed", files.name(inner));
+        loader.faults.push(Diagnostic::warning(Code::PictureSkipped, cause).hint(
+            "move them up if they are cards, or give each folder a `[[cards]]` table with `from` in a deck.toml",
+        ));
+    }
     let Some((_, first, _)) = pictures.cards.first() else {
         return Err(no_deck(
             "start one with `deckpress new`, or put a picture of each card in the folder".into(),

@@ -1,7 +1,6 @@
 //! What one page of a press PDF draws, with every colour in CMYK.
 
 use std::io;
-use std::mem::replace;
 
 use lopdf::content::Operation;
 use lopdf::{Dictionary, Object, ObjectId, Stream};
@@ -10,7 +9,11 @@ use usvg::tiny_skia_path::{LineJoin, Path, PathBuilder, PathSegment, Point};
 
 use super::separation::Separation;
 use crate::base::units::{Length, Rect};
-use crate::scene::{Page, Pen, PlacedFace, Shade, numbers};
+use crate::output::raster;
+use crate::scene::{Page, Pen, PlacedFace, Shade, Stroke, numbers};
+
+/// Steps to a point, in following the curves of an outlined line.
+const OUTLINE_DETAIL: f32 = 16.0;
 
 pub(super) struct Content(Vec<Operation>);
 
@@ -60,29 +63,23 @@ impl Content {
     ) -> io::Result<()> {
         self.add("q", &[]);
         self.add("cm", &numbers(transform));
-        // The join and the mitre limit, at first as PDF has them.
-        let mut corners = (0, 10.0);
         for (path, pen) in paths {
             let inks = inks(pen.shade(), separation)?;
-            let Pen::Stroke(stroke) = pen else {
+            // A line with other corners than PDF's usual ones is filled as a shape.
+            let is_usual = |line: &Stroke| line.join == LineJoin::Miter && line.miter_limit == 10.0;
+            let Some(stroke) = pen.stroke().filter(is_usual) else {
+                let outline = pen
+                    .stroke()
+                    .map(|line| path.stroke(&raster::stroke(line), OUTLINE_DETAIL));
                 self.add("k", &inks);
-                self.path(&path, "f");
+                (outline.unwrap_or(Some(path))).inspect(|shape| self.path(shape, "f"));
                 continue;
-            };
-            let join = match stroke.join {
-                LineJoin::Round => 1,
-                LineJoin::Bevel => 2,
-                _ => 0,
             };
             let dash = stroke.dash.into_iter().flatten().map(Length::to_f32);
             let dash = Object::Array(dash.map(Object::Real).collect());
             self.0.push(Operation::new("d", vec![dash, 0.into()]));
             self.add("K", &inks);
             self.add("w", &[stroke.width.to_f32()]);
-            if replace(&mut corners, (join, stroke.miter_limit)) != corners {
-                self.0.push(Operation::new("j", vec![join.into()]));
-                self.add("M", &[stroke.miter_limit]);
-            }
             self.path(&path, "S");
         }
         self.add("Q", &[]);

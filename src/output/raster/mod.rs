@@ -6,6 +6,9 @@ mod shapes;
 mod shrink;
 mod sprite;
 
+#[cfg(feature = "press")]
+pub(crate) use shapes::stroke;
+
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 

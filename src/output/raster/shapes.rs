@@ -23,7 +23,7 @@ pub(super) fn marks(marks: &[Mark], transform: Transform, pixmap: &mut PixmapMut
     }
 }
 
-pub(super) fn stroke(line: Stroke) -> tiny_skia::Stroke {
+pub(crate) fn stroke(line: Stroke) -> tiny_skia::Stroke {
     let dash = |dash: [Length; 2]| StrokeDash::new(dash.map(Length::to_f32).into(), 0.0);
     tiny_skia::Stroke {
         width: line.width.to_f32(),

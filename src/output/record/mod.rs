@@ -155,6 +155,12 @@ impl Record {
         }
     }
 
+    /// How many cards were printed.
+    pub fn copies(&self) -> usize {
+        let counts = self.cards.values().chain(self.left_in_version_1.values());
+        counts.map(|copies| *copies as usize).sum()
+    }
+
     /// Notes that these sides of a card were printed.
     pub fn add(&mut self, id: &Arc<str>, looks: [Option<Look>; 2], sides: Sides, copies: u32) {
         self.count((id.clone(), pair(looks), sides.into()), copies);
