@@ -119,7 +119,7 @@ fn a_deck_in_memory_gives_the_command_s_images() {
         (
             "--service tgc --only n==1",
             options().service(Service::TheGameCrafter).only("n==1"),
-            2,
+            3,
         ),
         (
             "--format tts --dpi 50 --url /x",

@@ -23,7 +23,7 @@ use self::shapes::{draw_mark, rect, transform};
 use self::text::Writer;
 use super::record::{self, Record};
 use crate::base::cache::Key;
-use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::diagnostic::{Code, Diagnostic, option};
 use crate::base::presets::Flip;
 use crate::pictures::Picture;
 use crate::scene::{Layer, Page, PlacedFace};
@@ -118,8 +118,10 @@ impl Pdf {
                 }
                 other => format!("the PDF cannot be written: {other}"),
             };
-            Diagnostic::error(Code::FileDamaged, cause)
-                .hint("save that file again; `--only` helps to find the card")
+            Diagnostic::error(Code::FileDamaged, cause).hint(format!(
+                "save that file again; {} helps to find the card",
+                option("only")
+            ))
         })?;
         let duplex = match duplex {
             None => "",

@@ -10,7 +10,7 @@ use lopdf::{Stream, dictionary};
 use super::black_text;
 use super::separation::Separation;
 use crate::base::cache::Key;
-use crate::base::diagnostic::Diagnostic;
+use crate::base::diagnostic::{Diagnostic, option};
 use crate::base::units::{Length, Rect};
 use crate::output::raster::{Raster, View};
 use crate::scene::{Face, PlacedFace, mapped};
@@ -40,7 +40,8 @@ impl Flat {
         }
         let too_large = |error: Diagnostic| {
             error.hint(format!(
-                "`--press` draws at {DPI} dpi; without it, art of any size stays vector"
+                "{} draws at {DPI} dpi; without it, art of any size stays vector",
+                option("press")
             ))
         };
         View::new(area, DPI * scale).map_err(too_large)?;

@@ -4,7 +4,7 @@ use lopdf::Object;
 use moxcms::{ColorProfile, DataColorSpace, ProfileClass, ProfileText};
 use printpdf::{PdfConformance, PdfDocument, PdfSaveOptions};
 
-use crate::base::diagnostic::{Code, Diagnostic, Place};
+use crate::base::diagnostic::{Code, Diagnostic, Place, option};
 
 /// Where a profile's header holds its major version.
 const VERSION_BYTE: usize = 8;
@@ -83,8 +83,10 @@ impl Profile {
 }
 
 pub(super) fn unusable(cause: String, place: Option<Place>) -> Diagnostic {
-    let error = Diagnostic::error(Code::Icc, cause)
-        .hint("ask the print shop for its CMYK output profile, or leave out `--icc` for FOGRA39");
+    let error = Diagnostic::error(Code::Icc, cause).hint(format!(
+        "ask the print shop for its CMYK output profile, or leave out {} for FOGRA39",
+        option("icc")
+    ));
     match place {
         Some(place) => error.at(place),
         None => error,
