@@ -5,6 +5,8 @@ use std::sync::{Arc, Mutex, OnceLock};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_128;
 
+use super::locked;
+
 /// A hash of everything that a value depends on. It is the same in every run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Key(pub u128);
@@ -97,7 +99,7 @@ impl<V: Clone> Cache<V> {
     }
 
     pub fn get(&self, key: Key) -> Option<V> {
-        let generations = crate::base::locked(&self.generations);
+        let generations = locked(&self.generations);
         if let Some(slot) = generations.young.get(&key) {
             return slot.get().cloned();
         }
@@ -109,17 +111,14 @@ impl<V: Clone> Cache<V> {
     /// Makes the value unless it is there. Other threads that want it wait, so `make` must not ask
     /// for the same key.
     pub fn get_or_make(&self, key: Key, make: impl FnOnce() -> V) -> V {
-        let (slot, is_new) = {
-            let mut generations = crate::base::locked(&self.generations);
-            match generations.young.get(&key) {
-                Some(slot) => (slot.clone(), false),
-                None => {
-                    let slot = generations.old.remove(&key).unwrap_or_default();
-                    generations.young.insert(key, slot.clone());
-                    (slot, true)
-                }
-            }
-        };
+        let mut generations = locked(&self.generations);
+        let Generations { young, old, .. } = &mut *generations;
+        let mut is_new = false;
+        let slot = Arc::clone(young.entry(key).or_insert_with(|| {
+            is_new = true;
+            old.remove(&key).unwrap_or_default()
+        }));
+        drop(generations);
         let value = slot.get_or_init(make).clone();
         if is_new {
             // One huge value must not push out everything that is used along with it.
@@ -129,7 +128,7 @@ impl<V: Clone> Cache<V> {
     }
 
     fn add_weight(&self, weight: usize) {
-        let mut generations = crate::base::locked(&self.generations);
+        let mut generations = locked(&self.generations);
         generations.weight += weight;
         if generations.weight > self.capacity {
             generations.weight = 0;

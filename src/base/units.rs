@@ -170,16 +170,13 @@ fn with_unit(number: f64, unit: &str) -> Result<Length, String> {
         "in" | "inch" | "inches" | "\"" | "″" => Length::inches(number),
         "pt" => Length::pt(number),
         "" => {
-            return Err(format!(
-                "`{number}` needs a unit: mm, cm, in or pt, as in `{number}mm`"
-            ));
+            let cause = format!("`{number}` needs a unit: mm, cm, in or pt, as in `{number}mm`");
+            return Err(cause);
         }
         other => {
             let guess = nearest(other, UNITS).map(|unit| format!("did you mean `{unit}`? "));
-            return Err(format!(
-                "unknown unit `{unit}`; {}the units are mm, cm, in and pt",
-                guess.unwrap_or_default()
-            ));
+            let help = guess.unwrap_or_default() + "the units are mm, cm, in and pt";
+            return Err(format!("unknown unit `{unit}`; {help}"));
         }
     };
     let most = Length::mm(limits::LENGTH_MM);
@@ -210,6 +207,10 @@ pub(crate) struct Point {
 impl Point {
     pub const fn new(x: Length, y: Length) -> Self {
         Self { x, y }
+    }
+
+    pub fn is_close(self, other: Self) -> bool {
+        self.x.is_close(other.x) && self.y.is_close(other.y)
     }
 }
 
@@ -261,12 +262,8 @@ impl Mul<f64> for Size {
 
 impl fmt::Display for Size {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(
-            out,
-            "{} × {}",
-            short_number(self.width.to_mm()),
-            self.height
-        )
+        let width = short_number(self.width.to_mm());
+        write!(out, "{width} × {}", self.height)
     }
 }
 
@@ -314,6 +311,11 @@ impl Rect {
     /// A rectangle of this size with its top left corner at the origin.
     pub fn at_origin(size: Size) -> Self {
         Self::new(Point::default(), size)
+    }
+
+    /// A rectangle with no area.
+    pub fn dot(point: Point) -> Self {
+        Self::new(point, Size::default())
     }
 
     pub fn centred(size: Size, centre: Point) -> Self {

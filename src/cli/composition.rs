@@ -2,7 +2,7 @@
 
 use std::iter::once;
 
-use super::text_table::{self, ColumnAlign};
+use super::text_table::{self, width};
 use crate::api::wording::brief;
 use crate::api::{Composition, CrossTable, Deck, Distribution, ValueCount};
 
@@ -11,10 +11,7 @@ const MOST_WIDTH: usize = 100;
 /// One field down the side, and perhaps another across the top. Empty if no field groups the cards.
 pub(super) fn describe(deck: &Deck) -> String {
     let Composition { fields, tables, .. } = deck.composition();
-    let fits = |text: &String| {
-        text.lines()
-            .all(|line| text_table::width(line) <= MOST_WIDTH)
-    };
+    let fits = |text: &String| text.lines().all(|line| width(line) <= MOST_WIDTH);
     let crossed = tables.iter().map(|table| cross(&fields, table)).find(fits);
     crossed
         .or_else(|| fields.first().map(counts))
@@ -24,11 +21,8 @@ pub(super) fn describe(deck: &Deck) -> String {
 pub(super) fn bars(distribution: &Distribution) -> String {
     let counts = distribution.values.iter().map(|entry| entry.count);
     let (total, most): (usize, _) = (counts.clone().sum(), counts.max().unwrap_or(1));
-    let mut rows = vec![vec![
-        distribution.field.clone(),
-        "cards".into(),
-        "share".into(),
-    ]];
+    let field = distribution.field.clone();
+    let mut rows = vec![vec![field, "cards".into(), "share".into()]];
     rows.extend(distribution.values.iter().map(|entry| {
         vec![
             label(entry),
@@ -37,23 +31,14 @@ pub(super) fn bars(distribution: &Distribution) -> String {
             text_table::bar(entry.count as f64 / most as f64),
         ]
     }));
-    text_table::render(
-        &rows,
-        &[
-            ColumnAlign::Left,
-            ColumnAlign::Right,
-            ColumnAlign::Right,
-            ColumnAlign::Left,
-        ],
-    )
+    text_table::render(&rows, |column| matches!(column, 0 | 3))
 }
 
 fn counts(distribution: &Distribution) -> String {
     let mut rows = vec![vec![distribution.field.clone(), "cards".into()]];
-    rows.extend(
-        (distribution.values.iter()).map(|entry| vec![label(entry), entry.count.to_string()]),
-    );
-    text_table::render(&rows, &[ColumnAlign::Left, ColumnAlign::Right])
+    let row = |entry: &ValueCount| vec![label(entry), entry.count.to_string()];
+    rows.extend(distribution.values.iter().map(row));
+    text_table::render(&rows, |column| column == 0)
 }
 
 fn cross(fields: &[Distribution], table: &CrossTable) -> String {
@@ -69,12 +54,11 @@ fn cross(fields: &[Distribution], table: &CrossTable) -> String {
     let corner = format!("{} \\ {}", down.field, across.field);
     let heads = across.values.iter().map(label).chain(["all".into()]);
     let mut rows = vec![once(corner).chain(heads).collect()];
-    rows.extend(
-        (down.values.iter().zip(&table.cells)).map(|(entry, cells)| row(label(entry), cells)),
-    );
+    let body = down.values.iter().zip(&table.cells);
+    rows.extend(body.map(|(entry, cells)| row(label(entry), cells)));
     let sums: Vec<usize> = across.values.iter().map(|entry| entry.count).collect();
     rows.push(row("all".into(), &sums));
-    text_table::render(&rows, &[ColumnAlign::Left, ColumnAlign::Right])
+    text_table::render(&rows, |column| column == 0)
 }
 
 fn label(entry: &ValueCount) -> String {

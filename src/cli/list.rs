@@ -5,7 +5,7 @@ use serde_json::json;
 use super::composition;
 use super::console::{Console, Outcome};
 use super::source::{DeckArgs, LookArgs};
-use super::text_table::{self, ColumnAlign};
+use super::text_table;
 use crate::api::wording::{brief, counted};
 use crate::api::{Card, Deck};
 
@@ -50,10 +50,8 @@ pub(super) fn run(args: Args, console: &mut Console) -> Outcome {
 /// One card to a line, so that a huge deck is never held as one JSON tree.
 fn as_json(cards: &[Card]) -> String {
     let line = |card: &Card| {
-        let fields: serde_json::Value = card
-            .fields()
-            .map(|(name, value)| (name, json!(value)))
-            .collect();
+        let fields = card.fields().map(|(name, value)| (name, json!(value)));
+        let fields: serde_json::Value = fields.collect();
         json!({ "id": card.id(), "count": card.count(), "fields": fields }).to_string()
     };
     let lines: Vec<String> = cards.iter().map(line).collect();
@@ -63,13 +61,10 @@ fn as_json(cards: &[Card]) -> String {
 fn table(deck: &Deck, cards: &[Card]) -> String {
     /// More would not fit any terminal. `--json` has them all.
     const MOST_FIELDS: usize = 24;
+    let start = |card: &Card| vec![brief(card.id()), card.count().to_string()];
     let mut rows = vec![vec!["id".into(), "count".into()]];
-    rows.extend(
-        cards
-            .iter()
-            .map(|card| vec![brief(card.id()), card.count().to_string()]),
-    );
-    let mut aligns = vec![ColumnAlign::Left, ColumnAlign::Right];
+    rows.extend(cards.iter().map(start));
+    let mut is_numeric = vec![false, true];
     let is_used = |name: &&str| cards.iter().any(|card| card.value(name).is_some());
     for name in deck.field_names().filter(is_used).take(MOST_FIELDS) {
         rows[0].push(name.into());
@@ -77,18 +72,10 @@ fn table(deck: &Deck, cards: &[Card]) -> String {
             row.push(brief(&card.field(name).unwrap_or_default()));
         }
         let mut values = cards.iter().filter_map(|card| card.value(name));
-        let is_numeric = values.all(|value| value.is_blank() || value.as_number().is_some());
-        aligns.push(if is_numeric {
-            ColumnAlign::Right
-        } else {
-            ColumnAlign::Left
-        });
+        is_numeric.push(values.all(|value| value.is_blank() || value.as_number().is_some()));
     }
+    let table = text_table::render(&rows, |column| !is_numeric[column]);
     let copies: usize = cards.iter().map(|card| card.count() as usize).sum();
-    format!(
-        "{}\n\n{}, {} different",
-        text_table::render(&rows, &aligns),
-        counted(copies, "card"),
-        cards.len()
-    )
+    let copies = counted(copies, "card");
+    format!("{table}\n\n{copies}, {} different", cards.len())
 }

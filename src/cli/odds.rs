@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::console::{Console, Outcome};
 use super::source::{DeckArgs, LookArgs};
-use super::text_table::{self, ColumnAlign};
+use super::text_table;
 use crate::api::Odds;
 use crate::api::wording::{counted, printable, short_number};
 
@@ -51,15 +51,9 @@ fn table(odds: &Odds) -> String {
     let possible = odds.possible();
     let is_long = possible.clone().count() > MOST_ROWS;
     let likeliest = odds.exactly.iter().copied().fold(0.0, f64::max);
-    let mut rows = vec![
-        ["matches", "exactly", "at least"]
-            .map(String::from)
-            .to_vec(),
-    ];
-    let shown = possible
-        .clone()
-        .filter(|hits| !is_long || odds.exactly[*hits] >= NEGLIGIBLE);
-    rows.extend(shown.map(|hits| {
+    let mut rows = vec![vec!["matches".into(), "exactly".into(), "at least".into()]];
+    let is_shown = |hits: &usize| !is_long || odds.exactly[*hits] >= NEGLIGIBLE;
+    rows.extend(possible.clone().filter(is_shown).map(|hits| {
         vec![
             hits.to_string(),
             percent(odds.exactly[hits], possible.start() == possible.end()),
@@ -67,15 +61,7 @@ fn table(odds: &Odds) -> String {
             text_table::bar(odds.exactly[hits] / likeliest),
         ]
     }));
-    let table = text_table::render(
-        &rows,
-        &[
-            ColumnAlign::Right,
-            ColumnAlign::Right,
-            ColumnAlign::Right,
-            ColumnAlign::Left,
-        ],
-    );
+    let table = text_table::render(&rows, |column| column == 3);
     if rows.len() <= possible.count() {
         return table + "\n\nChances under one in a million are left out; `--json` has them all.";
     }

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::console::{Console, Failure, Outcome};
 use super::source::{DeckArgs, LookArgs};
-use super::text_table::{self, ColumnAlign};
+use super::text_table;
 use crate::api::referee::{Census, Estimate, Model, Ruling, Setup, Summary, Transcript};
 use crate::api::wording::{counted, printable};
 
@@ -85,11 +85,8 @@ fn table(args: &Args) -> Result<Option<Vec<&str>>, Failure> {
     let Some(table) = &args.table else {
         return Ok(None);
     };
-    let ids: Vec<&str> = table
-        .split(',')
-        .map(str::trim)
-        .filter(|id| !id.is_empty())
-        .collect();
+    let mut ids: Vec<&str> = table.split(',').map(str::trim).collect();
+    ids.retain(|id| !id.is_empty());
     match args.players {
         Some(players) if players != ids.len() => {
             let cards = counted(ids.len(), "card");
@@ -152,18 +149,12 @@ fn summary(title: &str, summary: Summary) -> Vec<String> {
         let per_game = format!("{:.2}", event.per_game.value);
         [event.label.clone(), per_game, share(event.per_turn)]
     });
-    lines.push(columns(
-        ["event", "per game", &format!("share of {unit}s")],
-        rows,
-    ));
+    let of_turns = format!("share of {unit}s");
+    lines.push(columns(["event", "per game", &of_turns], rows));
     if !summary.seats.is_empty() {
         let rows = summary.seats.iter().zip(1..).map(|(seat, number)| {
-            [
-                number.to_string(),
-                seat.wins.to_string(),
-                share(seat.share),
-                mean(seat.points),
-            ]
+            let (number, wins) = (number.to_string(), seat.wins.to_string());
+            [number, wins, share(seat.share), mean(seat.points)]
         });
         lines.push(columns(["seat", "wins", "share of games", "points"], rows));
     }
@@ -202,14 +193,8 @@ fn columns<const N: usize>(headings: [&str; N], rows: impl Iterator<Item = [Stri
             row[column] = " ".repeat(widest - lead(&row[column])) + &row[column];
         }
     }
-    let aligns: [ColumnAlign; N] = std::array::from_fn(|column| {
-        let is_bare = column > 0 && rows.iter().all(|row| !row[column].ends_with(')'));
-        if is_bare {
-            ColumnAlign::Right
-        } else {
-            ColumnAlign::Left
-        }
-    });
+    let is_bracketed = |column: usize| rows.iter().any(|row| row[column].ends_with(')'));
+    let is_left: [bool; N] = std::array::from_fn(|column| column == 0 || is_bracketed(column));
     rows.insert(0, headings.map(String::from).into());
-    format!("\n{}", text_table::render(&rows, &aligns))
+    format!("\n{}", text_table::render(&rows, |column| is_left[column]))
 }

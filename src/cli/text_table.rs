@@ -4,34 +4,26 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::api::wording::printable;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum ColumnAlign {
-    Left,
-    Right,
-}
-
 /// How many of a terminal's cells the text takes.
 pub(super) fn width(text: &str) -> usize {
     text.width()
 }
 
-/// The last of `aligns` serves for all further columns.
-pub(super) fn render(rows: &[Vec<String>], aligns: &[ColumnAlign]) -> String {
+/// A column is set flush left if `is_left` says so of its number, and otherwise flush right.
+pub(super) fn render(rows: &[Vec<String>], is_left: impl Fn(usize) -> bool) -> String {
     let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
     let widest = |column: usize| {
-        rows.iter()
-            .filter_map(|row| row.get(column))
-            .map(|cell| width(cell))
-            .max()
+        let cells = rows.iter().filter_map(|row| row.get(column));
+        cells.map(|cell| width(cell)).max()
     };
     let widths: Vec<usize> = (0..columns).filter_map(widest).collect();
     let line = |row: &Vec<String>| {
         let mut line = String::new();
         for (column, cell) in row.iter().enumerate() {
             let padding = " ".repeat(widths[column] - width(cell));
-            match aligns.get(column).or(aligns.last()) {
-                Some(ColumnAlign::Right) => line.extend([&padding, cell, "  "]),
-                _ => line.extend([cell, &padding, "  "]),
+            match is_left(column) {
+                true => line.extend([cell, &padding, "  "]),
+                false => line.extend([&padding, cell, "  "]),
             }
         }
         printable(line.trim_end())

@@ -107,15 +107,12 @@ impl Block {
             Marks::Registration => registration::rooms(options.paper).to_vec(),
             _ => vec![printable.size()],
         };
+        let apart = options.bleed * 2.0 + options.gap;
         let (gutter, most, folds): (_, _, &[_]) = match options.layout {
             Layout::Tight => (Length::ZERO, usize::MAX, &[None]),
             Layout::Single => (options.bleed * 2.0, 1, &[None]),
-            Layout::Grid => (options.bleed * 2.0 + options.gap, usize::MAX, &[None]),
-            Layout::Fold => (
-                options.bleed * 2.0 + options.gap,
-                usize::MAX,
-                &[Some(Axis::X), Some(Axis::Y)],
-            ),
+            Layout::Grid => (apart, usize::MAX, &[None]),
+            Layout::Fold => (apart, usize::MAX, &[Some(Axis::X), Some(Axis::Y)]),
         };
         let count = |card: Length, room: Length, is_folded: bool| {
             let room = room - options.bleed * 2.0 + gutter;
@@ -219,12 +216,7 @@ impl Block {
 }
 
 fn too_large(card: Size, options: &Options) -> Diagnostic {
-    let Options {
-        paper,
-        margin,
-        bleed,
-        ..
-    } = *options;
+    let (paper, margin, bleed) = (options.paper, options.margin, options.bleed);
     let what = match options.layout {
         Layout::Fold => format!("the front and back of a card of {card} do"),
         _ => format!("a card of {card} does"),
@@ -234,14 +226,11 @@ fn too_large(card: Size, options: &Options) -> Diagnostic {
         taken += ", between the registration marks";
     }
     let would_do = PAPERS.iter().find(|&&(_, paper)| {
-        Block::fullest(
-            card,
-            &Options {
-                paper,
-                ..options.clone()
-            },
-        )
-        .is_some()
+        let options = Options {
+            paper,
+            ..options.clone()
+        };
+        Block::fullest(card, &options).is_some()
     });
     let way_out = match would_do {
         Some((name, size)) => format!(
@@ -254,10 +243,8 @@ fn too_large(card: Size, options: &Options) -> Diagnostic {
             option("layout single")
         ),
     };
-    Diagnostic::error(
-        Code::CardTooLarge,
-        format!("{what} not fit on paper of {paper}"),
-    )
-    .note(taken)
-    .hint(way_out)
+    let cause = format!("{what} not fit on paper of {paper}");
+    Diagnostic::error(Code::CardTooLarge, cause)
+        .note(taken)
+        .hint(way_out)
 }

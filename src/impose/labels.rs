@@ -3,7 +3,7 @@
 use usvg::tiny_skia_path::LineJoin;
 
 use crate::base::units::{Length, Point, Size};
-use crate::scene::{Layer, TextOutline, Turn};
+use crate::scene::{Layer, Run, TextOutline, Turn};
 use crate::typeset::{Align, Frame, Lettering, Top, Typesetter};
 
 const SET_NUMBER_SIZE: Length = Length::pt(6.0);
@@ -27,7 +27,8 @@ pub(crate) struct Caption {
     pub text: String,
     /// A point on the first baseline. The text turns about it.
     pub at: Point,
-    pub anchor: Anchor,
+    /// Whether `at` is the middle of a line that does not wrap, and not its start.
+    pub is_centred: bool,
     /// The font size.
     pub size: Length,
     pub turn: Turn,
@@ -38,23 +39,17 @@ pub(crate) struct Caption {
 
 impl Caption {
     /// One upright line in the regular weight.
-    pub fn new(text: impl Into<String>, at: Point, anchor: Anchor, size: Length) -> Self {
+    pub fn new(text: impl Into<String>, at: Point, size: Length) -> Self {
         Self {
             text: text.into(),
             at,
-            anchor,
+            is_centred: false,
             size,
             turn: Turn::Upright,
             bold: false,
             wrap: None,
         }
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Anchor {
-    Start,
-    Middle,
 }
 
 /// Left to right, with the first baseline through the origin.
@@ -68,16 +63,11 @@ fn frame(align: Align) -> Frame {
 }
 
 pub(super) fn caption(typesetter: &Typesetter, caption: &Caption) -> Layer {
-    let (align, share) = match caption.anchor {
-        Anchor::Start => (Align::Left, 0.0),
-        Anchor::Middle => (Align::Centre, 0.5),
+    let mut frame = match caption.is_centred {
+        true => frame(Align::Centre),
+        false => frame(Align::Left),
     };
-    let width = caption.wrap.map(Length::to_f32);
-    let frame = Frame {
-        left: -share * width.unwrap_or_default(),
-        width,
-        ..frame(align)
-    };
+    frame.width = caption.wrap.map(Length::to_f32);
     let lettering = Lettering {
         is_bold: caption.bold,
         ..Lettering::plain(typesetter, caption.size.to_f32())
@@ -94,28 +84,20 @@ pub(crate) fn label(
     details: &str,
 ) -> Option<Layer> {
     let lettering = Lettering::plain(typesetter, room.size.to_f32());
-    let mut name: Vec<char> = name
-        .chars()
-        .map(|c| if c.is_control() { ' ' } else { c })
-        .take(120)
-        .collect();
+    let name = name.replace(char::is_control, " ");
+    let mut name: Vec<char> = name.chars().take(120).collect();
     let mut ending = "";
     loop {
         let text = if name.is_empty() {
             details.into()
         } else {
-            format!(
-                "{}{ending} · {details}",
-                String::from_iter(&name).trim_end()
-            )
+            let name = String::from_iter(&name);
+            format!("{}{ending} · {details}", name.trim_end())
         };
         let line = lettering.set(&text, &frame(Align::Start));
         let block = &line.block;
-        let is_printable = block.missing.is_empty()
-            && block
-                .runs
-                .iter()
-                .all(|run| !run.font.is_from_system && !run.font.is_colour);
+        let is_plain = |run: &Run| !run.font.is_from_system && !run.font.is_colour;
+        let is_printable = block.missing.is_empty() && block.runs.iter().all(is_plain);
         if is_printable && block.width <= room.width.to_f32() {
             return Some(line.layer(room.turn.at(room.start)));
         }

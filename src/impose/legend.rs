@@ -1,7 +1,7 @@
 //! The label and the ruler, in strips on two opposite sides of the block, beyond the marks.
 
 use super::block::{Axis, Block};
-use super::labels::{Anchor, Caption, Label};
+use super::labels::{Caption, Label};
 use super::marks;
 use crate::base::units::{Length, Point};
 use crate::scene::{Mark, Pen, Turn};
@@ -111,7 +111,7 @@ impl Legend {
             let at = point(start + length + Length::mm(1.5), BASELINE);
             captions.push(Caption {
                 turn: self.turn(),
-                ..Caption::new(text, at, Anchor::Start, TEXT)
+                ..Caption::new(text, at, TEXT)
             });
             start += LEAST_LENGTH;
         }

@@ -54,9 +54,7 @@ pub(super) fn draw(block: &Block, options: &Options, reach: [Length; 2]) -> Vec<
 pub(super) fn have_room(block: &Block) -> bool {
     let reach = Axis::BOTH.map(|axis| block.room(axis).min(REACH));
     let marker = Marker { block, reach };
-    Axis::BOTH
-        .iter()
-        .all(|&axis| marker.crop_span(axis).is_some())
+    marker.crop_span(Axis::X).is_some() && marker.crop_span(Axis::Y).is_some()
 }
 
 struct Marker<'a> {
@@ -67,18 +65,13 @@ struct Marker<'a> {
 impl Marker<'_> {
     fn cuts(&self, axis: Axis) -> Vec<Cut> {
         let mut cuts: Vec<Cut> = Vec::new();
+        let cut = |at, waste| Cut { at, waste };
         for [start, end] in self.block.spans(axis) {
             match cuts.last_mut() {
                 Some(last) if last.at.is_close(start) => last.waste = 0.0,
-                _ => cuts.push(Cut {
-                    at: start,
-                    waste: -1.0,
-                }),
+                _ => cuts.push(cut(start, -1.0)),
             }
-            cuts.push(Cut {
-                at: end,
-                waste: 1.0,
-            });
+            cuts.push(cut(end, 1.0));
         }
         cuts
     }
@@ -127,9 +120,7 @@ impl Marker<'_> {
             crops.extend(cuts.iter().flat_map(|cut| pair(cut.at, [near, far])));
             if self.block.bleed > Length::ZERO {
                 let outer = cuts.iter().filter(|cut| cut.waste != 0.0);
-                let mut edges: Vec<Length> = outer
-                    .map(|cut| cut.at + self.block.bleed * cut.waste)
-                    .collect();
+                let mut edges = Vec::from_iter(outer.map(|it| it.at + self.block.bleed * it.waste));
                 edges.dedup_by(|a, b| a.is_close(*b));
                 let shorter = [near, (near + far) / 2.0];
                 ticks.extend(edges.into_iter().flat_map(|at| pair(at, shorter)));
@@ -140,12 +131,7 @@ impl Marker<'_> {
 
     fn cross_arms(&self, axis: Axis) -> Vec<[Length; 2]> {
         let [least, most] = self.extent(axis);
-        let arms = |cut: Cut| {
-            [
-                (cut.at - CROSS_ARM).max(least),
-                (cut.at + CROSS_ARM).min(most),
-            ]
-        };
+        let arms = |Cut { at, .. }| [(at - CROSS_ARM).max(least), (at + CROSS_ARM).min(most)];
         self.cuts(axis).into_iter().map(arms).collect()
     }
 
@@ -183,15 +169,11 @@ impl Marker<'_> {
         let spans = if self.block.gutter >= Length::mm(1.0) {
             vec![self.extent(axis.other())]
         } else {
-            let span = self.crop_span(axis.other());
-            span.into_iter()
-                .flat_map(|span| self.outside(axis.other(), span))
-                .collect()
+            let ends = |span| self.outside(axis.other(), span).to_vec();
+            self.crop_span(axis.other()).map(ends).unwrap_or_default()
         };
-        Mark::lines(
-            FOLD,
-            spans.into_iter().map(|span| self.line(axis, middle, span)),
-        )
+        let lines = spans.into_iter().map(|span| self.line(axis, middle, span));
+        Mark::lines(FOLD, lines)
     }
 }
 
@@ -202,23 +184,16 @@ fn corner_guides(card: Rect, radius: Length, printable: Rect) -> Vec<Segment> {
     let (outer, most) = (card.grown(HAIRLINE / 2.0), printable.grown(-HAIRLINE / 2.0));
     let radius = radius + HAIRLINE / 2.0;
     let mut path = Vec::new();
-    for (x, inward_x) in [
-        (outer.left.max(most.left), 1.0),
-        (outer.right.min(most.right), -1.0),
-    ] {
-        for (y, inward_y) in [
-            (outer.top.max(most.top), 1.0),
-            (outer.bottom.min(most.bottom), -1.0),
-        ] {
+    let (left, right) = (outer.left.max(most.left), outer.right.min(most.right));
+    let (top, bottom) = (outer.top.max(most.top), outer.bottom.min(most.bottom));
+    for (x, inward_x) in [(left, 1.0), (right, -1.0)] {
+        for (y, inward_y) in [(top, 1.0), (bottom, -1.0)] {
             let at = |dx: f64, dy: f64| {
                 Point::new(x + radius * dx * inward_x, y + radius * dy * inward_y)
             };
             path.push(Segment::Move(at(0.0, 1.0)));
-            path.push(Segment::Curve(
-                at(0.0, 1.0 - KAPPA),
-                at(1.0 - KAPPA, 0.0),
-                at(1.0, 0.0),
-            ));
+            let (first, second) = (at(0.0, 1.0 - KAPPA), at(1.0 - KAPPA, 0.0));
+            path.push(Segment::Curve(first, second, at(1.0, 0.0)));
         }
     }
     path

@@ -13,12 +13,9 @@ mod sheet;
 #[cfg(test)]
 mod tests;
 
-use std::sync::Arc;
-
 use indexmap::IndexMap;
 
 use block::{Axis, Block};
-use labels::{Caption, Label};
 pub(crate) use labels::{label, set_number};
 use legend::Legend;
 pub(crate) use sheet::{Placement, Sheet};
@@ -27,7 +24,7 @@ use crate::base::diagnostic::{Code, Diagnostic, option};
 use crate::base::presets::{Flip, Layout, Marks, Order, Side, Sides};
 use crate::base::units::{Length, Point, Rect, Size};
 use crate::options::{Offset, Options};
-use crate::scene::{Mark, Turn};
+use crate::scene::Turn;
 
 /// One physical card.
 #[derive(Clone, Copy, Debug)]
@@ -39,10 +36,8 @@ pub(crate) struct Item {
 /// Lays out the cards, each size on sheets of its own, and gives the pages in printing order.
 pub(crate) fn impose(items: &[Item], options: &Options) -> Result<Vec<Sheet>, Diagnostic> {
     if items.is_empty() {
-        return Err(Diagnostic::error(
-            Code::NoCards,
-            "there are no cards to print",
-        ));
+        let cause = "there are no cards to print";
+        return Err(Diagnostic::error(Code::NoCards, cause));
     }
     // If any card has a back, every sheet needs a back page, or the pages after it change sides.
     let has_backs = items.iter().any(|item| item.has_back);
@@ -60,19 +55,16 @@ pub(crate) fn impose(items: &[Item], options: &Options) -> Result<Vec<Sheet>, Di
     for members in by_size(items) {
         forms.push((Form::new(items[members[0]].size, options)?, members));
     }
-    let papers: Vec<(&Form, &[usize])> = forms
-        .iter()
-        .flat_map(|(form, members)| {
-            members
-                .chunks(form.block.capacity())
-                .map(move |on| (form, on))
-        })
-        .collect();
+    let mut papers: Vec<(&Form, &[usize])> = Vec::new();
+    for (form, members) in &forms {
+        papers.extend(members.chunks(form.block.capacity()).map(|on| (form, on)));
+    }
     let is_printed = |side| options.sides.includes(side) && (side == Side::Front || has_back_pages);
     let pages = page_order(papers.len(), options.order).filter(|&(_, side)| is_printed(side));
     let sheets = pages.map(|(index, side)| {
         let (form, members) = papers[index];
-        let mut sheet = form.blank(side, index + 1, papers.len());
+        let mut sheet = form.blanks[side as usize].clone();
+        (sheet.number, sheet.total) = (index + 1, papers.len());
         sheet.placements.reserve_exact(members.len());
         sheet.placements.extend(form.place(members, side, items));
         sheet
@@ -124,12 +116,8 @@ struct Form {
     block: Block,
     /// The axis that turning the paper over, or folding it, reverses.
     mirror: Axis,
-    front_marks: Arc<[Mark]>,
-    back_marks: Arc<[Mark]>,
-    label: Option<Label>,
-    captions: Arc<[Caption]>,
-    offset: Offset,
-    has_boxes: bool,
+    /// The front and the back, with no cards on them yet.
+    blanks: [Sheet; 2],
 }
 
 impl Form {
@@ -151,49 +139,27 @@ impl Form {
         let mut marks = marks::draw(&block, options, reach);
         let (ruler, captions) = legend.as_ref().map(Legend::rulers).unzip();
         marks.extend(ruler);
-        let back_marks: Arc<[Mark]> = marks.as_slice().into();
-        let front_marks = if options.marks == Marks::Registration {
-            marks.push(registration::mark(block.page));
-            marks.into()
-        } else {
-            back_marks.clone()
-        };
-        let is_turned_end_over_end = options.flip == Flip::Short && !options.is_card_sized();
-        Ok(Self {
-            mirror: block.fold.unwrap_or(if is_turned_end_over_end {
-                Axis::Y
-            } else {
-                Axis::X
-            }),
-            block,
-            front_marks,
-            back_marks,
-            label: legend.as_ref().map(Legend::label),
-            captions: captions.unwrap_or_default().into(),
-            offset: options.offset,
-            has_boxes: options.layout == Layout::Single,
-        })
-    }
-
-    fn blank(&self, side: Side, number: usize, total: usize) -> Sheet {
-        let (marks, offset) = match side {
-            Side::Front => (&self.front_marks, Offset::default()),
-            Side::Back => (&self.back_marks, self.offset),
-        };
-        let (trim, bleed) = self.block.front(0, 1);
-        Sheet {
-            size: self.block.page,
-            side,
-            number,
-            total,
-            placements: Vec::new(),
-            marks: marks.clone(),
-            label: self.label,
-            captions: self.captions.clone(),
-            offset,
-            trim_box: self.has_boxes.then_some(trim),
-            bleed_box: self.has_boxes.then_some(bleed),
+        let mut front = Sheet::new(block.page, Side::Front, marks, captions.unwrap_or_default());
+        front.label = legend.as_ref().map(Legend::label);
+        if options.layout == Layout::Single {
+            let (trim, bleed) = block.front(0, 1);
+            (front.trim_box, front.bleed_box) = (Some(trim), Some(bleed));
         }
+        let mut back = front.clone();
+        (back.side, back.offset) = (Side::Back, options.offset);
+        if options.marks == Marks::Registration {
+            let registration = registration::mark(block.page);
+            front.marks = front.marks.iter().cloned().chain([registration]).collect();
+        }
+        let flip = match options.flip {
+            Flip::Short if !options.is_card_sized() => Axis::Y,
+            _ => Axis::X,
+        };
+        Ok(Self {
+            mirror: block.fold.unwrap_or(flip),
+            block,
+            blanks: [front, back],
+        })
     }
 
     /// The faces of these items that go on one side of their piece of paper.
@@ -259,7 +225,7 @@ fn check_offset(block: &Block, offset: Offset) -> Result<(), Diagnostic> {
     let cards = block.bounds().grown(-block.bleed);
     let is_on_page = |x, y| {
         let moved = offset.apply(Point::new(x, y), block.page);
-        Rect::at_origin(block.page).contains(Rect::new(moved, Size::default()))
+        Rect::at_origin(block.page).contains(Rect::dot(moved))
     };
     let is_side_on_page = |x| is_on_page(x, cards.top) && is_on_page(x, cards.bottom);
     if is_side_on_page(cards.left) && is_side_on_page(cards.right) {

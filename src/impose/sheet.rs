@@ -44,6 +44,23 @@ pub(crate) struct Placement {
 }
 
 impl Sheet {
+    /// One side of a lone piece of paper, with no cards on it.
+    pub(super) fn new(size: Size, side: Side, marks: Vec<Mark>, captions: Vec<Caption>) -> Self {
+        Self {
+            size,
+            side,
+            number: 1,
+            total: 1,
+            placements: Vec::new(),
+            marks: marks.into(),
+            label: None,
+            captions: captions.into(),
+            offset: Offset::default(),
+            trim_box: None,
+            bleed_box: None,
+        }
+    }
+
     /// The sheet with its marks and captions, and with the faces that `face_of` can give.
     pub fn page(
         &self,

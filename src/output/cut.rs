@@ -24,10 +24,7 @@ pub(crate) struct Outlines {
 pub(crate) fn outlines(sheets: &[Sheet], options: &Options) -> Vec<Outlines> {
     let mut by_size = IndexMap::new();
     for sheet in sheets {
-        let fronts = sheet
-            .placements
-            .iter()
-            .filter(|placed| placed.side == Side::Front);
+        let fronts = sheet.placements.iter().filter(|it| it.side == Side::Front);
         let Some(first) = fronts.clone().next() else {
             continue;
         };
@@ -84,16 +81,10 @@ impl Outlines {
             }
             svg.push_str("  </g>\n");
         };
-        group(
-            r#"id="registration" fill="black""#,
-            &self.registration,
-            Length::ZERO,
-        );
-        group(
-            r#"id="cut" fill="none" stroke="red" stroke-width="0.1""#,
-            &self.cuts,
-            self.radius,
-        );
+        let filled = r#"id="registration" fill="black""#;
+        group(filled, &self.registration, Length::ZERO);
+        let outlined = r#"id="cut" fill="none" stroke="red" stroke-width="0.1""#;
+        group(outlined, &self.cuts, self.radius);
         svg + "</svg>\n"
     }
 
@@ -105,12 +96,8 @@ impl Outlines {
             text: String::new(),
             height: self.page.height,
         };
-        dxf.pairs(&[
-            (0, "SECTION"),
-            (2, "HEADER"),
-            (9, "$ACADVER"),
-            (1, "AC1009"),
-        ]);
+        dxf.pairs(&[(0, "SECTION"), (2, "HEADER")]);
+        dxf.pairs(&[(9, "$ACADVER"), (1, "AC1009")]);
         dxf.pairs(&[(9, "$INSUNITS"), (70, MILLIMETRES)]);
         dxf.pairs(&[(9, "$LIMMIN"), (10, "0"), (20, "0")]);
         dxf.pairs(&[(9, "$LIMMAX"), (10, &width), (20, &height)]);
@@ -144,10 +131,10 @@ impl Dxf {
         }
     }
 
-    fn entity(&mut self, kind: &str, layer: DxfLayer, pairs: &[(u8, &str)]) {
+    /// Starts an entity, whose own pairs follow.
+    fn entity(&mut self, kind: &str, layer: DxfLayer) {
         self.pairs(&[(0, kind)]);
         self.pairs(&layer);
-        self.pairs(pairs);
     }
 
     /// Anticlockwise, each piece starting where the last one ended, so that the blade stays down.
@@ -167,20 +154,14 @@ impl Dxf {
                 let [x, y, radius] = [centre.0, centre.1, radius].map(number);
                 let [from, to] =
                     [corner, (corner + 1) % 4].map(|quarters| (quarters * 90).to_string());
-                self.entity(
-                    "ARC",
-                    layer,
-                    &[(10, &x), (20, &y), (40, &radius), (50, &from), (51, &to)],
-                );
+                self.entity("ARC", layer);
+                self.pairs(&[(10, &x), (20, &y), (40, &radius), (50, &from), (51, &to)]);
             }
             let [from, to] =
                 [centre, next].map(|(x, y)| [x + radius * out_x, y + radius * out_y].map(number));
             if from != to {
-                self.entity(
-                    "LINE",
-                    layer,
-                    &[(10, &from[0]), (20, &from[1]), (11, &to[0]), (21, &to[1])],
-                );
+                self.entity("LINE", layer);
+                self.pairs(&[(10, &from[0]), (20, &from[1]), (11, &to[0]), (21, &to[1])]);
             }
         }
     }

@@ -11,6 +11,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::deck::Deck;
 use crate::fonts::DEFAULT_FAMILY;
 use crate::scene::Page;
+use crate::typeset::{Align, Frame};
 
 /// One part. If there is an error among the diagnostics, the pages are not fit to print.
 #[derive(Default)]
@@ -25,6 +26,15 @@ impl From<Diagnostic> for Made {
             pages: Vec::new(),
             diagnostics: vec![fault],
         }
+    }
+}
+
+/// Room for any number of lines, `width` points wide.
+fn column(width: f32, align: Align) -> Frame {
+    Frame {
+        width: Some(width),
+        align,
+        ..Frame::default()
     }
 }
 

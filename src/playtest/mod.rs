@@ -5,7 +5,6 @@
 
 mod glombers;
 mod pack;
-mod referee;
 pub(crate) mod report;
 mod rpsls;
 pub(crate) mod setup;
@@ -13,10 +12,30 @@ mod tally;
 #[cfg(test)]
 mod testing;
 
-pub(crate) use referee::Referee;
-
-use crate::base::diagnostic::Diagnostics;
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::deck::Deck;
+use report::{Census, Ruling, Summary, Transcript};
+use setup::Setup;
+
+/// What every game's referee can do.
+pub(crate) trait Referee: Send + Sync {
+    /// Rules on one table of card ids, bottom card first.
+    fn judge(&self, table: &[&str], target: Option<i64>) -> Result<Ruling, Diagnostic>;
+
+    /// Counts the outcomes of every table that could open a game.
+    fn census(&self, players: usize) -> Result<Census, Diagnostic>;
+
+    /// Plays the first `games` games of the seed's series: one at least.
+    fn simulate(&self, setup: &Setup, games: u64) -> Result<Summary, Diagnostic>;
+
+    /// Tells the first game of the seed's series.
+    fn narrate(&self, setup: &Setup) -> Result<Transcript, Diagnostic>;
+
+    /// What is amiss with the deck, but does not stop play.
+    fn warnings(&self) -> &[Diagnostic] {
+        &[]
+    }
+}
 
 /// The referee of the deck's game, or every reason why the deck does not suit it.
 pub(crate) fn referee(deck: &Deck) -> Result<Box<dyn Referee>, Diagnostics> {

@@ -25,11 +25,8 @@ impl<C: Copy> Pack<C> {
         mut read: impl FnMut(&FieldReader) -> Result<Option<C>, Diagnostic>,
     ) -> Result<Self, Diagnostics> {
         if deck.copies() > limits::PLAYTEST_CARDS {
-            let cause = format!(
-                "the deck has {} cards, and a referee takes at most {}",
-                deck.copies(),
-                limits::PLAYTEST_CARDS
-            );
+            let (copies, most) = (deck.copies(), limits::PLAYTEST_CARDS);
+            let cause = format!("the deck has {copies} cards, and a referee takes at most {most}");
             let hint = "playtest one copy of the game";
             return Err(unsuited(deck, cause).hint(hint).into());
         }
@@ -52,15 +49,11 @@ impl<C: Copy> Pack<C> {
                 Err(fault) => faults.push(fault.at(card.place.clone()).on_card(card.id.clone())),
             }
         }
-        if faults.is_empty() {
-            Ok(pack)
-        } else {
-            Err(faults)
-        }
+        faults.is_empty().then_some(pack).ok_or(faults)
     }
 
-    pub fn names(&self, cards: impl IntoIterator<Item = usize>) -> Vec<&str> {
-        cards.into_iter().map(|card| &*self.ids[card]).collect()
+    pub fn names(&self, cards: &[usize]) -> Vec<&str> {
+        cards.iter().map(|&card| &*self.ids[card]).collect()
     }
 
     /// Checks that so many can play, with `each` cards apiece.
@@ -69,15 +62,12 @@ impl<C: Copy> Pack<C> {
             let cause = format!("this game is for {} players, not {players}", self.counts());
             return Err(Diagnostic::usage(cause).hint(format!("change {}", option("players"))));
         }
-        if self.cards.len() < players * each {
-            let cause = format!(
-                "{players} players need {} playing cards, and the deck has {}",
-                players * each,
-                self.cards.len()
-            );
-            return Err(fault(cause)
-                .at(self.file.clone())
-                .hint("add cards to the deck"));
+        let (needed, held) = (players * each, self.cards.len());
+        if held < needed {
+            let cause =
+                format!("{players} players need {needed} playing cards, and the deck has {held}");
+            let hint = "add cards to the deck";
+            return Err(fault(cause).at(self.file.clone()).hint(hint));
         }
         Ok(())
     }
@@ -107,10 +97,8 @@ impl<C: Copy> Pack<C> {
     fn cannot_play(&self, id: &str, copies: usize) -> Diagnostic {
         if copies > 0 {
             let copies = counted(copies, &format!("`{id}` card"));
-            Diagnostic::usage(format!(
-                "this table cannot occur: the deck has only {copies}"
-            ))
-            .hint("`deckpress list` shows each card's count")
+            let cause = format!("this table cannot occur: the deck has only {copies}");
+            Diagnostic::usage(cause).hint("`deckpress list` shows each card's count")
         } else if self.unplayed.iter().any(|unplayed| &**unplayed == id) {
             Diagnostic::usage(format!("`{id}` stays in the middle, and is never played"))
                 .hint("give only the top card of each player's pile")
@@ -134,12 +122,8 @@ pub(super) struct FieldReader<'a>(&'a Card);
 impl FieldReader<'_> {
     pub fn text(&self, name: &str) -> Result<&str, Diagnostic> {
         let value = self.get(name)?;
-        (value.as_str()).ok_or_else(|| {
-            fault(format!(
-                "`{name}` must be a word, not {}",
-                value.described()
-            ))
-        })
+        let cause = || format!("`{name}` must be a word, not {}", value.described());
+        value.as_str().ok_or_else(|| fault(cause()))
     }
 
     pub fn whole(&self, name: &str, allowed: RangeInclusive<i64>) -> Result<i64, Diagnostic> {
@@ -156,9 +140,8 @@ impl FieldReader<'_> {
     fn get(&self, name: &str) -> Result<&Value, Diagnostic> {
         let value = self.0.fields.get(name).filter(|value| !value.is_blank());
         value.ok_or_else(|| {
-            fault(format!("the referee needs the field `{name}`")).hint(format!(
-                "add `{name}` to the card's `fields`, or fill in its column"
-            ))
+            let hint = format!("add `{name}` to the card's `fields`, or fill in its column");
+            fault(format!("the referee needs the field `{name}`")).hint(hint)
         })
     }
 }

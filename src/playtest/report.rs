@@ -1,7 +1,8 @@
 //! What a referee hands back. The shapes are the same for every game.
 
-pub(super) use crate::base::diagnostic::listed;
 use serde::{Serialize, Serializer};
+
+use crate::base::diagnostic::listed;
 
 /// The ruling on one table.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -73,6 +74,16 @@ pub struct Move {
     /// The same for programs: an object whose keys depend on the event.
     #[serde(flatten)]
     pub facts: serde_json::Value,
+}
+
+impl Move {
+    pub(super) fn new(event: &'static str, words: String, facts: serde_json::Value) -> Self {
+        Self {
+            event,
+            words,
+            facts,
+        }
+    }
 }
 
 /// What happened in many games.
@@ -192,9 +203,7 @@ pub(super) fn winners_move(scored: &str, scores: &[i64], won: &[bool]) -> Move {
         [alone] => format!("Seat {alone} wins"),
         _ => format!("Seats {} share the win", listed(&winners)),
     };
-    Move {
-        event: "end",
-        words: format!("{scored}: {}. {result}.", listed(scores)),
-        facts: serde_json::json!({ "scores": scores, "winners": winners }),
-    }
+    let words = format!("{scored}: {}. {result}.", listed(scores));
+    let facts = serde_json::json!({ "scores": scores, "winners": winners });
+    Move::new("end", words, facts)
 }

@@ -88,14 +88,12 @@ impl Setup {
 
 /// Refuses a simulation that would play too many cards.
 pub(super) fn afford_games(games: u64, cards_a_game: u64) -> Result<(), Diagnostic> {
-    let most = limits::PLAYTEST_PLAYS / cards_a_game;
+    let limit = limits::PLAYTEST_PLAYS;
+    let most = limit / cards_a_game;
     if games <= most {
         return Ok(());
     }
-    let cause = format!(
-        "that would play more than {} cards, the limit for one run",
-        limits::PLAYTEST_PLAYS
-    );
+    let cause = format!("that would play more than {limit} cards, the limit for one run");
     Err(Diagnostic::usage(cause).hint(match most {
         0 => format!("give a lower {}", option("target")),
         _ => format!("ask for {} or fewer", option(&format!("games {most}"))),

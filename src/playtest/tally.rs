@@ -124,12 +124,7 @@ impl Tally {
         }
     }
 
-    pub fn mean_figure(
-        &self,
-        counter: usize,
-        name: &'static str,
-        label: &'static str,
-    ) -> Statistic {
+    pub fn mean_figure(&self, counter: usize, [name, label]: [&'static str; 2]) -> Statistic {
         Statistic {
             name,
             label,
@@ -138,12 +133,7 @@ impl Tally {
         }
     }
 
-    pub fn share_figure(
-        &self,
-        counter: usize,
-        name: &'static str,
-        label: &'static str,
-    ) -> Statistic {
+    pub fn share_figure(&self, counter: usize, [name, label]: [&'static str; 2]) -> Statistic {
         Statistic {
             name,
             label,
@@ -154,9 +144,7 @@ impl Tally {
 
     /// A counter's mean over the games.
     pub fn mean(&self, counter: usize) -> Estimate {
-        let Moments {
-            values, squares, ..
-        } = self.sums[counter];
+        let (values, squares) = (self.sums[counter].values, self.sums[counter].squares);
         let games = self.games as f64;
         let deviations = (squares * i128::from(self.games) - values * values) as f64 / games;
         self.normal(values as f64 / games, deviations, 1.0)
@@ -198,9 +186,8 @@ impl Tally {
 
 impl Estimate {
     fn within(self, least: f64, most: f64) -> Self {
-        let interval = self
-            .interval
-            .map(|ends| ends.map(|end| end.clamp(least, most)));
+        let clamped = |ends: [f64; 2]| ends.map(|end| end.clamp(least, most));
+        let interval = self.interval.map(clamped);
         Self { interval, ..self }
     }
 }

@@ -51,9 +51,8 @@ impl Edition {
 
     /// Lays the deck out. A failed rule does not stop it, since looking is how that gets mended.
     pub fn sheets(&self, options: PdfOptions) -> Result<Pages, Error> {
-        let pages = self
-            .deck
-            .pages(&options.force(true), MOST_PAGES, UNWATCHED)?;
+        let options = options.force(true);
+        let pages = self.deck.pages(&options, MOST_PAGES, UNWATCHED)?;
         for page in &pages.first {
             self.offer(page, Offer::Page(page.clone()));
         }
@@ -66,11 +65,7 @@ impl Edition {
         let page = match offer {
             Offer::Face(index, side) => {
                 let face = self.deck.face(self.deck.cards().nth(index)?, side)?;
-                if shows_bleed {
-                    face.page?
-                } else {
-                    face.trimmed?
-                }
+                (if shows_bleed { face.page } else { face.trimmed })?
             }
             Offer::Page(page) => page,
         };

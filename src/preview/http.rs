@@ -63,13 +63,8 @@ impl Reply {
     /// tiny_http gives each connection a thread, and in a burst it may leave one waiting until
     /// another closes. It drops a `Connection` header, so the head is written here.
     fn head(&self) -> String {
-        let Self {
-            status,
-            kind,
-            caching,
-            ..
-        } = self;
-        let (reason, length) = (StatusCode(*status).default_reason_phrase(), self.body.len());
+        let (status, kind, caching) = (self.status, self.kind, self.caching);
+        let (reason, length) = (StatusCode(status).default_reason_phrase(), self.body.len());
         let download = self.file_name.as_ref().map_or(String::new(), |name| {
             let name = utf8_percent_encode(name, NON_ALPHANUMERIC);
             format!("Content-Disposition: attachment; filename*=UTF-8''{name}\r\n")
@@ -92,11 +87,8 @@ impl Query {
             percent_decode_str(&spaced).decode_utf8_lossy().into_owned()
         };
         let pairs = text.split('&').filter_map(|pair| pair.split_once('='));
-        Self(
-            pairs
-                .map(|(name, value)| (decode(name), decode(value)))
-                .collect(),
-        )
+        let pairs = pairs.map(|(name, value)| (decode(name), decode(value)));
+        Self(pairs.collect())
     }
 
     pub fn all(&self, name: &'static str) -> impl Iterator<Item = &str> {
@@ -135,20 +127,15 @@ fn admit(request: &Request, path: &str) -> Result<(), Reply> {
         let named = request.headers().iter().filter(|it| it.field.equiv(name));
         named.map(|header| header.value.as_str()).collect()
     };
+    let forbid = |why: &str| Err(Reply::refusal(403, why));
     // Another site's name can be made to lead here, and its scripts could then read the deck.
     if !matches!(values("Host")[..], [host] if is_loopback(host)) {
-        return Err(Reply::refusal(
-            403,
-            "The preview answers only at 127.0.0.1 and localhost.",
-        ));
+        return forbid("The preview answers only at 127.0.0.1 and localhost.");
     }
     // Another site may link to the page, but may not put the preview to work.
     let is_foreign = |site: &&str| !matches!(*site, "same-origin" | "none");
     if path != "/" && values("Sec-Fetch-Site").iter().any(is_foreign) {
-        return Err(Reply::refusal(
-            403,
-            "The preview answers only its own page.",
-        ));
+        return forbid("The preview answers only its own page.");
     }
     match request.method() {
         Method::Get | Method::Head => Ok(()),
@@ -162,7 +149,5 @@ fn is_loopback(host: &str) -> bool {
         Some((name, port)) if port.parse::<u16>().is_ok() => name,
         _ => host,
     };
-    ["127.0.0.1", "localhost", "[::1]"]
-        .iter()
-        .any(|ours| name.eq_ignore_ascii_case(ours))
+    ["127.0.0.1", "localhost", "[::1]"].contains(&name.to_ascii_lowercase().as_str())
 }

@@ -56,10 +56,9 @@ impl Live {
         let (tell, told) = mpsc::channel();
         spawn(move || {
             while tell.send(()).is_ok() {
-                watcher.wait(|| {
-                    opened
-                        .as_ref()
-                        .map_or_else(|error| error.inputs().to_vec(), Deck::inputs)
+                watcher.wait(|| match &opened {
+                    Ok(deck) => deck.inputs(),
+                    Err(error) => error.inputs().to_vec(),
                 });
                 opened = reader.read();
             }
@@ -123,13 +122,11 @@ impl Live {
             };
             let is_latest =
                 || (self.locked().edition.as_ref()).is_some_and(|it| it.number == edition.number);
-            let report = edition.deck.report(&CheckOptions::default(), &|_, _| {
-                if is_latest() {
-                    ControlFlow::Continue(())
-                } else {
-                    ControlFlow::Break(())
-                }
-            });
+            let progress = |_, _| match is_latest() {
+                true => ControlFlow::Continue(()),
+                false => ControlFlow::Break(()),
+            };
+            let report = edition.deck.report(&CheckOptions::default(), &progress);
             let is_latest = is_latest();
             self.change(|state| {
                 // Its faces are now in memory, and outlast a broken save.

@@ -59,11 +59,8 @@ impl Preview {
         });
         started.map_err(|error| {
             let cause = format!("cannot listen on port {}: {error}", port.unwrap_or(0));
-            Error::new(
-                Code::Preview,
-                cause,
-                "give `--port` another number, or 0 for any free port",
-            )
+            let hint = "give `--port` another number, or 0 for any free port";
+            Error::new(Code::Preview, cause, hint)
         })
     }
 
@@ -93,9 +90,7 @@ fn spawn(work: impl FnOnce() + Send + 'static) -> Result<(), Error> {
 }
 
 fn stopped(error: io::Error) -> Error {
-    Error::new(
-        Code::Preview,
-        format!("the preview cannot go on: {error}"),
-        "close some programs, and start it again",
-    )
+    let cause = format!("the preview cannot go on: {error}");
+    let hint = "close some programs, and start it again";
+    Error::new(Code::Preview, cause, hint)
 }

@@ -18,18 +18,12 @@ const MOST_DIAGNOSTICS: usize = 100;
 /// Along the longer side of a picture.
 const MOST_PIXELS: u32 = 4_000;
 
+const HTML: &str = "text/html; charset=utf-8";
+const STYLE: &str = "text/css; charset=utf-8";
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 const PAGE: &[(&str, &str, &str)] = &[
-    (
-        "/",
-        "text/html; charset=utf-8",
-        include_str!("page/index.html"),
-    ),
-    (
-        "/style.css",
-        "text/css; charset=utf-8",
-        include_str!("page/style.css"),
-    ),
+    ("/", HTML, include_str!("page/index.html")),
+    ("/style.css", STYLE, include_str!("page/style.css")),
     ("/icon.svg", "image/svg+xml", include_str!("page/icon.svg")),
     ("/api.js", SCRIPT, include_str!("page/api.js")),
     ("/checks.js", SCRIPT, include_str!("page/checks.js")),
@@ -107,10 +101,7 @@ fn findings(diagnostics: &[Diagnostic]) -> Value {
 
 fn faults(diagnostics: &[Diagnostic]) -> Reply {
     let errors = diagnostics.iter().filter(|it| it.is_error());
-    let texts: Vec<String> = errors
-        .take(MOST_DIAGNOSTICS)
-        .map(ToString::to_string)
-        .collect();
+    let texts = Vec::from_iter(errors.take(MOST_DIAGNOSTICS).map(ToString::to_string));
     Reply::refusal(422, texts.join("\n\n"))
 }
 
@@ -133,9 +124,8 @@ fn cards(edition: &Edition, query: &Query) -> Result<Reply, Reply> {
     let cards = edition.deck.search(filter).map_err(failure)?;
     let most = query.read("most", str::parse)?.unwrap_or(usize::MAX);
     let first: Value = cards.iter().copied().take(most).map(outline).collect();
-    Ok(Reply::json(
-        &json!({ "total": cards.len(), "first": first }),
-    ))
+    let found = json!({ "total": cards.len(), "first": first });
+    Ok(Reply::json(&found))
 }
 
 /// Draws the cards that are asked for. A side that fails shows as it did when it was last good.
@@ -155,10 +145,8 @@ fn faces(edition: &Edition, last_good: Option<&Edition>, query: &Query) -> Reply
 }
 
 fn fields(edition: &Edition, query: &Query) -> Result<Reply, Reply> {
-    let card = query
-        .all("card")
-        .next()
-        .and_then(|id| edition.deck.card(id));
+    let id = query.all("card").next();
+    let card = id.and_then(|id| edition.deck.card(id));
     let card = card.ok_or_else(|| Reply::refusal(404, "The deck has no such card."))?;
     let fields = card
         .fields()

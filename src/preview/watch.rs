@@ -40,11 +40,8 @@ impl Stamp {
 #[cfg(unix)]
 fn changed(about: &Metadata) -> Option<SystemTime> {
     use std::os::unix::fs::MetadataExt;
-    let since = Duration::new(
-        about.ctime().try_into().ok()?,
-        about.ctime_nsec().try_into().ok()?,
-    );
-    SystemTime::UNIX_EPOCH.checked_add(since)
+    let seconds = about.ctime().try_into().ok()?;
+    SystemTime::UNIX_EPOCH.checked_add(Duration::new(seconds, about.ctime_nsec().try_into().ok()?))
 }
 
 #[cfg(not(unix))]
@@ -108,11 +105,8 @@ impl Watcher {
         let quiet = |(path, old): (&PathBuf, &mut Option<Stamp>)| {
             let new = Stamp::of(path);
             let is_hollow = new.is_none_or(|stamp| stamp.length == 0);
-            (std::mem::replace(old, new) != new).then_some(if is_hollow {
-                QUIET_IF_HOLLOW
-            } else {
-                QUIET
-            })
+            let quiet = if is_hollow { QUIET_IF_HOLLOW } else { QUIET };
+            (std::mem::replace(old, new) != new).then_some(quiet)
         };
         self.stamps.iter_mut().filter_map(quiet).max()
     }

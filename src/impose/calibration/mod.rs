@@ -10,7 +10,7 @@ mod scale;
 mod tests;
 
 use super::block::Axis;
-use super::labels::{Anchor, Caption};
+use super::labels::Caption;
 use super::sheet::Sheet;
 use crate::base::diagnostic::{Diagnostic, bare_option, option};
 use crate::base::presets::Side;
@@ -37,17 +37,15 @@ pub(crate) fn sheets(paper: Size, offset: Offset) -> Result<[Sheet; 2], Diagnost
         let cause = format!("the test sheet does not fit on paper of {paper}");
         return Err(Diagnostic::usage(cause).hint(format!("give {} or larger", option("paper a5"))));
     }
-    let mut front = Drawing::new(paper);
+    let (mut front, mut back) = (Drawing::new(paper), Drawing::new(paper));
     front.scales();
     front.flip_boxes();
     front.rulers();
     front.instructions(offset);
-    let mut back = Drawing::new(paper);
     back.pointers();
-    Ok([
-        front.finish(Side::Front, Offset::default()),
-        back.finish(Side::Back, offset),
-    ])
+    let front = Sheet::new(paper, Side::Front, front.marks, front.captions);
+    let back = Sheet::new(paper, Side::Back, back.marks, back.captions);
+    Ok([front, Sheet { offset, ..back }])
 }
 
 struct Drawing {
@@ -67,22 +65,6 @@ impl Drawing {
         }
     }
 
-    fn finish(self, side: Side, offset: Offset) -> Sheet {
-        Sheet {
-            size: self.paper,
-            side,
-            number: 1,
-            total: 1,
-            placements: Vec::new(),
-            marks: self.marks.into(),
-            label: None,
-            captions: self.captions.into(),
-            offset,
-            trim_box: None,
-            bleed_box: None,
-        }
-    }
-
     /// A point in millimetres from the centre of a full-sized sheet.
     fn at(&self, [x, y]: [f64; 2]) -> Point {
         Point::new(
@@ -97,10 +79,8 @@ impl Drawing {
     }
 
     fn lever_end(&self, side: f64) -> Point {
-        Point::new(
-            self.paper.width / 2.0,
-            self.paper.height / 2.0 + self.lever() * side,
-        )
+        let centre = self.at([0.0, 0.0]);
+        Point::new(centre.x, centre.y + self.lever() * side)
     }
 
     fn scales(&mut self) {
@@ -109,17 +89,11 @@ impl Drawing {
         let turn_tick = self.lever() * 2.0 * DEGREES.to_radians();
         for (way, turn_name) in [(1.0, "A"), (-1.0, "B")] {
             let place = |at: [f64; 2]| self.at(at.map(|mm| mm * way));
+            let end = self.lever_end(-way);
             let scales = [
                 ("X", place(X_SCALE), Axis::X, half_mm, 0.5, -way),
                 ("Y", place(Y_SCALE), Axis::Y, -half_mm, 0.5, way),
-                (
-                    turn_name,
-                    self.lever_end(-way),
-                    Axis::X,
-                    turn_tick,
-                    DEGREES,
-                    way,
-                ),
+                (turn_name, end, Axis::X, turn_tick, DEGREES, way),
             ];
             for (name, zero, along, tick, step, side) in scales {
                 let scale = Scale {
@@ -138,7 +112,7 @@ impl Drawing {
     }
 
     fn square(&self, at: [f64; 2], half: f64) -> Rect {
-        Rect::new(self.at(at), Size::default()).grown(Length::mm(half * self.zoom))
+        Rect::dot(self.at(at)).grown(Length::mm(half * self.zoom))
     }
 
     fn flip_boxes(&mut self) {
@@ -147,8 +121,8 @@ impl Drawing {
             (-1.0, &bare_option("flip short")),
         ] {
             let [x, y] = FLIP_BOX.map(|mm| mm * way);
-            self.marks
-                .push(Mark::rects(LINE, [self.square([x, y], 12.0)]));
+            let square = self.square([x, y], 12.0);
+            self.marks.push(Mark::rects(LINE, [square]));
             let caption = centred(words, self.at([x, y + 16.0]), Length::pt(11.0) * self.zoom);
             self.captions.push(Caption {
                 bold: true,
@@ -170,11 +144,8 @@ impl Drawing {
         let spot = self.square(mirrored(FLIP_BOX), 5.0);
         self.marks
             .push(Mark::rects(Pen::Fill(Shade::Grey(0.0)), [spot]));
-        let words = centred(
-            "Read the other side.",
-            self.at([-62.0, -112.0]),
-            Length::pt(9.0) * self.zoom,
-        );
+        let (at, size) = (self.at([-62.0, -112.0]), Length::pt(9.0) * self.zoom);
+        let words = centred("Read the other side.", at, size);
         self.captions.push(words);
     }
 
@@ -182,12 +153,10 @@ impl Drawing {
     fn rulers(&mut self) {
         let size = Length::pt(7.0) * self.zoom;
         let across = self.at([0.0, 94.0]);
+        let up = Point::new(self.at([-93.0, 0.0]).x, self.lever_end(1.0).y);
         let starts = [
             (Point::new(across.x - RULER / 2.0, across.y), Turn::Upright),
-            (
-                Point::new(self.at([-93.0, 0.0]).x, self.lever_end(1.0).y),
-                Turn::Left,
-            ),
+            (up, Turn::Left),
         ];
         for (start, turn) in starts {
             let point = |right: Length, down: f64| match turn {
@@ -196,11 +165,8 @@ impl Drawing {
             };
             let tick = |at: Length, down: f64| [point(at, 0.0), point(at, down)];
             let inches = Length::inches(4.0);
-            let mut lines = vec![
-                [start, point(inches, 0.0)],
-                tick(BANK_CARD, 1.5),
-                tick(inches, 1.5),
-            ];
+            let mut lines = vec![[start, point(inches, 0.0)]];
+            lines.extend([BANK_CARD, inches].map(|at| tick(at, 1.5)));
             lines.extend((0..=10).map(|cm| tick(RULER * f64::from(cm) / 10.0, -2.0)));
             self.marks.push(Mark::lines(LINE, lines));
             for (words, at, down) in [
@@ -209,8 +175,9 @@ impl Drawing {
                 ("bank card", BANK_CARD, 4.0),
                 ("4 in", inches, 4.0),
             ] {
-                let caption = Caption::new(words, point(at, down), Anchor::Middle, size);
-                self.captions.push(Caption { turn, ..caption });
+                let mut caption = Caption::new(words, point(at, down), size);
+                (caption.is_centred, caption.turn) = (true, turn);
+                self.captions.push(caption);
             }
         }
     }
@@ -252,18 +219,9 @@ impl Drawing {
             ([14.0, 50.0], "5  Write down the offset", &last_step),
         ];
         let mut write = |at, words: &str, points: f64, bold| {
-            let caption = Caption::new(
-                words,
-                self.at(at),
-                Anchor::Start,
-                Length::pt(points) * self.zoom,
-            );
-            let wrap = Some(Length::mm(78.0 * self.zoom));
-            self.captions.push(Caption {
-                bold,
-                wrap,
-                ..caption
-            });
+            let mut caption = Caption::new(words, self.at(at), Length::pt(points) * self.zoom);
+            (caption.bold, caption.wrap) = (bold, Some(Length::mm(78.0 * self.zoom)));
+            self.captions.push(caption);
         };
         write([-90.0, -91.0], "deckpress printer test", 18.0, true);
         for ([x, y], heading, words) in steps {
@@ -279,10 +237,7 @@ impl Drawing {
             }
             blanks.push([[x, 75.0], [x + 13.5, 75.0]]);
         }
-        let blanks: Vec<_> = blanks
-            .into_iter()
-            .map(|ends| ends.map(|end| self.at(end)))
-            .collect();
+        let blanks = blanks.iter().map(|ends| ends.map(|end| self.at(end)));
         self.marks.push(Mark::lines(LINE, blanks));
     }
 }

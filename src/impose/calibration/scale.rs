@@ -2,7 +2,7 @@
 
 use crate::base::units::{Length, Point, short_number};
 use crate::impose::block::Axis;
-use crate::impose::labels::{Anchor, Caption};
+use crate::impose::labels::Caption;
 use crate::scene::{Mark, Pen, Segment};
 
 /// Ticks on each side of zero. Every second one has a number.
@@ -39,11 +39,8 @@ impl Scale {
                 path.push(Segment::Line(self.point(at, Length::mm(1.6))));
                 continue;
             }
-            let bends = [
-                (at, 3.0),
-                (fanned, 3.0 + 7.0 * zoom),
-                (fanned, 3.0 + 8.0 * zoom),
-            ];
+            let (near, far) = (3.0 + 7.0 * zoom, 3.0 + 8.0 * zoom);
+            let bends = [(at, 3.0), (fanned, near), (fanned, far)];
             path.extend(bends.map(|(at, out)| Segment::Line(self.point(at, Length::mm(out)))));
             let number = short_number(self.step * f64::from(index));
             let at = self.point(fanned, Length::mm(3.0 + 10.5 * zoom));
@@ -70,5 +67,8 @@ pub(super) fn pointer(at: Point, axis: Axis) -> [Point; 2] {
 /// Capitals or figures whose middle is at a point.
 pub(super) fn centred(text: &str, middle: Point, size: Length) -> Caption {
     let baseline = Point::new(middle.x, middle.y + size * 0.33);
-    Caption::new(text, baseline, Anchor::Middle, size)
+    Caption {
+        is_centred: true,
+        ..Caption::new(text, baseline, size)
+    }
 }

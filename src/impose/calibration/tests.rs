@@ -43,12 +43,8 @@ impl Printer {
     fn shows(&self, back: &Sheet, point: Point) -> Spot {
         let [width, height] = [back.size.width.to_mm(), back.size.height.to_mm()];
         let Offset { x, y, degrees } = back.offset;
-        let sent = moved(
-            spot(point),
-            [width / 2.0, height / 2.0],
-            degrees,
-            [x.to_mm(), y.to_mm()],
-        );
+        let middle = [width / 2.0, height / 2.0];
+        let sent = moved(spot(point), middle, degrees, [x.to_mm(), y.to_mm()]);
         let [x, y] = moved(sent, [width / 2.0, 0.0], self.degrees, self.shift);
         match self.flip {
             Flip::Long => [width - x, y],
@@ -73,10 +69,8 @@ fn nearest_words(sheet: &Sheet, to: Spot, bold: bool) -> &str {
     let away = |caption: &Caption| distance(spot(caption.at), to);
     let is_a_name = |caption: &&Caption| caption.bold == bold && caption.wrap.is_none();
     let captions = sheet.captions.iter().filter(is_a_name);
-    &captions
-        .min_by(|a, b| away(a).total_cmp(&away(b)))
-        .unwrap()
-        .text
+    let nearest = captions.min_by(|a, b| away(a).total_cmp(&away(b)));
+    &nearest.unwrap().text
 }
 
 /// Follows the sheet's instructions: the flip edge, and the scales to the nearest half tick.
@@ -88,36 +82,24 @@ fn read([front, back]: &[Sheet; 2], printer: &Printer) -> (String, [f64; 3]) {
     let (pointers, square) = (seen(&back.marks[0]), seen(&back.marks[1]).remove(0));
     let holds_square = |corners: &Vec<Point>| {
         let (least, most) = (spot(corners[0]), spot(corners[2]));
-        square
-            .iter()
-            .all(|at| (0..2).all(|i| (least[i]..most[i]).contains(&at[i])))
+        let is_inside = |at: &Spot| (0..2).all(|i| (least[i]..most[i]).contains(&at[i]));
+        square.iter().all(is_inside)
     };
-    let boxes = front
-        .marks
-        .iter()
-        .filter(|mark| mark.path.contains(&Segment::Close));
-    let filled = boxes
-        .flat_map(strokes)
-        .find(holds_square)
-        .expect("the square is in no box");
+    let is_box = |mark: &&Mark| mark.path.contains(&Segment::Close);
+    let mut boxes = front.marks.iter().filter(is_box).flat_map(strokes);
+    let filled = boxes.find(holds_square).expect("the square is in no box");
     let flip = nearest_words(front, spot(filled[2]), true).to_owned();
 
     let mut readings = BTreeMap::new();
-    for mark in front
-        .marks
-        .iter()
-        .filter(|mark| !mark.path.contains(&Segment::Close))
-    {
+    for mark in front.marks.iter().filter(|mark| !is_box(mark)) {
         let leaders = strokes(mark).into_iter().filter(|stroke| stroke.len() > 2);
         let numbered = |stroke: Vec<Point>| -> (Spot, f64) {
             let words = nearest_words(front, spot(*stroke.last().unwrap()), false);
             (spot(stroke[0]), words.parse().unwrap())
         };
         let ticks: Vec<(Spot, f64)> = leaders.map(numbered).collect();
-        for (pair, line) in ticks
-            .windows(2)
-            .flat_map(|pair| pointers.iter().map(move |l| (pair, l)))
-        {
+        let pairs = ticks.windows(2);
+        for (pair, line) in pairs.flat_map(|pair| pointers.iter().map(move |l| (pair, l))) {
             let Some(part) = crossing([pair[0].0, pair[1].0], [line[0], line[1]]) else {
                 continue;
             };
@@ -125,15 +107,10 @@ fn read([front, back]: &[Sheet; 2], printer: &Printer) -> (String, [f64; 3]) {
             readings.insert(nearest_words(front, ticks[ticks.len() / 2].0, true), value);
         }
     }
-    assert_eq!(
-        readings.keys().copied().collect::<String>(),
-        "ABXY",
-        "{printer:?}"
-    );
-    (
-        flip,
-        [readings["X"], readings["Y"], readings["A"] + readings["B"]],
-    )
+    let names: String = readings.keys().copied().collect();
+    assert_eq!(names, "ABXY", "{printer:?}");
+    let turn = readings["A"] + readings["B"];
+    (flip, [readings["X"], readings["Y"], turn])
 }
 
 /// How far along the first line the second crosses it, from 0 to 1.
@@ -154,10 +131,8 @@ fn worst_miss(printer: &Printer, options: &Options) -> f64 {
     let sheets = impose(&[card; 30], options).unwrap();
     let pairs = sheets[0].placements.iter().zip(&sheets[1].placements);
     let misses = pairs.map(|(front, back)| {
-        distance(
-            spot(front.trim.centre()),
-            printer.shows(&sheets[1], back.trim.centre()),
-        )
+        let landed = printer.shows(&sheets[1], back.trim.centre());
+        distance(spot(front.trim.centre()), landed)
     });
     misses.fold(0.0, f64::max)
 }
@@ -168,12 +143,9 @@ fn the_readings_mend_a_drifting_printer() {
     let mut worst_before: f64 = 0.0;
     for name in ["a5", "a4", "letter", "legal", "a3"].repeat(40) {
         let paper = presets::paper(name).unwrap();
+        let is_long = rng.random_bool(0.5);
         let printer = Printer {
-            flip: if rng.random_bool(0.5) {
-                Flip::Long
-            } else {
-                Flip::Short
-            },
+            flip: if is_long { Flip::Long } else { Flip::Short },
             shift: [rng.random_range(-2.2..2.2), rng.random_range(-4.0..4.0)],
             degrees: rng.random_range(-0.4..0.4),
         };
@@ -193,10 +165,8 @@ fn the_readings_mend_a_drifting_printer() {
 
         let (_, left_over) = read(&sheets(paper, offset).unwrap(), &printer);
         for (reading, most) in left_over.into_iter().zip([0.25, 0.25, 0.1]) {
-            assert!(
-                reading.abs() <= most + 1e-9,
-                "{name}: {left_over:?}, {printer:?}"
-            );
+            let is_mended = reading.abs() <= most + 1e-9;
+            assert!(is_mended, "{name}: {left_over:?}, {printer:?}");
         }
     }
     assert!(worst_before > 4.0);
@@ -212,24 +182,14 @@ fn the_rulers_are_true_on_any_paper_and_nothing_is_in_the_margin() {
             all.map(|caption| spot(caption.at)).collect()
         };
         let (zeros, ends) = (places("0"), places("100 mm"));
-        let is_true = |end: &&Spot| {
-            zeros
-                .iter()
-                .any(|zero| (distance(*zero, **end) - 100.0).abs() < 1e-6)
-        };
+        let is_100_mm = |from: Spot, to: Spot| (distance(from, to) - 100.0).abs() < 1e-6;
+        let is_true = |end: &&Spot| zeros.iter().any(|zero| is_100_mm(*zero, **end));
         assert_eq!(ends.iter().filter(is_true).count(), 2, "{name}");
 
         let printable = Rect::at_origin(paper).grown(Length::mm(-4.9));
-        for point in pages
-            .iter()
-            .flat_map(|page| page.marks.iter())
-            .flat_map(strokes)
-            .flatten()
-        {
-            assert!(
-                printable.contains(Rect::new(point, Size::default())),
-                "{name}"
-            );
+        let marks = pages.iter().flat_map(|page| page.marks.iter());
+        for point in marks.flat_map(strokes).flatten() {
+            assert!(printable.contains(Rect::dot(point)), "{name}");
         }
     }
     let error = sheets(Size::mm(100.0, 150.0), Offset::default()).unwrap_err();

@@ -2,19 +2,16 @@
 
 mod paper;
 
+use std::sync::Arc;
+
 use super::*;
 use crate::base::presets;
 use crate::options::{Asked, for_sheets};
 
 fn cards(count: usize, width: f64, height: f64) -> Vec<Item> {
     let size = Size::mm(width, height);
-    vec![
-        Item {
-            size,
-            has_back: true
-        };
-        count
-    ]
+    let has_back = true;
+    vec![Item { size, has_back }; count]
 }
 
 fn options(paper: &str, layout: Layout) -> Options {
@@ -23,6 +20,18 @@ fn options(paper: &str, layout: Layout) -> Options {
         layout,
         ..Options::default()
     }
+}
+
+/// The usual options, with one wish.
+fn usual_but(wish: impl FnOnce(&mut Options)) -> Options {
+    let mut options = Options::default();
+    wish(&mut options);
+    options
+}
+
+/// Why these cards cannot be laid out.
+fn refusal(items: &[Item], wish: impl FnOnce(&mut Options)) -> Diagnostic {
+    impose(items, &usual_but(wish)).unwrap_err()
 }
 
 fn mm(rect: Rect) -> [f64; 4] {
@@ -46,10 +55,7 @@ fn sheets_hold_the_documented_number_of_cards() {
     ] {
         for (paper, count) in papers.into_iter().zip(counts) {
             let sheets = impose(&cards(52, width, height), &options(paper, layout)).unwrap();
-            let fronts = sheets[0]
-                .placements
-                .iter()
-                .filter(|p| p.side == Side::Front);
+            let fronts = (sheets[0].placements.iter()).filter(|p| p.side == Side::Front);
             assert_eq!(fronts.count(), count, "{width} {layout:?} {paper}");
             assert!(advise(&cards(1, width, height), &options(paper, layout)).is_empty());
         }
@@ -66,11 +72,8 @@ fn the_lone_card_on_sheet_two_has_its_back_behind_it() {
     // Three cells of 58 × 81 mm each way leave 18 mm and 27 mm at the sides of an A4 page.
     assert_eq!((front.item, mm(front.trim)), (9, [21.0, 30.0, 73.0, 105.0]));
     assert_eq!((back.item, mm(back.trim)), (9, [137.0, 30.0, 189.0, 105.0]));
-    assert!(
-        sheets
-            .iter()
-            .all(|sheet| Arc::ptr_eq(&sheet.marks, &sheets[0].marks))
-    );
+    let shares_marks = |sheet: &Sheet| Arc::ptr_eq(&sheet.marks, &sheets[0].marks);
+    assert!(sheets.iter().all(shares_marks));
     assert!(sheets.iter().all(|sheet| sheet.label.is_some()));
 }
 
@@ -89,37 +92,22 @@ fn a_one_sided_card_leaves_a_blank_and_moves_no_other_back() {
 
 #[test]
 fn there_is_no_blank_page() {
+    let page_count = |items: &[Item]| impose(items, &Options::default()).unwrap().len();
     for (count, expected) in [(9, 2), (10, 4), (18, 4)] {
         let mut items = cards(count, 52.0, 75.0);
-        assert_eq!(impose(&items, &Options::default()).unwrap().len(), expected);
+        assert_eq!(page_count(&items), expected);
         items.iter_mut().for_each(|item| item.has_back = false);
-        assert_eq!(
-            impose(&items, &Options::default()).unwrap().len(),
-            expected / 2
-        );
+        assert_eq!(page_count(&items), expected / 2);
     }
 }
 
 #[test]
 fn nothing_to_print_is_an_error() {
-    assert_eq!(
-        impose(&[], &Options::default()).unwrap_err().code(),
-        "no-cards"
-    );
-    let one_sided = Item {
-        size: Size::mm(52.0, 75.0),
-        has_back: false,
-    };
-    let backs = Options {
-        sides: Sides::Back,
-        ..Options::default()
-    };
-    assert!(
-        impose(&[one_sided], &backs)
-            .unwrap_err()
-            .message()
-            .contains("has a back")
-    );
+    assert_eq!(refusal(&[], |_| ()).code(), "no-cards");
+    let mut one_sided = cards(1, 52.0, 75.0);
+    one_sided[0].has_back = false;
+    let error = refusal(&one_sided, |it| it.sides = Sides::Back);
+    assert!(error.message().contains("has a back"));
 }
 
 #[test]
@@ -139,55 +127,32 @@ fn an_exact_fit_is_a_fit() {
 
 #[test]
 fn a_card_larger_than_the_paper_gets_a_paper_that_would_do() {
-    let error = impose(&cards(1, 250.0, 400.0), &Options::default())
-        .unwrap_err()
-        .to_string();
+    let error = refusal(&cards(1, 250.0, 400.0), |_| ()).to_string();
     for words in ["250 × 400 mm", "210 × 297 mm", "--paper tabloid"] {
         assert!(error.contains(words), "{error}");
     }
-    let error = impose(&cards(1, 2000.0, 2000.0), &Options::default()).unwrap_err();
+    let error = refusal(&cards(1, 2000.0, 2000.0), |_| ());
     assert!(error.to_string().contains("--layout single"));
-    let no_room = Options {
-        margin: Length::mm(200.0),
-        ..Options::default()
-    };
-    assert_eq!(
-        impose(&cards(1, 52.0, 75.0), &no_room).unwrap_err().code(),
-        "card-too-large"
-    );
+    let error = refusal(&cards(1, 52.0, 75.0), |it| it.margin = Length::mm(200.0));
+    assert_eq!(error.code(), "card-too-large");
 }
 
 #[test]
 fn millions_of_cards_on_a_sheet_are_refused() {
     let huge = options("5000x5000mm", Layout::Tight);
-    assert_eq!(
-        impose(&cards(1, 1.0, 1.0), &huge).unwrap_err().code(),
-        "limit"
-    );
+    let error = impose(&cards(1, 1.0, 1.0), &huge).unwrap_err();
+    assert_eq!(error.code(), "limit");
 }
 
 #[test]
 fn an_offset_moves_only_the_backs_and_never_off_the_page() {
     let offset = "1.5mm,0,0.2".parse().unwrap();
-    let mended = Options {
-        offset,
-        ..Options::default()
-    };
-    let sheets = impose(&cards(1, 52.0, 75.0), &mended).unwrap();
-    assert_eq!(
-        [sheets[0].offset, sheets[1].offset],
-        [Offset::default(), offset]
-    );
-    let wild = Options {
-        offset: "-22mm,0".parse().unwrap(),
-        ..Options::default()
-    };
-    assert!(
-        impose(&cards(1, 52.0, 75.0), &wild)
-            .unwrap_err()
-            .message()
-            .contains("off the page")
-    );
+    let card = cards(1, 52.0, 75.0);
+    let sheets = impose(&card, &usual_but(|it| it.offset = offset)).unwrap();
+    assert_eq!(sheets[0].offset, Offset::default());
+    assert_eq!(sheets[1].offset, offset);
+    let error = refusal(&card, |it| it.offset = "-22mm,0".parse().unwrap());
+    assert!(error.message().contains("off the page"));
 }
 
 #[test]
@@ -200,15 +165,9 @@ fn pages_come_in_the_order_asked_for() {
         (Order::StackReversed, Sides::Back, "3b 2b 1b"),
         (Order::Duplex, Sides::Front, "1f 2f 3f"),
     ] {
-        let options = Options {
-            order,
-            sides,
-            ..Options::default()
-        };
-        assert_eq!(
-            pages(&impose(&cards(19, 52.0, 75.0), &options).unwrap()),
-            expected
-        );
+        let options = usual_but(|it| (it.order, it.sides) = (order, sides));
+        let sheets = impose(&cards(19, 52.0, 75.0), &options).unwrap();
+        assert_eq!(pages(&sheets), expected);
     }
 }
 
@@ -242,10 +201,8 @@ fn the_command_line_wins_over_the_deck_and_pages_are_portrait() {
     };
     let options = for_sheets(&fold, &defaults, Length::mm(2.0)).unwrap();
     assert_eq!(options.layout, Layout::Fold);
-    assert_eq!(
-        (options.paper, options.bleed),
-        (Size::mm(200.0, 300.0), Length::mm(2.0))
-    );
+    assert_eq!(options.paper, Size::mm(200.0, 300.0));
+    assert_eq!(options.bleed, Length::mm(2.0));
 }
 
 #[test]
@@ -254,6 +211,8 @@ fn options_that_cannot_go_together_say_why() {
     let gap: Wish = |c| c.gap = Some(Length::mm(1.0));
     let flip: Wish = |c| c.flip = Some(Flip::Short);
     let offset: Wish = |c| c.offset = "1mm,0".parse().ok();
+    let backs: Wish = |c| c.sides = Some(Sides::Back);
+    let stack: Wish = |c| c.order = Some(Order::Stack);
     let machine: Wish = |c| c.marks = Some(Marks::Registration);
     let wide_margin: Wish =
         |c| (c.margin, c.marks) = (Some(Length::mm(11.0)), Some(Marks::Registration));
@@ -261,18 +220,8 @@ fn options_that_cannot_go_together_say_why() {
         (Layout::Tight, gap, "--gap", "share their cuts"),
         (Layout::Fold, flip, "--flip", "same side"),
         (Layout::Fold, offset, "--offset", "same side"),
-        (
-            Layout::Fold,
-            |c| c.sides = Some(Sides::Back),
-            "--sides",
-            "same side",
-        ),
-        (
-            Layout::Fold,
-            |c| c.order = Some(Order::Stack),
-            "--order",
-            "same side",
-        ),
+        (Layout::Fold, backs, "--sides", "same side"),
+        (Layout::Fold, stack, "--order", "same side"),
         (Layout::Fold, machine, "--marks", "in the fold"),
         (Layout::Single, gap, "--gap", "one card"),
         (Layout::Single, flip, "--flip", "size of its card"),
@@ -287,19 +236,10 @@ fn options_that_cannot_go_together_say_why() {
         wish(&mut choices);
         let error = for_sheets(&choices, &Asked::default(), Length::ZERO).unwrap_err();
         let words = error.to_string();
-        assert!(
-            error.code() == "usage" && words.contains(flag) && words.contains(why),
-            "{words}"
-        );
+        assert_eq!(error.code(), "usage", "{words}");
+        assert!(words.contains(flag) && words.contains(why), "{words}");
     }
-    let round = Options {
-        corner_radius: Length::mm(27.0),
-        ..Options::default()
-    };
-    assert!(
-        impose(&cards(1, 52.0, 75.0), &round)
-            .unwrap_err()
-            .to_string()
-            .contains("26 mm or less")
-    );
+    let radius = Length::mm(27.0);
+    let error = refusal(&cards(1, 52.0, 75.0), |it| it.corner_radius = radius);
+    assert!(error.to_string().contains("26 mm or less"));
 }

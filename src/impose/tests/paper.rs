@@ -6,7 +6,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::super::*;
-use crate::scene::{Pen, Segment, Shade, Stroke};
+use crate::scene::{Mark, Pen, Segment, Shade, Stroke};
 
 /// In millimetres: the tolerance of a cut, and half the width of a line on it.
 const CLOSE: f64 = 0.05;
@@ -26,11 +26,8 @@ fn corners(placement: &Placement, card: Size) -> [Vector; 4] {
     let centre = placement.trim.centre();
     let (w, h) = (card.width.to_mm() / 2.0, card.height.to_mm() / 2.0);
     [[-w, -h, 0.0], [w, -h, 0.0], [-w, h, 0.0], [0.0, 0.0, 1.0]].map(|[x, y, z]| {
-        [
-            centre.x.to_mm() + x * cos - y * sin,
-            centre.y.to_mm() + x * sin + y * cos,
-            z,
-        ]
+        let (left, top) = (centre.x.to_mm(), centre.y.to_mm());
+        [left + x * cos - y * sin, top + x * sin + y * cos, z]
     })
 }
 
@@ -55,54 +52,30 @@ fn random_job(rng: &mut ChaCha8Rng) -> (Vec<Item>, Options) {
         let mm = rng.random_range(least..most);
         Length::mm(if rng.random_bool(0.6) { mm.round() } else { mm })
     }
-    fn maybe(rng: &mut ChaCha8Rng, most: f64) -> Length {
-        if rng.random_bool(0.6) {
-            length(rng, 0.5, most)
-        } else {
-            Length::ZERO
-        }
+    fn maybe(rng: &mut ChaCha8Rng, chance: f64, least: f64, most: f64) -> Length {
+        let length = rng.random_bool(chance).then(|| length(rng, least, most));
+        length.unwrap_or_default()
     }
-    let layout = pick(
-        rng,
-        &[Layout::Grid, Layout::Tight, Layout::Fold, Layout::Single],
-    );
+    use Layout::{Fold, Grid, Single, Tight};
+    use Marks::{Crop, Crosses, Lines, Registration};
+    use Order::{BackFirst, Duplex, Stack, StackReversed};
+    let layout = pick(rng, &[Grid, Tight, Fold, Single]);
+    let marks = [Crop, Crop, Crosses, Lines, Marks::None, Registration];
     let width = length(rng, 190.0, 330.0);
     let mut options = Options {
         paper: Size::new(width, width + length(rng, 60.0, 140.0)),
-        margin: maybe(rng, 10.0),
-        bleed: maybe(rng, 5.0),
+        margin: maybe(rng, 0.6, 0.5, 10.0),
+        bleed: maybe(rng, 0.6, 0.5, 5.0),
         layout,
         single_on_paper: rng.random_bool(0.5),
         flip: pick(rng, &[Flip::Long, Flip::Short]),
-        marks: pick(
-            rng,
-            &[
-                Marks::Crop,
-                Marks::Crop,
-                Marks::Crosses,
-                Marks::Lines,
-                Marks::None,
-                Marks::Registration,
-            ],
-        ),
-        corner_radius: if rng.random_bool(0.3) {
-            length(rng, 1.0, 6.0)
-        } else {
-            Length::ZERO
-        },
-        order: pick(
-            rng,
-            &[
-                Order::Duplex,
-                Order::Stack,
-                Order::StackReversed,
-                Order::BackFirst,
-            ],
-        ),
+        marks: pick(rng, &marks),
+        corner_radius: maybe(rng, 0.3, 1.0, 6.0),
+        order: pick(rng, &[Duplex, Stack, StackReversed, BackFirst]),
         ..Options::default()
     };
     if matches!(layout, Layout::Grid | Layout::Fold) {
-        options.gap = maybe(rng, 6.0);
+        options.gap = maybe(rng, 0.6, 0.5, 6.0);
     }
     if options.marks == Marks::Registration && (layout == Layout::Fold || options.is_card_sized()) {
         options.marks = Marks::Crop;
@@ -130,22 +103,16 @@ fn every_card_comes_out_whole_with_its_own_back_upright() {
         let (items, options) = random_job(&mut rng);
         let sheets = impose(&items, &options).unwrap();
         let faces = |item: usize, side: Side| -> Vec<(&Sheet, &Placement)> {
-            let all = sheets
-                .iter()
-                .flat_map(|s| s.placements.iter().map(move |p| (s, p)));
-            all.filter(|(_, p)| p.item == item && p.side == side)
-                .collect()
+            let all = (sheets.iter()).flat_map(|s| s.placements.iter().map(move |p| (s, p)));
+            Vec::from_iter(all.filter(|(_, p)| p.item == item && p.side == side))
         };
         for (index, item) in items.iter().enumerate() {
             let [(sheet, front)] = faces(index, Side::Front)[..] else {
                 panic!("not one front: {options:?}");
             };
             let is_turned = front.turn.degrees() % 180.0 != 0.0;
-            let lying = if is_turned {
-                item.size.turned()
-            } else {
-                item.size
-            };
+            let size = item.size;
+            let lying = if is_turned { size.turned() } else { size };
             assert!(front.trim.size().is_close(lying), "{options:?}");
             assert_eq!(sheet.side, Side::Front);
 
@@ -156,9 +123,8 @@ fn every_card_comes_out_whole_with_its_own_back_upright() {
             };
             assert_eq!(reverse.number, sheet.number);
             assert_eq!(reverse.side == Side::Front, options.layout == Layout::Fold);
-            assert!(
-                back.trim.size().is_close(lying) && back.clip.size().is_close(front.clip.size())
-            );
+            assert!(back.trim.size().is_close(lying));
+            assert!(back.clip.size().is_close(front.clip.size()));
             let (down, across) = ([0.0, 1.0, 0.0], [1.0, 0.0, 0.0]);
             let axis = match (options.layout, options.flip) {
                 (Layout::Fold, _) if back.trim.top.is_close(front.trim.top) => down,
@@ -166,21 +132,16 @@ fn every_card_comes_out_whole_with_its_own_back_upright() {
                 (_, Flip::Short) if !options.is_card_sized() => across,
                 _ => down,
             };
-            assert!(
-                is_behind(front, back, item.size, sheet.size, axis),
-                "{options:?}"
-            );
+            let is_right = is_behind(front, back, size, sheet.size, axis);
+            assert!(is_right, "{options:?}");
             if options.layout == Layout::Fold {
                 check_fold(sheet, axis == down);
             }
             seen.insert((options.layout as u8, axis == down, is_turned));
         }
     }
-    assert_eq!(
-        seen.len(),
-        4 * 2 * 2,
-        "some layout, edge or turn was not tried"
-    );
+    let all = 4 * 2 * 2;
+    assert_eq!(seen.len(), all, "some layout, edge or turn was not tried");
 }
 
 /// One fold serves the whole sheet, and its dashed line lies on it.
@@ -201,7 +162,7 @@ fn check_fold(sheet: &Sheet, is_down_the_page: bool) {
 
 /// The area that each straight line or filled shape of a mark covers.
 fn ink(mark: &Mark) -> Vec<Rect> {
-    let dot = |point| Rect::new(point, Size::default());
+    let dot = Rect::dot;
     let mut areas: Vec<Rect> = Vec::new();
     let mut from = Point::default();
     for segment in &mark.path {
@@ -229,15 +190,10 @@ fn ink(mark: &Mark) -> Vec<Rect> {
 
 /// The area of a line of text: three quarters of the font size above the baseline, one below.
 fn text_area(start: Point, width: Length, size: Length, turn: Turn) -> Rect {
+    let (Point { x, y }, line) = (start, Size::new(width, size));
     match turn {
-        Turn::Upright => Rect::new(
-            Point::new(start.x, start.y - size * 0.75),
-            Size::new(width, size),
-        ),
-        Turn::Left => Rect::new(
-            Point::new(start.x - size * 0.75, start.y - width),
-            Size::new(size, width),
-        ),
+        Turn::Upright => Rect::new(Point::new(x, y - size * 0.75), line),
+        Turn::Left => Rect::new(Point::new(x - size * 0.75, y - width), line.turned()),
         _ => panic!("text that is hard to read"),
     }
 }
@@ -263,29 +219,23 @@ fn marks_are_on_the_cuts_and_clear_of_cards_words_and_margins() {
 }
 
 fn printable(sheet: &Sheet, options: &Options) -> Rect {
-    let margin = if options.is_card_sized() {
-        Length::ZERO
-    } else {
-        options.margin
-    };
-    Rect::at_origin(sheet.size).grown(-margin)
+    match options.is_card_sized() {
+        true => Rect::at_origin(sheet.size),
+        false => Rect::at_origin(sheet.size).grown(-options.margin),
+    }
 }
 
 fn check_cards(sheet: &Sheet, options: &Options) {
+    let printable = printable(sheet, options);
     for (index, card) in sheet.placements.iter().enumerate() {
         let with_bleed = card.trim.grown(options.bleed);
-        assert!(
-            printable(sheet, options).contains(with_bleed),
-            "{options:?}"
-        );
+        assert!(printable.contains(with_bleed), "{options:?}");
         assert!(with_bleed.contains(card.clip) && card.clip.contains(card.trim));
         for other in sheet.placements.iter().take(index) {
             assert!(!card.clip.overlaps(other.trim) && !other.clip.overlaps(card.trim));
             if options.layout != Layout::Tight {
-                assert!(
-                    !card.clip.grown(options.gap).overlaps(other.clip),
-                    "{options:?}"
-                );
+                let with_gap = card.clip.grown(options.gap);
+                assert!(!with_gap.overlaps(other.clip), "{options:?}");
             }
         }
         if options.layout != Layout::Tight {
@@ -293,18 +243,10 @@ fn check_cards(sheet: &Sheet, options: &Options) {
         } else if sheet.side == Side::Front {
             // A cut that wanders into the bleed meets ink, of this card or of its neighbour.
             let Point { x, y } = card.trim.centre();
-            let Rect {
-                left,
-                top,
-                right,
-                bottom,
-            } = with_bleed;
+            let [[left, right], [top, bottom]] = Axis::BOTH.map(|axis| axis.span(with_bleed));
             for (x, y) in [(left, y), (right, y), (x, top), (x, bottom)] {
-                let spot = Rect::new(Point::new(x, y), Size::default());
-                assert!(
-                    sheet.placements.iter().any(|p| p.clip.contains(spot)),
-                    "{options:?}"
-                );
+                let is_inked = |p: &Placement| p.clip.contains(Rect::dot(Point::new(x, y)));
+                assert!(sheet.placements.iter().any(is_inked), "{options:?}");
             }
         }
     }
@@ -312,48 +254,30 @@ fn check_cards(sheet: &Sheet, options: &Options) {
 
 fn check_clearance(sheet: &Sheet, options: &Options) {
     let printable = printable(sheet, options);
-    let label = sheet
-        .label
-        .map(|l| text_area(l.start, l.width, l.size, l.turn));
-    let captions = sheet
-        .captions
-        .iter()
-        .map(|c| text_area(c.at, c.size * 3.0, c.size, c.turn));
+    let label = (sheet.label).map(|l| text_area(l.start, l.width, l.size, l.turn));
+    let captions = (sheet.captions.iter()).map(|c| text_area(c.at, c.size * 3.0, c.size, c.turn));
     let words: Vec<Rect> = captions.chain(label).collect();
     for &area in &words {
         assert!(printable.contains(area), "{options:?}");
-        assert!(
-            sheet
-                .placements
-                .iter()
-                .all(|card| !card.clip.overlaps(area))
-        );
+        assert!(sheet.placements.iter().all(|it| !it.clip.overlaps(area)));
     }
+    let is_registration = |mark: &Mark| matches!(mark.pen, Pen::Fill(_));
     for mark in sheet.marks.iter() {
         // Where cards meet, or meet the margin, a line can only lie on the cut itself.
         let is_on_a_cut = mark.pen.shade() == Shade::Grey(0.55) && options.marks != Marks::Crop;
         let allowed = Length::mm(if is_on_a_cut { 0.09 } else { 0.0 });
-        let is_registration = matches!(mark.pen, Pen::Fill(_));
         for area in ink(mark) {
             assert!(printable.contains(area), "{options:?}");
-            assert!(
-                words.iter().all(|words| !words.overlaps(area)),
-                "{options:?}"
-            );
+            assert!(words.iter().all(|it| !it.overlaps(area)), "{options:?}");
             for card in &sheet.placements {
                 assert!(!card.trim.grown(-allowed).overlaps(area), "{options:?}");
-                assert!(!(is_registration && card.clip.grown(Length::mm(3.0)).overlaps(area)));
+                let clear = card.clip.grown(Length::mm(3.0));
+                assert!(!(is_registration(mark) && clear.overlaps(area)));
             }
         }
     }
-    let has_registration = sheet
-        .marks
-        .iter()
-        .any(|mark| matches!(mark.pen, Pen::Fill(_)));
-    assert_eq!(
-        has_registration,
-        options.marks == Marks::Registration && sheet.side == Side::Front
-    );
+    let needs_registration = options.marks == Marks::Registration && sheet.side == Side::Front;
+    assert_eq!(sheet.marks.iter().any(is_registration), needs_registration);
 }
 
 fn is_near(a: Length, b: Length) -> bool {
@@ -363,10 +287,8 @@ fn is_near(a: Length, b: Length) -> bool {
 /// Each edge of each card has a black line in line with it at both ends, and so has the bleed.
 fn check_crop_marks(sheet: &Sheet, options: &Options) {
     let lines = |grey: f32| -> Vec<Point> {
-        let marks = sheet
-            .marks
-            .iter()
-            .filter(|mark| mark.pen == Pen::solid(Length::pt(0.25), grey));
+        let pen = Pen::solid(Length::pt(0.25), grey);
+        let marks = sheet.marks.iter().filter(|mark| mark.pen == pen);
         marks.flat_map(ink).map(Rect::centre).collect()
     };
     let is_marked = |lines: &[Point], edges: Rect, trim: Rect| {
@@ -395,7 +317,7 @@ fn check_corners_are_marked(sheet: &Sheet, options: &Options) {
     for Placement { trim, .. } in &sheet.placements {
         for x in [trim.left, trim.right] {
             for y in [trim.top, trim.bottom] {
-                let corner = Rect::new(Point::new(x, y), Size::default());
+                let corner = Rect::dot(Point::new(x, y));
                 let mut through = lines.iter().filter(|line| line.contains(corner));
                 let is_across = |line: &Rect| line.width() > line.height();
                 let is_crossed = through.clone().any(is_across) && through.any(|l| !is_across(l));

@@ -43,12 +43,9 @@ pub(super) struct Glyphs {
 impl Glyphs {
     pub fn of(pdf: &Document) -> Self {
         let dictionaries = pdf.objects.values().filter_map(|it| it.as_dict().ok());
-        Self {
-            subsets: dictionaries
-                .filter_map(|font| Subset::of(font, pdf))
-                .collect(),
-            known: Arc::default(),
-        }
+        let subsets = dictionaries.filter_map(|it| Subset::of(it, pdf)).collect();
+        let known = Arc::default();
+        Self { subsets, known }
     }
 
     /// Whether these words, if they are in the PDF, can only have these glyphs there.
@@ -58,18 +55,13 @@ impl Glyphs {
             run.glyphs.iter().all(|glyph| {
                 let homes = known.entry((run.font.key, glyph.id));
                 let homes = homes.or_insert_with(|| self.homes(&run.font, glyph.id));
-                let onwards = layer
-                    .text
-                    .get(glyph.text.start as usize..)
-                    .unwrap_or_default();
+                let onwards = layer.text.get(glyph.text.start as usize..).unwrap_or("");
                 let could_be_joined = |letters: &String| {
                     letters.len() > glyph.text.len() && onwards.starts_with(letters)
                 };
                 let is_apart =
                     |home: &usize| !self.subsets[*home].ligatures.iter().any(could_be_joined);
-                homes
-                    .as_ref()
-                    .is_some_and(|homes| homes.iter().all(is_apart))
+                homes.as_ref().is_some_and(|it| it.iter().all(is_apart))
             })
         })
     }
@@ -93,17 +85,10 @@ impl Subset {
             unpacked(owner.get_deref(key, pdf).ok()?.as_stream().ok()?)
         };
         let letters = letters(&String::from_utf8_lossy(&stream(font, b"ToUnicode")?));
-        let inner = font
-            .get_deref(b"DescendantFonts", pdf)
-            .ok()?
-            .as_array()
-            .ok()?;
-        let inner = pdf.dereference(inner.first()?).ok()?.1.as_dict().ok()?;
-        let descriptor = inner
-            .get_deref(b"FontDescriptor", pdf)
-            .ok()?
-            .as_dict()
-            .ok()?;
+        let inner = font.get_deref(b"DescendantFonts", pdf).ok()?;
+        let inner = pdf.dereference(inner.as_array().ok()?.first()?).ok()?.1;
+        let inner = inner.as_dict().ok()?;
+        let descriptor = pdf.get_dict_in_dict(inner, b"FontDescriptor").ok()?;
         let file = stream(descriptor, b"FontFile2").or_else(|| stream(descriptor, b"FontFile3"))?;
         let shapes: Vec<Shape> = match ttf_parser::Face::parse(&file, 0) {
             Ok(face) => (0..face.number_of_glyphs())
@@ -135,20 +120,14 @@ impl Subset {
 /// Each glyph and what it stands for, from lines such as `<0001> <00660069>`.
 fn letters(map: &str) -> Vec<(usize, String)> {
     let entry = |line: &str| {
-        let (glyph, hex) = line
-            .strip_prefix('<')?
-            .strip_suffix('>')?
-            .split_once("> <")?;
+        let inside = line.strip_prefix('<')?.strip_suffix('>')?;
+        let (glyph, hex) = inside.split_once("> <")?;
         let unit = |at| u16::from_str_radix(hex.get(at..at + 4)?, 16).ok();
         let units: Option<Vec<u16>> = (0..hex.len()).step_by(4).map(unit).collect();
-        Some((
-            usize::from_str_radix(glyph, 16).ok()?,
-            String::from_utf16_lossy(&units?),
-        ))
+        let glyph = usize::from_str_radix(glyph, 16).ok()?;
+        Some((glyph, String::from_utf16_lossy(&units?)))
     };
-    let entries = map
-        .lines()
-        .skip_while(|line| !line.ends_with("beginbfchar"));
+    let entries = map.lines().skip_while(|it| !it.ends_with("beginbfchar"));
     entries.filter_map(entry).collect()
 }
 

@@ -95,11 +95,9 @@ impl Record {
     pub fn from_pdf(name: &str, pdf: &[u8]) -> Result<Self, Diagnostic> {
         let refuse = |why: &str| {
             let cause = format!("cannot tell which cards are in `{name}`: {why}");
-            Diagnostic::error(Code::Reprint, cause).hint(format!(
-                "give {} a PDF that deckpress built without {}",
-                option("changed-since"),
-                option("press")
-            ))
+            let (since, press) = (option("changed-since"), option("press"));
+            let hint = format!("give {since} a PDF that deckpress built without {press}");
+            Diagnostic::error(Code::Reprint, cause).hint(hint)
         };
         let pdf = lopdf::Document::load_mem(pdf).map_err(|error| refuse(&error.to_string()))?;
         let text = (pdf.objects.values())
@@ -119,11 +117,9 @@ impl Record {
         };
         let Stored { cards, version_1 } =
             stored.ok_or_else(|| refuse("its list of cards is damaged"))?;
+        let old_copies = version_1.as_ref().map(|list| list.copies.clone());
         let mut record = Self {
-            left_in_version_1: version_1
-                .iter()
-                .flat_map(|list| list.copies.clone())
-                .collect(),
+            left_in_version_1: old_copies.unwrap_or_default(),
             version_1: version_1.map(Arc::new),
             ..Self::default()
         };
@@ -224,15 +220,12 @@ impl Record {
     /// Why [`Self::take`] has passed over cards that may not have changed.
     pub fn doubts(&self) -> Vec<Diagnostic> {
         let for_now = "give the new PDF next time: its list is exact".to_owned();
+        let (back, front) = (option("sides back"), option("sides front"));
         let warning = |(doubt, ids): (&Doubt, &IndexSet<Arc<str>>)| {
             let (why, hint) = match doubt {
                 Doubt::OneSide => (
                     "the earlier PDF has only one of their sides",
-                    format!(
-                        "for the other side alone, add {} or {}",
-                        option("sides back"),
-                        option("sides front")
-                    ),
+                    format!("for the other side alone, add {back} or {front}"),
                 ),
                 Doubt::Sides => (
                     "an earlier release built that PDF, and nothing in it tells which sides it has",

@@ -85,11 +85,8 @@ fn fingerprint(face: &Face) -> Key {
                 key.numbers(&ink.fill.unwrap_or_default().map(f32::from));
                 if let Some(line) = ink.outline {
                     key.numbers(&line.colour.map(f32::from));
-                    key.numbers(&[
-                        line.width,
-                        f32::from(line.join as u8),
-                        line.is_behind.into(),
-                    ]);
+                    let join = f32::from(line.join as u8);
+                    key.numbers(&[line.width, join, line.is_behind.into()]);
                 }
             }
         }
@@ -105,19 +102,14 @@ fn sides(pdf: &Document, cards: u64) -> Option<Printed> {
         .and_then(|wishes| wishes.as_dict()?.get(b"Duplex"))
         .is_ok();
     let pages = pdf.get_pages();
-    let is_card = |page: &&_| {
-        pdf.get_dictionary(**page)
-            .is_ok_and(|page| page.has(b"TrimBox"))
-    };
+    let is_card = |id: &&_| pdf.get_dictionary(**id).is_ok_and(|it| it.has(b"TrimBox"));
     if is_duplex || pages.values().filter(is_card).count() as u64 == 2 * cards {
         return Some(Printed::Both);
     }
     let mut found = None;
     for numbers in Vec::from_iter(pages.into_keys()).chunks(PAGES_AT_A_TIME) {
         let texts = pdf.extract_text_chunks(numbers).into_iter().flatten();
-        let text: String = texts
-            .map(|text| text.replace(char::is_whitespace, ""))
-            .collect();
+        let text = String::from_iter(texts).replace(char::is_whitespace, "");
         for (label, side) in [
             ("·foldandglue·printat100%", Printed::Both),
             ("·front·printat100%", Printed::Front),

@@ -15,27 +15,13 @@ use crate::scene::{Face, Layer};
 use crate::template::{Drawn, Faces};
 use crate::typeset::Align;
 
-/// The left edge and the width of the room in a column, in points.
-#[derive(Clone, Copy)]
-pub(super) struct LineMeasure {
-    pub left: f32,
-    pub width: f32,
-}
-
-impl LineMeasure {
-    pub fn inset(self, left: f32, right: f32) -> Self {
-        Self {
-            left: self.left + left,
-            width: (self.width - left - right).max(1.0),
-        }
-    }
-}
-
-/// How some words are set.
+/// How some words are set, and where in their column.
 #[derive(Clone, Copy)]
 pub(super) struct Voice {
-    /// In points.
+    /// In points, as are `left` and `width`.
     pub size: f32,
+    pub left: f32,
+    pub width: f32,
     /// The height of a line, as a multiple of the size.
     pub leading: f32,
     pub colour: Rgb,
@@ -46,9 +32,11 @@ pub(super) struct Voice {
 }
 
 impl Voice {
-    pub fn body(size: f32) -> Self {
+    pub fn body(size: f32, width: f32) -> Self {
         Self {
             size,
+            left: 0.0,
+            width,
             leading: 1.32,
             colour: BLACK,
             align: Align::Start,
@@ -56,6 +44,15 @@ impl Voice {
             is_bold: false,
             is_italic: false,
         }
+    }
+
+    pub fn within(mut self, left: f32, width: f32) -> Self {
+        (self.left, self.width) = (left, width);
+        self
+    }
+
+    pub fn inset(self, left: f32, right: f32) -> Self {
+        self.within(self.left + left, (self.width - left - right).max(1.0))
     }
 }
 

@@ -144,11 +144,9 @@ impl MarkdownReader<'_> {
             let rest = self.source.text.get(end..row.end).unwrap_or_default();
             if rest.contains(|c: char| c != '|' && !c.is_whitespace()) {
                 let cause = "this row has more cells than the table has columns";
-                self.found.push(
-                    Diagnostic::error(Code::MarkdownTable, cause)
-                        .hint("add a column to the table's head, or write `\\|` for a bar")
-                        .at(self.source.at(end..row.end)),
-                );
+                let fault = Diagnostic::error(Code::MarkdownTable, cause)
+                    .hint("add a column to the table's head, or write `\\|` for a bar");
+                self.found.push(fault.at(self.source.at(end..row.end)));
             }
             rows.push(cells);
         }
@@ -225,10 +223,7 @@ impl MarkdownReader<'_> {
 
     /// Comments are left out and `<br>` ends a line. Any other HTML prints as it was typed.
     fn html(&mut self, mut html: &str, span: &Range<usize>, line: &mut OpenParagraph) {
-        while let Some((_, rest)) = html
-            .strip_prefix("<!--")
-            .and_then(|it| it.split_once("-->"))
-        {
+        while let Some((_, rest)) = html.strip_prefix("<!--").unwrap_or("").split_once("-->") {
             html = rest.trim_start();
         }
         match html.replace([' ', '/'], "").to_lowercase().as_str() {
@@ -236,11 +231,9 @@ impl MarkdownReader<'_> {
             "<br>" => line.push("\n", false),
             _ => {
                 line.push(html, false);
-                self.found.push(
-                    Diagnostic::warning(Code::MarkdownHtml, "HTML prints as it is typed")
-                        .hint("write this in Markdown, or put `\\` before a `<` that is meant")
-                        .at(self.source.at(span.clone())),
-                );
+                let advice = Diagnostic::warning(Code::MarkdownHtml, "HTML prints as it is typed")
+                    .hint("write this in Markdown, or put `\\` before a `<` that is meant");
+                self.found.push(advice.at(self.source.at(span.clone())));
             }
         }
     }

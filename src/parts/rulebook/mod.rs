@@ -16,7 +16,7 @@ mod text;
 
 use std::ops::Range;
 
-use super::{Made, body_family};
+use super::{Made, body_family, column};
 use crate::base::diagnostic::{Code, Diagnostic, Place, option};
 use crate::base::units::{Length, Rect, Size};
 use crate::deck::Rulebook;
@@ -25,7 +25,7 @@ use crate::scene::{Ink, Layer, Mark, Page, Pen};
 use crate::template::{Faces, font_remarks};
 use crate::typeset::{Align, Frame, Lettering};
 use document::Passage;
-use galley::{Galley, LineMeasure, Voice};
+use galley::{Galley, Voice};
 use strip::{Strip, shifted};
 
 const CARD_EDGE: Pen = Pen::solid(Length::pt(0.35), 0.45);
@@ -92,34 +92,28 @@ fn make(faces: &Faces, book: &Rulebook, options: &Options) -> Result<Made, Diagn
     let file = Place::file(faces.deck.files.name(&book.text));
     let (passages, mut diagnostics) = markdown::read(&faces.deck.files.source(&book.text)?)?;
     if passages.is_empty() {
-        return Err(
-            Diagnostic::error(Code::RulebookEmpty, "the rulebook has no text")
-                .hint("write the rules here, or take [rulebook] out of the deck file")
-                .at(file),
-        );
+        let fault = Diagnostic::error(Code::RulebookEmpty, "the rulebook has no text");
+        let hint = "write the rules here, or take [rulebook] out of the deck file";
+        return Err(fault.hint(hint).at(file));
     }
     let too_small = |what: &str| {
         let (paper, margin) = (options.paper, options.margin);
         let cause = format!("paper of {paper} with a margin of {margin} is too small for {what}");
         Diagnostic::error(Code::RulebookNoRoom, cause).at(file.clone())
     };
+    let (paper, margin) = (option("paper"), option("margin"));
     let grid = PageGrid::new(options).ok_or_else(|| {
-        too_small("a rulebook").hint(format!(
-            "give a larger {} or a smaller {}",
-            option("paper"),
-            option("margin")
-        ))
+        too_small("a rulebook").hint(format!("give a larger {paper} or a smaller {margin}"))
     })?;
-    let mut best =
-        BookSetting::new(faces, book, &passages, &grid, grid.text_size).ok_or_else(|| {
-            too_small("a caption or a table's head in this rulebook")
-                .hint(format!("shorten it, or give a larger {}", option("paper")))
-        })?;
+    let set = |size| BookSetting::new(faces, book, &passages, &grid, size);
+    let mut best = set(grid.text_size).ok_or_else(|| {
+        too_small("a caption or a table's head in this rulebook")
+            .hint(format!("shorten it, or give a larger {paper}"))
+    })?;
     // In a long book, a page saved is not worth smaller type.
     for reduction in REDUCTIONS {
         if (2..=5).contains(&best.pages.len()) && grid.text_size - reduction >= 9.0 {
-            let smaller =
-                BookSetting::new(faces, book, &passages, &grid, grid.text_size - reduction);
+            let smaller = set(grid.text_size - reduction);
             best = (smaller.filter(|it| it.pages.len() < best.pages.len())).unwrap_or(best);
         }
     }
@@ -154,11 +148,7 @@ impl<'a> BookSetting<'a> {
                 }
             }
         }
-        let measure = LineMeasure {
-            left: 0.0,
-            width: grid.column,
-        };
-        let strips = galley.passages(body, Voice::body(size), measure);
+        let strips = galley.passages(body, Voice::body(size, grid.column));
         let first_room = grid.height - opening.height;
         Some(Self {
             pages: columns::pages(&strips, grid.columns, first_room, grid.height)?,
@@ -173,19 +163,17 @@ impl<'a> BookSetting<'a> {
         if index == 0 {
             (layers, top) = (self.opening.layers.clone(), self.opening.height);
         }
-        let columns = &self.pages[index];
-        let heights = columns
-            .iter()
-            .map(|it| strip::height(&self.strips[it.clone()]));
+        let columns = self.pages[index].iter().map(|it| &self.strips[it.clone()]);
+        let heights = columns.clone().map(strip::height);
         let foot = if index + 1 < self.pages.len() {
             grid.height - top
         } else {
             heights.fold(0.0, f32::max)
         };
-        for (number, range) in columns.iter().enumerate() {
+        for (number, strips) in columns.enumerate() {
             let left = number as f32 * (grid.column + GUTTER);
-            let column = paint::column(&self.galley, &self.strips[range.clone()], foot);
-            layers.extend(shifted(column, left, top));
+            let painted = paint::column(&self.galley, strips, foot);
+            layers.extend(shifted(painted, left, top));
         }
         layers.extend(self.footer(index, grid));
         // Rules and tints go under everything else.
@@ -213,19 +201,15 @@ impl<'a> BookSetting<'a> {
             ink: Ink::solid(self.galley.accent),
         };
         let frame = |width: f32, align: Align| Frame {
-            width: Some(width),
             most_lines: Some(1),
-            align,
-            ..Frame::default()
+            ..column(width, align)
         };
         let number = format!("{} / {}", index + 1, self.pages.len());
         let number = lettering.fit(&number, &frame(grid.width, Align::Right));
         let room = grid.width - number.block.width - GUTTER;
         let name = lettering.fit(&faces.deck.name, &frame(room, Align::Left));
         // A name that needs a font which the rules do not use is left off.
-        let name = font_remarks(&name.story, &name.block)
-            .is_empty()
-            .then_some(name);
+        let name = Some(name).filter(|it| font_remarks(&it.story, &it.block).is_empty());
         let top = grid.height + 1.2 * grid.text_size;
         let words = name.into_iter().chain([number]);
         words.map(|it| it.at(0.0, top)).collect()

@@ -1,7 +1,7 @@
 //! Sets passages one under another, as strips that are not yet parted into columns.
 
 use super::document::{Passage, Words};
-use super::galley::{Galley, LineMeasure, Voice};
+use super::galley::{Galley, Voice};
 use super::strip::{Break, CallOut, Strip, area, bind, fill};
 use crate::typeset::Align;
 
@@ -10,12 +10,7 @@ const HEADINGS: [f32; 4] = [1.9, 1.45, 1.12, 1.0];
 const BULLETS: [&str; 2] = ["•", "–"];
 
 impl Galley<'_> {
-    pub fn passages(
-        &mut self,
-        passages: &[Passage],
-        voice: Voice,
-        measure: LineMeasure,
-    ) -> Vec<Strip> {
+    pub fn passages(&mut self, passages: &[Passage], voice: Voice) -> Vec<Strip> {
         let mut all: Vec<Strip> = Vec::new();
         let starts_section =
             |_: &Passage, next: &Passage| !matches!(next, Passage::Heading(..) | Passage::Rule);
@@ -24,7 +19,7 @@ impl Galley<'_> {
             // A section that ends in a picture explains first and shows after.
             let shows_after = matches!(section.last(), Some(Passage::Pictures(_)));
             for passage in section {
-                let mut strips = self.passage(passage, voice, measure);
+                let mut strips = self.passage(passage, voice);
                 let Some(first) = strips.first_mut() else {
                     continue;
                 };
@@ -40,20 +35,20 @@ impl Galley<'_> {
         all
     }
 
-    fn passage(&mut self, passage: &Passage, voice: Voice, measure: LineMeasure) -> Vec<Strip> {
+    fn passage(&mut self, passage: &Passage, voice: Voice) -> Vec<Strip> {
         match passage {
-            Passage::Paragraph(words) => self.lines(words, voice, measure),
-            Passage::Heading(level, words) => self.heading(*level, words, voice, measure),
-            Passage::Pictures(row) => self.pictures(row, voice, measure),
-            Passage::List(first, items) => self.list(*first, items, voice, measure),
-            Passage::CallOut(passages) => self.call_out(passages, voice, measure),
-            Passage::Table(table) => self.table(table, voice, measure, Self::passages),
-            Passage::Rule => vec![self.rule(measure, 0.5, 0.0)],
+            Passage::Paragraph(words) => self.lines(words, voice),
+            Passage::Heading(level, words) => self.heading(*level, words, voice),
+            Passage::Pictures(row) => self.pictures(row, voice),
+            Passage::List(first, items) => self.list(*first, items, voice),
+            Passage::CallOut(passages) => self.call_out(passages, voice),
+            Passage::Table(table) => self.table(table, voice, Self::passages),
+            Passage::Rule => vec![self.rule(voice, 0.5, 0.0)],
         }
     }
 
-    fn rule(&self, measure: LineMeasure, weight: f32, above: f32) -> Strip {
-        let line = area(measure.left, above, measure.width, weight);
+    fn rule(&self, voice: Voice, weight: f32, above: f32) -> Strip {
+        let line = area(voice.left, above, voice.width, weight);
         Strip {
             layers: vec![fill(line, self.tint(0.55))],
             ..Strip::blank(above + weight, Break::Never)
@@ -71,22 +66,16 @@ impl Galley<'_> {
         }
     }
 
-    fn heading(
-        &mut self,
-        level: usize,
-        words: &Words,
-        voice: Voice,
-        at: LineMeasure,
-    ) -> Vec<Strip> {
+    fn heading(&mut self, level: usize, words: &Words, voice: Voice) -> Vec<Strip> {
         let size = voice.size * HEADINGS[level.min(HEADINGS.len()) - 1];
         let heading = Voice {
             is_heading: level < HEADINGS.len(),
             is_italic: level > HEADINGS.len(),
             ..self.heading_voice(size, voice)
         };
-        let mut strips = self.lines(words, heading, at);
+        let mut strips = self.lines(words, heading);
         if level <= 2 {
-            strips.push(self.rule(at, 0.7, voice.size * 0.2));
+            strips.push(self.rule(voice, 0.7, voice.size * 0.2));
         }
         bind(&mut strips, Break::Never);
         strips
@@ -94,10 +83,9 @@ impl Galley<'_> {
 
     /// The title and what comes straight after it, centred across the page.
     pub fn opening(&mut self, title: &Words, rest: &[Passage], size: f32, width: f32) -> Strip {
-        let measure = LineMeasure { left: 0.0, width };
         let centred = Voice {
             align: Align::Centre,
-            ..Voice::body(size * 1.12)
+            ..Voice::body(size * 1.12, width)
         };
         let mut large = self.heading_voice((width / 14.0).clamp(size * 1.6, size * 3.6), centred);
         // A title that nearly fits on one line is made to.
@@ -108,12 +96,12 @@ impl Galley<'_> {
             longest_word
         };
         large.size *= (0.99 * width / widest).clamp(0.5, 1.0);
-        let mut strips = self.lines(title, large, measure);
+        let mut strips = self.lines(title, large);
         let spare = (width - size * 42.0).max(0.0) / 2.0;
         for passage in rest {
             let is_row = matches!(passage, Passage::Pictures(_));
             let inset = if is_row { 0.0 } else { spare };
-            let mut more = self.passage(passage, centred, measure.inset(inset, inset));
+            let mut more = self.passage(passage, centred.inset(inset, inset));
             let gap = size * if is_row { 1.1 } else { 0.7 };
             more.iter_mut().take(1).for_each(|first| first.gap = gap);
             strips.append(&mut more);
@@ -124,13 +112,7 @@ impl Galley<'_> {
         Strip::joined(strips)
     }
 
-    fn list(
-        &mut self,
-        first: Option<u64>,
-        items: &[Vec<Passage>],
-        voice: Voice,
-        measure: LineMeasure,
-    ) -> Vec<Strip> {
+    fn list(&mut self, first: Option<u64>, items: &[Vec<Passage>], voice: Voice) -> Vec<Strip> {
         let (bullet, place) = (BULLETS[self.list_depth % 2], self.file());
         let label = |index: usize| {
             let number = first.map(|first| format!("{}.", first + index as u64));
@@ -143,19 +125,16 @@ impl Galley<'_> {
             ..voice
         };
         let widest = self.widths(&label(items.len().saturating_sub(1)), marker)[1];
-        let hang = LineMeasure {
-            width: widest + voice.size * 0.15,
-            ..measure
-        };
-        let inner = measure.inset(hang.width + voice.size * 0.5, 0.0);
+        let hang = marker.within(voice.left, widest + voice.size * 0.15);
+        let inner = voice.inset(hang.width + voice.size * 0.5, 0.0);
         self.list_depth += 1;
         let mut all = Vec::new();
         for (index, item) in items.iter().enumerate() {
-            let mut strips = self.passages(item, voice, inner);
+            let mut strips = self.passages(item, inner);
             if strips.is_empty() {
                 strips.push(Strip::default());
             }
-            let label = Strip::joined(self.lines(&label(index), marker, hang));
+            let label = Strip::joined(self.lines(&label(index), hang));
             strips[0].lay(0.0, label);
             strips[0].gap = voice.size * 0.28;
             let is_lone_line = strips.len() == 1 && index + 1 == items.len();
@@ -168,19 +147,19 @@ impl Galley<'_> {
         all
     }
 
-    fn call_out(&mut self, passages: &[Passage], voice: Voice, measure: LineMeasure) -> Vec<Strip> {
+    fn call_out(&mut self, passages: &[Passage], voice: Voice) -> Vec<Strip> {
         let padding = Strip::blank(voice.size * 0.55, Break::Never);
-        let inner = measure.inset(voice.size * 1.05, voice.size * 0.7);
+        let inner = voice.inset(voice.size * 1.05, voice.size * 0.7);
         let mut strips = vec![padding.clone()];
-        strips.extend(self.passages(passages, voice, inner));
+        strips.extend(self.passages(passages, inner));
         strips.push(padding);
         (strips[1].gap, strips[1].start) = (0.0, Break::Never);
         bind(&mut strips, Break::Poor);
         self.call_outs += 1;
         let call_out = CallOut {
             id: self.call_outs,
-            left: measure.left,
-            width: measure.width,
+            left: voice.left,
+            width: voice.width,
         };
         strips[0].start = Break::Good;
         for strip in &mut strips {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::document::Illustration;
-use super::galley::{Galley, LineMeasure, Voice};
-use super::strip::{self, Strip, area};
+use super::galley::{Galley, Voice};
+use super::strip::{self, Break, Strip, area};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::units::Length;
 use crate::scene::Face;
@@ -66,19 +66,14 @@ impl Galley<'_> {
         [widest, (total - voice.size * GAP).max(widest)]
     }
 
-    pub fn pictures(
-        &mut self,
-        row: &[Illustration],
-        voice: Voice,
-        measure: LineMeasure,
-    ) -> Vec<Strip> {
+    pub fn pictures(&mut self, row: &[Illustration], voice: Voice) -> Vec<Strip> {
         let mut figures: Vec<SizedPicture> = row.iter().filter_map(|it| self.figure(it)).collect();
         for figure in &mut figures {
-            figure.width = figure.width.min(measure.width);
+            figure.width = figure.width.min(voice.width);
         }
         let gap = voice.size * GAP;
         let scale_of = |line: &[SizedPicture]| {
-            let room = measure.width - gap * (line.len() - 1) as f32;
+            let room = voice.width - gap * (line.len() - 1) as f32;
             (room / line.iter().map(|figure| figure.width).sum::<f32>()).min(1.0)
         };
         // The fewest lines that will do, filled evenly and all at one scale.
@@ -95,11 +90,11 @@ impl Galley<'_> {
         };
         figures.iter_mut().for_each(|figure| figure.width *= scale);
         let lines = figures.chunks(length);
-        lines.map(|line| self.row(line, voice, measure)).collect()
+        lines.map(|line| self.row(line, voice)).collect()
     }
 
-    /// Pictures stand on one line, centred in the measure.
-    fn row(&mut self, figures: &[SizedPicture], voice: Voice, measure: LineMeasure) -> Strip {
+    /// Pictures stand on one line, centred in their room.
+    fn row(&mut self, figures: &[SizedPicture], voice: Voice) -> Strip {
         let gap = voice.size * GAP;
         let total = figures.iter().map(|it| it.width + gap).sum::<f32>() - gap;
         let foot = figures.iter().map(SizedPicture::height).fold(0.0, f32::max);
@@ -112,10 +107,9 @@ impl Galley<'_> {
         };
         let mut strip = Strip {
             gap,
-            height: foot,
-            ..Strip::default()
+            ..Strip::blank(foot, Break::Good)
         };
-        let mut left = measure.left + (measure.width - total) / 2.0;
+        let mut left = voice.left + (voice.width - total) / 2.0;
         for figure in figures {
             let (width, height) = (figure.width, figure.height());
             let rect = area(left, foot - height, width, height);
@@ -132,10 +126,10 @@ impl Galley<'_> {
             }
             if !picture.caption.is_blank() {
                 let room = match figures {
-                    [_] => measure,
-                    _ => LineMeasure { left, width },
+                    [_] => caption,
+                    _ => caption.within(left, width),
                 };
-                let lines = self.lines(&picture.caption, caption, room);
+                let lines = self.lines(&picture.caption, room);
                 strip.lay(foot + voice.size * 0.3, Strip::joined(lines));
             }
             left += width + gap;

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::document::{BookTable, Passage};
-use super::galley::{Galley, LineMeasure, Voice};
+use super::galley::{Galley, Voice};
 use super::strip::{Break, Strip, area, fill};
 use crate::parts::colour::WHITE;
 
@@ -20,29 +20,28 @@ impl Galley<'_> {
         &mut self,
         table: &BookTable,
         body: Voice,
-        measure: LineMeasure,
-        set_cell: impl Fn(&mut Self, &[Passage], Voice, LineMeasure) -> Vec<Strip>,
+        set_cell: impl Fn(&mut Self, &[Passage], Voice) -> Vec<Strip>,
     ) -> Vec<Strip> {
         let (mut voice, mut needs) = (body, Vec::new());
         for scale in SCALES {
             (voice.size, voice.leading) = ((body.size * scale).max(LEAST_SIZE), 1.22);
             needs = self.needs(table, voice);
-            if needs.iter().map(|[least, _]| least).sum::<f32>() <= measure.width {
+            if needs.iter().map(|[least, _]| least).sum::<f32>() <= body.width {
                 break;
             }
         }
-        let widths = share_out(&needs, measure.width);
+        let widths = share_out(&needs, body.width);
         let Some((head, rows)) = table.rows.split_first() else {
             return Vec::new();
         };
-        let across = |top: f32, height: f32| area(measure.left, top, measure.width, height);
+        let across = |top: f32, height: f32| area(body.left, top, body.width, height);
         let cells = |galley: &mut Self, row: &[Vec<Passage>], voice: Voice| {
-            let (mut left, padding) = (measure.left, voice.size * PADDING[0]);
+            let (mut left, padding) = (body.left, voice.size * PADDING[0]);
             let cells = row.iter().zip(&widths).zip(&table.aligns);
             let cells = cells.map(|((cell, &width), &align)| {
-                let room = LineMeasure { left, width }.inset(padding, padding);
+                let room = voice.within(left, width).inset(padding, padding);
                 left += width;
-                set_cell(galley, cell, Voice { align, ..voice }, room)
+                set_cell(galley, cell, Voice { align, ..room })
             });
             abreast(cells.collect(), voice.size * PADDING[1])
         };
@@ -148,10 +147,8 @@ fn abreast(cells: Vec<Vec<Strip>>, padding: f32) -> Vec<Strip> {
         // Lines of mixed fonts differ a little in height.
         if top > padding && top > start + open.height - 1.0 {
             open.height = top - start;
-            strips.push(std::mem::replace(
-                &mut open,
-                Strip::blank(0.0, Break::Never),
-            ));
+            strips.push(open);
+            open = Strip::blank(0.0, Break::Never);
             start = top;
         }
         open.lay(top - start, strip);

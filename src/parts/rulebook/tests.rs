@@ -27,12 +27,8 @@ fn set(markdown: &str, paper: Size, margin: f64) -> Made {
     for (name, text) in [("deck.toml", DECK), ("f.svg", FRONT), ("r.md", markdown)] {
         fs::write(folder.path().join(name), text).unwrap();
     }
-    let deck = deck::load(
-        crate::files::locate(folder.path(), None).unwrap(),
-        &LoadOptions::default(),
-    )
-    .ok()
-    .unwrap();
+    let located = crate::files::locate(folder.path(), None).unwrap();
+    let deck = deck::load(located, &LoadOptions::default()).unwrap();
     let options = Options {
         paper,
         margin: Length::mm(margin),
@@ -79,31 +75,17 @@ fn words(stem: &str, count: usize) -> String {
     words.join(" ")
 }
 
+/// In the outline, `<b 90>` stands for 90 different words with the stem `b`.
 fn everything() -> String {
-    let w = words;
-    format!(
-        "# {}\n\n{}\n\n## {}\n\n- {}\n  1. {}\n     > {}\n\n| {} | {} |\n|-|-:|\n| {} | {} |\n\n\
-        ![{}](card:ace) ![{}](card:ace \"300mm\")\n\n```\n{}\n```\n\n---\n\n###### {}\n\n\
-        **{}** `{}` [{}](https://example.org/{})\n",
-        w("a", 3),
-        w("b", 90),
-        w("c", 2),
-        w("d", 30),
-        w("e", 30),
-        w("f", 200),
-        w("g", 1),
-        w("h", 2),
-        w("i", 4),
-        w("j", 700),
-        w("k", 3),
-        w("l", 3),
-        w("m", 3),
-        w("n", 2),
-        w("o", 2),
-        w("p", 2),
-        w("q", 2),
-        "long".repeat(40),
-    )
+    let outline = "# <a 3>\n\n<b 90>\n\n## <c 2>\n\n- <d 30>\n  1. <e 30>\n     > <f 200>\n\n\
+        | <g 1> | <h 2> |\n|-|-:|\n| <i 4> | <j 700> |\n\n\
+        ![<k 3>](card:ace) ![<l 3>](card:ace \"300mm\")\n\n```\n<m 3>\n```\n\n---\n\n\
+        ###### <n 2>\n\n**<o 2>** `<p 2>` [<q 2>](https://example.org/LONG)\n";
+    let filled = |piece: &str| match piece.split_once('>') {
+        Some((slot, rest)) => words(&slot[..1], slot[2..].parse().unwrap()) + rest,
+        None => piece.into(),
+    };
+    String::from_iter(outline.split('<').map(filled)).replace("LONG", &"long".repeat(40))
 }
 
 #[test]
@@ -141,13 +123,8 @@ fn every_word_is_printed_once_inside_the_margin_and_over_no_other() {
 
 #[test]
 fn no_heading_or_single_line_is_stranded() {
-    let section = |n: usize| {
-        format!(
-            "## H{n}\n\n{}\n\n",
-            words(&format!("p{n}"), 20 + n * 7 % 45)
-        )
-    };
-    let markdown: String = (0..30).map(section).collect();
+    let text = |n: usize| words(&format!("p{n}"), 20 + n * 7 % 45);
+    let markdown = String::from_iter((0..30).map(|n| format!("## H{n}\n\n{}\n\n", text(n))));
     let mut split = 0;
     for height in [110.0, 123.0, 137.0, 148.0] {
         let lines = lines(&set(&markdown, Size::mm(105.0, height), 5.0));
@@ -169,18 +146,14 @@ fn no_heading_or_single_line_is_stranded() {
 
 #[test]
 fn a_long_table_repeats_its_head_and_pages_are_numbered() {
-    let rows: String = (0..70)
-        .map(|n| format!("| {n} | {} |\n", words("r", 3)))
-        .collect();
+    let rows = String::from_iter((0..70).map(|n| format!("| {n} | {} |\n", words("r", 3))));
     let made = set(&format!("| No | Effect |\n|-|-|\n{rows}"), A6, 5.0);
     let (lines, count) = (lines(&made), made.pages.len());
     assert!(count > 2);
     for (index, page) in lines.chunk_by(|a, b| a.page == b.page).enumerate() {
         assert_eq!([&page[0].text, &page[1].text], ["No", "Effect"]);
-        assert_eq!(
-            page[page.len() - 1].text,
-            format!("{} / {count}", index + 1)
-        );
+        let number = format!("{} / {count}", index + 1);
+        assert_eq!(page[page.len() - 1].text, number);
         // The column of numbers takes far less than half of the 89 mm.
         assert!((page[1].ink.left - page[0].ink.left).to_mm() < 22.0);
     }
@@ -237,12 +210,7 @@ fn what_cannot_be_printed_is_reported_at_its_line() {
         let found: Vec<_> = found.iter().map(|it| (it.code(), it.line())).collect();
         assert_eq!(found, [(code, Some(line))], "{markdown}");
     }
-    assert_eq!(
-        set("<!-- to do -->", A4, 5.0).diagnostics[0].code(),
-        "rulebook-empty"
-    );
-    assert_eq!(
-        set("Words.", A6, 40.0).diagnostics[0].code(),
-        "rulebook-no-room"
-    );
+    let code = |made: Made| made.diagnostics[0].code();
+    assert_eq!(code(set("<!-- to do -->", A4, 5.0)), "rulebook-empty");
+    assert_eq!(code(set("Words.", A6, 40.0)), "rulebook-no-room");
 }

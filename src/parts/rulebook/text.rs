@@ -5,12 +5,12 @@ use std::sync::Arc;
 use usvg::Transform;
 
 use super::document::{Inline, Stress, Words};
-use super::galley::{Galley, LineMeasure, Voice};
+use super::galley::{Galley, Voice};
 use super::strip::{Break, Strip, area, picture};
 use crate::base::diagnostic::{Code, Diagnostic, option};
 use crate::fonts::FontRequest;
 use crate::parts::colour::BLACK;
-use crate::parts::{body_family, heading_family};
+use crate::parts::{body_family, column, heading_family};
 use crate::scene::{Face, Ink, Layer, Run, TextLayer};
 use crate::template::font_remarks;
 use crate::typeset::{Align, Frame, SetText, Story, Style};
@@ -28,12 +28,10 @@ struct Styled {
 }
 
 impl Galley<'_> {
-    pub fn lines(&mut self, words: &Words, voice: Voice, measure: LineMeasure) -> Vec<Strip> {
+    pub fn lines(&mut self, words: &Words, voice: Voice) -> Vec<Strip> {
         let frame = Frame {
-            left: measure.left,
-            width: Some(measure.width),
-            align: voice.align,
-            ..Frame::default()
+            left: voice.left,
+            ..column(voice.width, voice.align)
         };
         let (mut styled, mut block) = (Styled::default(), SetText::default());
         for breakable in BREAKABLE_LENGTHS {
@@ -44,12 +42,10 @@ impl Galley<'_> {
             }
         }
         if block.overflow.is_some() {
-            let fault = Diagnostic::error(Code::TextOverflow, "this text is wider than its column")
-                .hint(format!(
-                    "use fewer columns or levels here, or a larger {}",
-                    option("paper")
-                ));
-            self.report(fault, &words.place);
+            let paper = option("paper");
+            let hint = format!("use fewer columns or levels here, or a larger {paper}");
+            let fault = Diagnostic::error(Code::TextOverflow, "this text is wider than its column");
+            self.report(fault.hint(hint), &words.place);
         }
         let block = self.evened(&styled.story, frame, block);
         for remark in font_remarks(&styled.story, &block) {
@@ -59,10 +55,9 @@ impl Galley<'_> {
         let count = strips.len();
         for (index, strip) in strips.iter_mut().enumerate().skip(1) {
             let leaves_one_line = index == 1 || index + 1 == count;
-            strip.start = if leaves_one_line {
-                Break::Never
-            } else {
-                Break::Fair
+            strip.start = match leaves_one_line {
+                true => Break::Never,
+                false => Break::Fair,
             };
         }
         strips
@@ -151,11 +146,9 @@ impl Galley<'_> {
     }
 
     fn ink(&self, run: &Run, voice: Voice, stress: Stress) -> Ink {
-        let is_accented = stress.is_code && voice.colour == BLACK;
-        let colour = if is_accented {
-            self.accent
-        } else {
-            voice.colour
+        let colour = match voice.colour {
+            BLACK if stress.is_code => self.accent,
+            colour => colour,
         };
         let mut ink = Ink::solid(colour).standing_in(run, &request(voice, stress));
         // A display font is heavy already, whatever weight it claims.

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use super::instructions::{GLUE, TEXT};
 use super::net::{Facet, FacetRole, Net};
-use super::outline::path;
+use super::outline::mark;
 use super::panels::{self, PANELS};
 use super::phrases::Phrases;
 use crate::base::units::{Length, Point, Rect};
 use crate::deck::Deck;
 use crate::parts::colour::WHITE;
-use crate::scene::{Face, Layer, Mark, Pen, PlacedFace, Shade, Stroke, Turn};
+use crate::parts::column;
+use crate::scene::{Face, Layer, Pen, PlacedFace, Shade, Stroke, Turn};
 use crate::template::Faces;
 use crate::typeset::{Align, Frame, Lettering, Top};
 
@@ -24,12 +25,8 @@ pub(super) fn face(faces: &Faces, net: &Net, art: &[Option<Arc<Face>>; 6], bleed
         let facet = (net.facets.iter()).find(|it| it.role == FacetRole::Panel(panel));
         if let Some((facet, face)) = facet.zip(face.clone()) {
             let (clip, turn) = (clip(net, facet, bleed), panels::turn(panel));
-            layers.push(Layer::Face(PlacedFace::new(
-                face,
-                facet.bounds(),
-                clip,
-                turn,
-            )));
+            let placed = PlacedFace::new(face, facet.bounds(), clip, turn);
+            layers.push(Layer::Face(placed));
         }
     }
     let glued = net.facets.iter().filter(|facet| facet.is_glued());
@@ -44,23 +41,15 @@ fn ground(deck: &Deck, net: &Net, bleed: Length) -> Option<Layer> {
         FacetRole::Panel(_) => true,
         _ => !facet.is_glued() && !deck.low_ink,
     };
-    let facets = net.facets.iter().filter(is_coloured);
-    let path: Vec<_> = facets.flat_map(|facet| path(&facet.edges)).collect();
+    let shapes = (net.facets.iter().filter(is_coloured)).map(|facet| &facet.edges[..]);
     let spread = (bleed > Length::ZERO).then_some(Pen::Stroke(Stroke {
         miter_limit: 1.8,
         ..Stroke::new(bleed * 2.0, shade)
     }));
     let pens = [Pen::Fill(shade)].into_iter().chain(spread);
-    let marks = pens.map(|pen| Mark {
-        path: path.clone(),
-        pen,
-    });
+    let marks = Layer::marks(Vec::from_iter(pens.map(|pen| mark(pen, shapes.clone()))));
     let reach = Rect::at_origin(net.size()).grown(bleed * 2.0 + Length::mm(1.0));
-    Some(Layer::clipped(
-        vec![Layer::marks(Vec::from_iter(marks))],
-        net.size(),
-        reach,
-    ))
+    Some(Layer::clipped(vec![marks], net.size(), reach))
 }
 
 /// A panel, and its bleed on each side where there is no other panel.
@@ -94,19 +83,17 @@ fn glue(faces: &Faces, flap: &Facet, wrap: Length) -> Layer {
         (area.size(), Turn::Upright.at(area.corner()))
     };
     let frame = Frame {
-        width: Some(size.width.to_f32()),
         top: Top::Box {
             top: 0.0,
             height: size.height.to_f32(),
             sink: 0.5,
         },
-        align: Align::Centre,
-        ..Frame::default()
+        ..column(size.width.to_f32(), Align::Centre)
     };
     let word = Phrases::of(&faces.deck.lang).glue;
     let word = Lettering::plain(&faces.typesetter, TEXT).fit(word, &frame);
-    let (path, pen) = (path(&flap.edges), GLUE);
-    let patch = Layer::marks([Mark { path, pen }]).moved(placing.invert().unwrap_or_default());
+    let patch = Layer::marks([mark(GLUE, [&flap.edges[..]])]);
+    let patch = patch.moved(placing.invert().unwrap_or_default());
     Layer::Face(PlacedFace {
         face: Arc::new(Face::new(size, vec![patch, word.at(0.0, 0.0)])),
         transform: placing,

@@ -26,12 +26,9 @@ impl Fitted {
         let printable = Rect::at_origin(paper).grown(-options.margin);
         let edge = options.bleed.max(HALO);
         let room = Size::new(printable.width(), printable.height() - KEY);
-        let (turn, size) = [
-            (Turn::Upright, net.size()),
-            (Turn::Right, net.size().turned()),
-        ]
-        .into_iter()
-        .find(|(_, size)| size.grown(edge).fits(room))?;
+        let whole = net.size();
+        let mut ways = [(Turn::Upright, whole), (Turn::Right, whole.turned())].into_iter();
+        let (turn, size) = ways.find(|(_, size)| size.grown(edge).fits(room))?;
         let spare = printable.height() - size.grown(edge).height;
         let top = printable.top + edge + (spare - LEGEND).max(Length::ZERO) / 2.0;
         let area = Rect::new(Point::new((paper.width - size.width) / 2.0, top), size);
@@ -73,17 +70,14 @@ pub(super) fn sheets(room: Room, options: &Options) -> Result<Vec<Fitted>, Diagn
                 option("parts cards")
             ),
         };
+        let (paper, bleed, margin) = (options.paper, options.bleed, options.margin);
+        let (front, depth) = (Size::new(room.width, room.height), room.depth);
         let cause = format!(
-            "a box of {}, {} deep, does not fit on paper of {}, even in two pieces",
-            Size::new(room.width, room.height),
-            room.depth,
-            options.paper
+            "a box of {front}, {depth} deep, does not fit on paper of {paper}, even in two pieces"
         );
+        let piece = net::halves(room)[0].size();
         let note = format!(
-            "the larger piece is {}, before {} of bleed and a margin of {}",
-            net::halves(room)[0].size(),
-            options.bleed,
-            options.margin
+            "the larger piece is {piece}, before {bleed} of bleed and a margin of {margin}"
         );
         (Diagnostic::error(Code::BoxTooLarge, cause).note(note)).hint(way_out)
     })

@@ -1,11 +1,12 @@
 //! The lines to cut and fold along, the key to them, and the steps to follow.
 
 use super::net::Net;
-use super::outline::path;
+use super::outline::mark;
 use super::phrases::Phrases;
 use crate::base::units::{Length, Point, Rect, Size};
+use crate::parts::column;
 use crate::scene::{Layer, Mark, Pen, Shade};
-use crate::typeset::{Align, Frame, Lettering, Typesetter};
+use crate::typeset::{Align, Lettering, Typesetter};
 
 const CUT: Pen = Pen::solid(Length::pt(0.5), 0.0);
 /// The white under the cut line, so that it shows on dark art.
@@ -19,11 +20,8 @@ pub(super) const TEXT: f32 = 8.0;
 
 pub(super) fn lines(net: &Net) -> [Mark; 3] {
     let folds = net.folds().into_iter().map(|fold| [fold.from, fold.to]);
-    let path = path(&net.outline());
-    let [halo, cut] = [Pen::solid(HALO, 1.0), CUT].map(|pen| Mark {
-        path: path.clone(),
-        pen,
-    });
+    let outline = net.outline();
+    let [halo, cut] = [Pen::solid(HALO, 1.0), CUT].map(|pen| mark(pen, [&outline[..]]));
     [Mark::lines(FOLD, folds), halo, cut]
 }
 
@@ -41,11 +39,7 @@ pub(super) fn layers(
     let (samples, mut layers) = key(lettering, phrases, Rect { top, ..room });
     lines.extend(samples);
     layers.insert(0, Layer::marks(lines));
-    let frame = Frame {
-        width: Some(room.width().to_f32()),
-        align: Align::Centre,
-        ..Frame::default()
-    };
+    let frame = column(room.width().to_f32(), Align::Centre);
     let mut y = (room.top + drop + KEY).to_f32() + TEXT;
     for (index, step) in steps.iter().enumerate() {
         lettering.is_bold = index == 0;
@@ -65,16 +59,10 @@ fn key(lettering: Lettering, phrases: &Phrases, room: Rect) -> (Vec<Mark>, Vec<L
     let sample = SAMPLE.min(pitch / 3.0);
     let mut left = room.centre().x - pitch * 1.5 + (pitch - sample * 2.4) / 2.0;
     let middle = room.top + Length::pt(f64::from(TEXT) * 0.7);
-    let frame = Frame {
-        width: Some((sample * 1.5).to_f32()),
-        ..Frame::default()
-    };
+    let frame = column((sample * 1.5).to_f32(), Align::default());
     let (mut samples, mut words) = (Vec::new(), Vec::new());
-    for (pen, word) in [
-        (CUT, phrases.cut),
-        (FOLD, phrases.fold),
-        (GLUE, phrases.glue),
-    ] {
+    let names = [phrases.cut, phrases.fold, phrases.glue];
+    for (pen, word) in [CUT, FOLD, GLUE].into_iter().zip(names) {
         let mark = if pen == GLUE {
             let corner = Point::new(left, middle - Length::mm(1.3));
             Mark::rects(pen, [Rect::new(corner, Size::new(sample, Length::mm(2.6)))])

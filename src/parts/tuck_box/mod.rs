@@ -66,10 +66,9 @@ pub(crate) fn check(faces: &Faces) -> Vec<Diagnostic> {
 fn room(deck: &Deck) -> Room {
     let is_wide = |size: Size| size.width > size.height;
     let largest = deck.cards.iter().fold(Size::default(), |most, card| {
-        let size = if is_wide(card.size) == is_wide(deck.size) {
-            card.size
-        } else {
-            card.size.turned()
+        let size = match card.size {
+            size if is_wide(size) == is_wide(deck.size) => size,
+            size => size.turned(),
         };
         Size::new(most.width.max(size.width), most.height.max(size.height))
     });

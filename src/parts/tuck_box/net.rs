@@ -11,7 +11,7 @@
 //!              tuck
 //! ```
 
-use super::outline::{Contour, Edge, bounds, is_same, sides};
+use super::outline::{Contour, Edge, bounds, sides};
 use crate::base::units::{Length, Point, Rect, Size};
 
 /// Added to each of the deck's three measures. It also takes up the box's own thickness.
@@ -43,14 +43,9 @@ impl Room {
 
     /// The bounds of the thumb notch, on the back. The lid's flap reaches past it.
     pub fn notch(self) -> Rect {
-        let size = Size::new(
-            NOTCH.width.min(self.width * 0.4),
-            NOTCH.height.min(self.tuck() / 2.0),
-        );
-        Rect::new(
-            Point::new((self.width - size.width) / 2.0, Length::ZERO),
-            size,
-        )
+        let width = NOTCH.width.min(self.width * 0.4);
+        let size = Size::new(width, NOTCH.height.min(self.tuck() / 2.0));
+        Rect::new(Point::new((self.width - width) / 2.0, Length::ZERO), size)
     }
 
     fn tuck(self) -> Length {
@@ -112,10 +107,8 @@ impl Net {
         for &wall in walls {
             let is_side = matches!(wall, Panel::Left | Panel::Right);
             let width = if is_side { room.depth } else { room.width };
-            last = Rect::new(
-                Point::new(left, Length::ZERO),
-                Size::new(width, room.height),
-            );
+            let corner = Point::new(left, Length::ZERO);
+            last = Rect::new(corner, Size::new(width, room.height));
             left = last.right;
             let [top, _, bottom, _] = sides(last);
             facets.push(panel(wall, last, room));
@@ -142,13 +135,9 @@ impl Net {
     }
 
     pub fn folds(&self) -> Vec<Edge> {
-        let edges: Vec<Edge> = self.edges().copied().collect();
-        let is_first_of_pair = |index: &usize| {
-            let later = &edges[index + 1..];
-            later.iter().any(|other| other.meets(&edges[*index]))
-        };
-        let firsts = (0..edges.len()).filter(is_first_of_pair);
-        firsts.map(|index| edges[index]).collect()
+        let is_met_later = |index, edge| self.edges().skip(index + 1).any(|it| it.meets(edge));
+        let firsts = (self.edges().enumerate()).filter(|&(index, edge)| is_met_later(index, edge));
+        firsts.map(|(_, edge)| *edge).collect()
     }
 
     /// The one closed line to cut along.
@@ -157,7 +146,7 @@ impl Net {
         let mut cuts: Vec<Edge> = self.edges().filter(is_cut).copied().collect();
         for done in 1..cuts.len() {
             let end = cuts[done - 1].to;
-            let next = (done..cuts.len()).find(|index| is_same(cuts[*index].from, end));
+            let next = (done..cuts.len()).find(|index| cuts[*index].from.is_close(end));
             cuts.swap(done, next.unwrap_or(done));
         }
         cuts

@@ -1,7 +1,7 @@
 //! Edges, and a way to draw shapes on them.
 
-use crate::base::units::{Length, Point, Rect, Size};
-use crate::scene::Segment;
+use crate::base::units::{Length, Point, Rect};
+use crate::scene::{Mark, Pen, Segment};
 
 /// How far along its tangents a Bézier curve's handles lie, to draw a quarter of a circle.
 const KAPPA: f64 = 0.5523;
@@ -28,7 +28,7 @@ impl Edge {
 
     /// Whether these are the two sides of one fold.
     pub fn meets(&self, other: &Self) -> bool {
-        is_same(self.from, other.to) && is_same(self.to, other.from)
+        self.from.is_close(other.to) && self.to.is_close(other.from)
     }
 
     pub fn mapped(&self, map: impl Fn(Point) -> Point) -> Self {
@@ -52,28 +52,22 @@ fn towards(from: Point, to: Point, share: f64) -> Point {
     )
 }
 
-/// A closed path along edges that follow one another.
-pub(super) fn path(edges: &[Edge]) -> Vec<Segment> {
+/// A closed path round each shape, whose edges follow one another.
+pub(super) fn mark<'a>(pen: Pen, shapes: impl IntoIterator<Item = &'a [Edge]>) -> Mark {
     let mut path = Vec::new();
-    for edge in edges {
-        if path.is_empty() {
-            path.push(Segment::Move(edge.from));
-        }
-        path.push(match edge.bend {
+    for edges in shapes {
+        path.extend(edges.first().map(|edge| Segment::Move(edge.from)));
+        path.extend(edges.iter().map(|edge| match edge.bend {
             Some([first, second]) => Segment::Curve(first, second, edge.to),
             None => Segment::Line(edge.to),
-        });
+        }));
+        path.push(Segment::Close);
     }
-    path.push(Segment::Close);
-    path
-}
-
-pub(super) fn is_same(a: Point, b: Point) -> bool {
-    a.x.is_close(b.x) && a.y.is_close(b.y)
+    Mark { path, pen }
 }
 
 pub(super) fn bounds<'a>(edges: impl IntoIterator<Item = &'a Edge>) -> Rect {
-    let corners = (edges.into_iter()).map(|edge| Rect::new(edge.from, Size::default()));
+    let corners = edges.into_iter().map(|edge| Rect::dot(edge.from));
     corners.reduce(Rect::union).unwrap_or_default()
 }
 
@@ -91,10 +85,8 @@ pub(super) fn rounded(area: Rect, radius: Length) -> Vec<Edge> {
     let sides = sides(area);
     let straight = sides.map(|it| {
         let share = radius / it.length();
-        Edge::line(
-            towards(it.from, it.to, share),
-            towards(it.to, it.from, share),
-        )
+        let inset = |from, to| towards(from, to, share);
+        Edge::line(inset(it.from, it.to), inset(it.to, it.from))
     });
     let arc = |at: usize| Edge::arc(straight[at].to, sides[at].to, straight[(at + 1) % 4].from);
     (0..4).flat_map(|at| [straight[at], arc(at)]).collect()

@@ -70,13 +70,9 @@ pub(super) fn draw(faces: &Faces, panel: Panel, room: Room, bleed: Length) -> Dr
         }
         return drawn;
     }
+    let own_colour = deck.tuck_box.colour.filter(|it| *it != WHITE);
     let ink = match ground(deck) {
-        WHITE => colour::legible(
-            deck.tuck_box
-                .colour
-                .filter(|it| *it != WHITE)
-                .unwrap_or(SLATE),
-        ),
+        WHITE => colour::legible(own_colour.unwrap_or(SLATE)),
         ground if colour::is_dark(ground) => WHITE,
         ground => colour::mix(ground, colour::BLACK, 0.88),
     };
@@ -100,13 +96,8 @@ fn notched(face: &Face, notch: Rect) -> Option<Diagnostic> {
         inks.any(|ink| ink.left < notch.right && ink.right > notch.left && ink.top < notch.bottom)
     };
     face.layers.iter().any(is_cut).then(|| {
-        let size = notch.size();
-        Diagnostic::warning(
-            Code::BoxNotch,
-            "the thumb notch cuts into this panel's text",
-        )
-        .hint(format!(
-            "keep text out of the {size} at the middle of the top edge"
-        ))
+        let (cause, size) = ("the thumb notch cuts into this panel's text", notch.size());
+        let hint = format!("keep text out of the {size} at the middle of the top edge");
+        Diagnostic::warning(Code::BoxNotch, cause).hint(hint)
     })
 }

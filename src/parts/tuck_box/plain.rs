@@ -1,12 +1,10 @@
 //! The panel of a box that has no template for it: the deck's name, and how many cards there are.
 
-use std::sync::Arc;
-
-use super::outline::{joined, path, rounded};
+use super::outline::{joined, mark, rounded};
 use super::phrases::Phrases;
 use crate::base::units::{Length, Point, Rect, Size};
 use crate::parts::colour::Rgb;
-use crate::parts::{body_family, heading_family};
+use crate::parts::{body_family, column, heading_family};
 use crate::scene::{Face, Ink, Layer, Mark, Pen, Shade, Stroke};
 use crate::template::{Drawn, Faces, font_remarks};
 use crate::typeset::{Align, Frame, Lettering, Top};
@@ -14,14 +12,12 @@ use crate::typeset::{Align, Frame, Lettering, Top};
 fn centred(width: f32, height: f32) -> Frame {
     Frame {
         left: -width / 2.0,
-        width: Some(width),
         top: Top::Box {
             top: 0.0,
             height,
             sink: 0.0,
         },
-        align: Align::Centre,
-        ..Frame::default()
+        ..column(width, Align::Centre)
     }
 }
 
@@ -45,11 +41,8 @@ pub(super) fn narrow(faces: &Faces, size: Size, ink: Rgb) -> Drawn {
         .fit(&faces.deck.name, &centred(width * 0.84, height * 0.75));
     let diagnostics = font_remarks(&name.story, &name.block);
     let top = (height - name.block.height) / 2.0;
-    let face = Face::new(size, vec![name.at(width / 2.0, top)]);
-    Drawn {
-        face: Some(Arc::new(face)),
-        diagnostics,
-    }
+    let face = Some(Face::new(size, vec![name.at(width / 2.0, top)]).into());
+    Drawn { face, diagnostics }
 }
 
 /// The front or the back. The frame keeps clear of the thumb notch, and of a fold that strays.
@@ -81,19 +74,11 @@ pub(super) fn broad(faces: &Faces, size: Size, ink: Rgb) -> Drawn {
     let arms = [-1.0, 1.0].map(|way| [0.0, arm].map(|x| from_rule(way * (2.5 * pip + x), 0.0)));
     let diamond = [(-pip, 0.0), (0.0, -pip), (pip, 0.0), (0.0, pip)].map(|(x, y)| from_rule(x, y));
     let ornament = Layer::marks([
-        Mark {
-            path: path(&rounded(border, pt(3.0 * unit))),
-            pen: line,
-        },
+        mark(line, [&rounded(border, pt(3.0 * unit))[..]]),
         Mark::lines(line, arms),
-        Mark {
-            path: path(&joined(diamond)),
-            pen: Pen::Fill(shade),
-        },
+        mark(Pen::Fill(shade), [&joined(diamond)[..]]),
     ]);
     let layers = vec![ornament, name.at(middle, top), count.at(middle, rule + gap)];
-    Drawn {
-        face: Some(Arc::new(Face::new(size, layers))),
-        diagnostics,
-    }
+    let face = Some(Face::new(size, layers).into());
+    Drawn { face, diagnostics }
 }

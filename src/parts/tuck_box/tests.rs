@@ -48,11 +48,8 @@ impl Pose {
         let sign = apart.to_mm().signum();
         next.inward = axis.map(|part| -sign * part);
         *axis = self.inward.map(|part| sign * part);
-        next.origin = plus(
-            plus(next.origin, self.at(hinge[0]), 1.0),
-            next.at(hinge[0]),
-            -1.0,
-        );
+        let origin = plus(next.origin, self.at(hinge[0]), 1.0);
+        next.origin = plus(origin, next.at(hinge[0]), -1.0);
         next
     }
 }
@@ -86,10 +83,8 @@ impl Folded {
 /// Folds along the lines that the sheet would show, starting from one facet.
 fn fold(net: &Net, first: Panel, pose: impl Fn(Rect) -> Pose) -> Vec<Folded> {
     let mut flat = net.facets.clone();
-    let start = flat
-        .iter()
-        .position(|it| it.role == FacetRole::Panel(first));
-    let facet = flat.remove(start.unwrap());
+    let is_first = |it: &Facet| it.role == FacetRole::Panel(first);
+    let facet = flat.remove(flat.iter().position(is_first).unwrap());
     let pose = pose(facet.bounds());
     let (mut done, mut next) = (vec![Folded { facet, pose }], 0);
     while next < done.len() {
@@ -164,10 +159,8 @@ fn the_panels_close_round_the_deck_with_2_mm_to_spare() {
             (Panel::Bottom, [0.0, y, 0.0], [x, y, z]),
         ] {
             let found = find(&all, FacetRole::Panel(panel)).extent();
-            assert!(
-                is_near(found[0], least) && is_near(found[1], most),
-                "{panel:?}: {found:?}"
-            );
+            let is_right = is_near(found[0], least) && is_near(found[1], most);
+            assert!(is_right, "{panel:?}: {found:?}");
         }
     });
 }
@@ -184,11 +177,8 @@ fn edges_that_meet_are_equally_long() {
         assert_eq!(edges.len(), 24);
         for [from, to] in &edges {
             let is_mate = |[a, b]: &&[Xyz; 2]| is_near(*a, *to) && is_near(*b, *from);
-            assert_eq!(
-                edges.iter().filter(is_mate).count(),
-                1,
-                "{from:?} to {to:?}"
-            );
+            let mates = edges.iter().filter(is_mate).count();
+            assert_eq!(mates, 1, "{from:?} to {to:?}");
         }
     });
 }
@@ -213,11 +203,8 @@ fn each_flap_lies_flat_on_a_wall_and_clear_of_the_others() {
         assert!(reach < on(FacetRole::GluedTuck, Panel::Back)[0].extent()[0][1]);
         let back = find(&all, FacetRole::Panel(Panel::Back)).corners();
         let is_in_notch = |at: &&Xyz| at[1] > 1.0 && at[1] < reach;
-        assert_eq!(
-            back.iter().filter(is_in_notch).count(),
-            1,
-            "the flap shows in the notch"
-        );
+        let in_notch = back.iter().filter(is_in_notch).count();
+        assert_eq!(in_notch, 1, "the flap shows in the notch");
     });
 }
 
@@ -252,7 +239,7 @@ fn one_closed_cut_frees_facets_that_do_not_overlap() {
         for net in nets {
             let cuts = net.outline();
             for (cut, next) in cuts.iter().zip(cuts.iter().cycle().skip(1)) {
-                assert!(cut.to.x.is_close(next.from.x) && cut.to.y.is_close(next.from.y));
+                assert!(cut.to.is_close(next.from));
             }
             assert_eq!(net.folds().len(), net.facets.len() - 1);
             for (index, facet) in net.facets.iter().enumerate() {
@@ -278,11 +265,9 @@ fn a_net_stays_inside_the_margin_or_the_error_names_a_paper_that_does() {
             };
             let sheets = fit::sheets(room, &options).unwrap_or_else(|fault| {
                 refused += 1;
-                let names = |(name, _): &&(&str, Size)| {
-                    fault
-                        .to_string()
-                        .contains(&option(&format!("paper {name}")))
-                };
+                let words = fault.to_string();
+                let names =
+                    |it: &&(&str, Size)| words.contains(&option(&format!("paper {}", it.0)));
                 options.paper = PAPERS.iter().find(names).unwrap().1;
                 fit::sheets(room, &options).unwrap()
             });

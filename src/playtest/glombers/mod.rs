@@ -11,7 +11,7 @@ use game::{Event, Game, HAND, Players};
 pub(super) use read::Glombers;
 use slap::{EXCLAMATION, GLOMBER, MOST_PLAYERS, NONE, PlayingCard, Slap};
 
-use super::referee::Referee;
+use super::Referee;
 use super::report::{Census, Ruling, Summary, Transcript};
 use super::setup::{Setup, afford_games};
 use super::tally::{Dice, TURNS, Tally, dice};
@@ -43,12 +43,10 @@ impl Referee for Glombers {
             if !possible.contains(&target) {
                 let cause =
                     format!("this deck's modifiers cannot make the target {target} at this table");
-                return Err(Diagnostic::usage(cause)
-                    .note(format!(
-                        "{} counts every modifier in force, those on the table too",
-                        option("target")
-                    ))
-                    .hint(format!("choose from {}", some_of(&possible, 20))));
+                let note =
+                    option("target") + " counts every modifier in force, those on the table too";
+                let hint = format!("choose from {}", some_of(&possible, 20));
+                return Err(Diagnostic::usage(cause).note(note).hint(hint));
             }
         }
         Ok(self.ruling(&table, shown, target.unwrap_or(shown)))
@@ -59,14 +57,11 @@ impl Referee for Glombers {
         let cards = self.pack.cards.len() as u64;
         let tables = (0..players as u64).fold(1, |ways, seat| ways * (cards - seat) / (seat + 1));
         if tables > limits::PLAYTEST_TABLES {
-            let cause = format!(
-                "there are {tables} first tables, and the limit for {} is {}",
-                option("exhaustive"),
-                limits::PLAYTEST_TABLES
-            );
-            return Err(
-                Diagnostic::usage(cause).hint(format!("sample them with {}", option("games")))
-            );
+            let (all, most) = (option("exhaustive"), limits::PLAYTEST_TABLES);
+            let cause =
+                format!("there are {tables} first tables, and the limit for {all} is {most}");
+            let hint = format!("sample them with {}", option("games"));
+            return Err(Diagnostic::usage(cause).hint(hint));
         }
         let mut counts = vec![0; self.outcomes().count()];
         let mut table = [PlayingCard::default(); MOST_PLAYERS];
@@ -112,22 +107,20 @@ impl Referee for Glombers {
             events,
             seats: Vec::new(),
             figures: vec![
-                tally.mean_figure(CARDS_WON, "cards-won", "cards in the final scores"),
-                tally.share_figure(BARREN, "no-glomber", "games with no Glomber"),
-                tally.share_figure(SHARED, "shared-win", "games with a shared win"),
+                tally.mean_figure(CARDS_WON, ["cards-won", "cards in the final scores"]),
+                tally.share_figure(BARREN, ["no-glomber", "games with no Glomber"]),
+                tally.share_figure(SHARED, ["shared-win", "games with a shared win"]),
             ],
         })
     }
 
     fn narrate(&self, setup: &Setup) -> Result<Transcript, Diagnostic> {
         let (mut moves, mut round) = (Vec::new(), 0);
-        Game::new(&self.pack.cards, self.players(setup)?).play(
-            &mut dice(setup.seed, 0),
-            &mut |game, event| {
-                round += usize::from(matches!(event, Event::Round { .. }));
-                moves.push(self.tell(game, event, round));
-            },
-        );
+        let mut game = Game::new(&self.pack.cards, self.players(setup)?);
+        game.play(&mut dice(setup.seed, 0), &mut |game, event| {
+            round += usize::from(matches!(event, Event::Round { .. }));
+            moves.push(self.tell(game, event, round));
+        });
         Ok(Transcript {
             players: setup.players,
             seed: setup.seed,

@@ -7,8 +7,8 @@ use super::read::Glombers;
 use super::slap::{
     self, EXCLAMATION, GLOMBER, NONE, Objection, PlayingCard, SeatSet, SeatSets, Slap,
 };
-use crate::base::diagnostic::counted;
-use crate::playtest::report::{Move, Ruling, listed, winners_move};
+use crate::base::diagnostic::{counted, listed};
+use crate::playtest::report::{Move, Ruling, winners_move};
 use crate::playtest::setup::{Model, Setup};
 
 pub(super) fn models(setup: &Setup) -> Vec<String> {
@@ -32,7 +32,7 @@ impl Glombers {
     /// `shown` is the target that the table's own modifiers make.
     pub(super) fn ruling(&self, table: &[usize], shown: i64, target: i64) -> Ruling {
         let cards: Vec<PlayingCard> = table.iter().map(|&card| self.pack.cards[card]).collect();
-        let ids = self.pack.names(table.iter().copied());
+        let ids = self.pack.names(table);
         let (slap, combinations) = slap::judge(&cards, target);
 
         let mut reasons = vec![target_in_words(&cards, shown, target)];
@@ -76,44 +76,30 @@ impl Glombers {
     pub(super) fn tell(&self, game: &Game, event: Event, round: usize) -> Move {
         let players = game.players.count;
         let table = &game.played[..players];
-        let hands: Vec<Vec<&str>> = game.hands[..players]
-            .iter()
-            .map(|hand| self.pack.names(hand.iter().copied()))
-            .collect();
-        let holdings = |heading: &str| {
-            let lines = hands
-                .iter()
-                .zip(1..)
-                .map(|(hand, seat)| format!("\n  seat {seat}: {}", hand.join(", ")));
-            heading.to_owned() + &lines.collect::<String>()
+        let hands = Vec::from_iter(game.hands[..players].iter().map(|it| self.pack.names(it)));
+        let holdings = |event, heading: &str| {
+            let mut words = heading.to_owned();
+            for (hand, seat) in hands.iter().zip(1..) {
+                words += &format!("\n  seat {seat}: {}", hand.join(", "));
+            }
+            Move::new(event, words, json!({ "hands": hands }))
         };
-        let (event, words, facts) = match event {
-            Event::Deal => ("deal", holdings("Deal:"), json!({ "hands": hands })),
-            Event::Pass => (
-                "pass",
-                holdings("Pass to the left:"),
-                json!({ "hands": hands }),
-            ),
+        match event {
+            Event::Deal => holdings("deal", "Deal:"),
+            Event::Pass => holdings("pass", "Pass to the left:"),
             Event::Round { slap, combinations } => {
-                let (ids, outcome) = (self.pack.names(table.iter().copied()), self.name(slap));
-                let call = if slap == Slap::Nothing {
-                    "nothing"
-                } else {
-                    outcome
-                };
-                let words = format!(
-                    "Round {round}: {}. Target {}: slap {call}.",
-                    ids.join(", "),
-                    game.target
-                );
+                let (ids, outcome) = (self.pack.names(table), self.name(slap));
+                let call = if outcome == NONE { "nothing" } else { outcome };
+                let (shown, target) = (ids.join(", "), game.target);
+                let words = format!("Round {round}: {shown}. Target {target}: slap {call}.");
                 let facts = json!({
                     "round": round,
                     "table": ids,
-                    "target": game.target,
+                    "target": target,
                     "outcome": outcome,
                     "combinations": self.groups(table, combinations),
                 });
-                ("round", words, facts)
+                Move::new("round", words, facts)
             }
             Event::WrongSlap { seat, paid } => {
                 let paid = paid.map(|card| &*self.pack.ids[card]);
@@ -121,43 +107,26 @@ impl Glombers {
                     format!("puts {id} under the draw pile")
                 });
                 let words = format!("  Seat {} slaps wrongly, and {price}.", seat + 1);
-                (
-                    "wrong-slap",
-                    words,
-                    json!({ "seat": seat + 1, "paid": paid }),
-                )
+                let facts = json!({ "seat": seat + 1, "paid": paid });
+                Move::new("wrong-slap", words, facts)
             }
             Event::Win { seat, named, cards } => {
                 let (seat, named) = (seat + 1, self.group(table, named));
                 let (sum, won) = (named.join(" + "), counted(cards, "card"));
                 let words = format!("  Seat {seat} names {sum}, and wins {won}.");
-                (
-                    "win",
-                    words,
-                    json!({ "seat": seat, "combination": named, "cards": cards }),
-                )
+                let facts = json!({ "seat": seat, "combination": named, "cards": cards });
+                Move::new("win", words, facts)
             }
             Event::Draw => {
-                let drawn: Vec<&str> = hands
-                    .iter()
-                    .filter_map(|hand| hand.last().copied())
-                    .collect();
+                let drawn: Vec<_> = hands.iter().filter_map(|hand| hand.last()).collect();
                 let left = game.draw_pile.len();
                 let words = format!("  They draw {}; {left} left.", listed(&drawn));
-                ("draw", words, json!({ "drawn": drawn, "left": left }))
+                Move::new("draw", words, json!({ "drawn": drawn, "left": left }))
             }
             Event::End { winners } => {
-                let scores: Vec<i64> = game.won[..players]
-                    .iter()
-                    .map(|won| won.len() as i64)
-                    .collect();
-                return winners_move("The draw pile has run out. Cards won", &scores, &winners);
+                let scores = Vec::from_iter(game.won[..players].iter().map(|won| won.len() as i64));
+                winners_move("The draw pile has run out. Cards won", &scores, &winners)
             }
-        };
-        Move {
-            event,
-            words,
-            facts,
         }
     }
 
@@ -170,23 +139,18 @@ impl Glombers {
     }
 
     fn group(&self, table: &[usize], group: SeatSet) -> Vec<&str> {
-        self.pack.names(group.seats().map(|seat| table[seat]))
+        let id = |seat: usize| &*self.pack.ids[table[seat]];
+        group.seats().map(id).collect()
     }
 
     fn groups(&self, table: &[usize], groups: SeatSets) -> Vec<Vec<&str>> {
-        groups
-            .iter()
-            .map(|group| self.group(table, group))
-            .collect()
+        groups.iter().map(|it| self.group(table, it)).collect()
     }
 }
 
 fn target_in_words(table: &[PlayingCard], shown: i64, target: i64) -> String {
-    let visible: Vec<String> = table
-        .iter()
-        .filter(|card| card.limb.is_none())
-        .map(|card| format!("{:+}", card.value))
-        .collect();
+    let modifiers = table.iter().filter(|card| card.limb.is_none());
+    let visible: Vec<String> = modifiers.map(|card| format!("{:+}", card.value)).collect();
     let mut parts = Vec::new();
     if !visible.is_empty() {
         parts.push(format!("{} on the table", listed(visible)));
@@ -194,12 +158,8 @@ fn target_in_words(table: &[PlayingCard], shown: i64, target: i64) -> String {
     if target != shown {
         parts.push(format!("{:+} from earlier rounds", target - shown));
     }
-    if parts.is_empty() {
-        format!("The target is {target}.")
-    } else {
-        format!(
-            "The target is {target}: {GLOMBER}, with {}.",
-            parts.join(", and ")
-        )
+    match parts.join(", and ").as_str() {
+        "" => format!("The target is {target}."),
+        parts => format!("The target is {target}: {GLOMBER}, with {parts}."),
     }
 }

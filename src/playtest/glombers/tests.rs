@@ -11,8 +11,8 @@ use crate::playtest::testing::{assert_whole, built_in, seeded};
 static DECK: LazyLock<Glombers> = LazyLock::new(|| Glombers::read(&built_in("glombers")).unwrap());
 
 fn ruling(table: &str, target: Option<i64>) -> Ruling {
-    DECK.judge(&table.split(' ').collect::<Vec<_>>(), target)
-        .unwrap()
+    let table: Vec<&str> = table.split(' ').collect();
+    DECK.judge(&table, target).unwrap()
 }
 
 fn slap(table: &str) -> String {
@@ -90,10 +90,8 @@ fn a_modifier_is_never_part_of_the_sum() {
 #[test]
 fn only_a_tie_for_the_highest_value_calls_for_the_exclamation() {
     assert_eq!(slap("eyes-2 pincers-2 feathers-6"), "feathers");
-    assert_eq!(
-        slap("eyes-3 pincers-3 feathers-3 tentacles-1"),
-        "exclamation"
-    );
+    let tied = slap("eyes-3 pincers-3 feathers-3 tentacles-1");
+    assert_eq!(tied, "exclamation");
     assert_eq!(slap("eyes-6 pincers-4 feathers-9 tentacles-9"), "eyes");
 }
 

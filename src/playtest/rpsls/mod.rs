@@ -11,7 +11,7 @@ use game::{Event, Game, MOST_PLAYERS, Match};
 pub(super) use read::Rpsls;
 use throw::Fall;
 
-use super::referee::Referee;
+use super::Referee;
 use super::report::{Census, Ruling, Seat, Summary, Transcript};
 use super::setup::{Setup, afford_games};
 use super::tally::{Dice, TURNS, Tally, dice};
@@ -81,13 +81,13 @@ impl Referee for Rpsls {
             points: tally.mean(POINTS + seat),
         };
         let mut figures = vec![
-            tally.share_figure(SHARED, "shared-win", "games with a shared win"),
-            tally.mean_figure(MARGIN, "margin", "points between the two best scores"),
+            tally.share_figure(SHARED, ["shared-win", "games with a shared win"]),
+            tally.mean_figure(MARGIN, ["margin", "points between the two best scores"]),
         ];
         if rules.is_some() {
             figures.extend([
-                tally.mean_figure(DEALS, "deals", "deals in a match"),
-                tally.share_figure(SHORT_CLAIM, "short-claim", "matches lost on a recount"),
+                tally.mean_figure(DEALS, ["deals", "deals in a match"]),
+                tally.share_figure(SHORT_CLAIM, ["short-claim", "matches lost on a recount"]),
             ]);
         }
         Ok(Summary {
@@ -106,20 +106,16 @@ impl Referee for Rpsls {
     fn narrate(&self, setup: &Setup) -> Result<Transcript, Diagnostic> {
         let rules = self.match_rules(setup)?;
         if self.cards_a_game(setup) > limits::PLAYTEST_TOLD_PLAYS {
-            let cause = format!(
-                "this match could play more than {} cards, the limit for {}",
-                limits::PLAYTEST_TOLD_PLAYS,
-                option("moves")
-            );
+            let (most, moves) = (limits::PLAYTEST_TOLD_PLAYS, option("moves"));
+            let cause =
+                format!("this match could play more than {most} cards, the limit for {moves}");
             return Err(Diagnostic::usage(cause).hint(format!("give a lower {}", option("target"))));
         }
         let mut moves = Vec::new();
-        Game::new(&self.faces, &self.pack.cards, setup.players, rules).play(
-            &mut dice(setup.seed, 0),
-            &mut |game, event| {
-                moves.push(self.tell(game, event));
-            },
-        );
+        let mut game = Game::new(&self.faces, &self.pack.cards, setup.players, rules);
+        game.play(&mut dice(setup.seed, 0), &mut |game, event| {
+            moves.push(self.tell(game, event));
+        });
         Ok(Transcript {
             players: setup.players,
             seed: setup.seed,
@@ -135,6 +131,7 @@ impl Rpsls {
     fn match_rules(&self, setup: &Setup) -> Result<Option<Match>, Diagnostic> {
         self.pack.seat(setup.players, 1)?;
         let refuse = |cause: &str, hint: String| Err(Diagnostic::usage(cause).hint(hint));
+        let (example, mistakes) = (option("target 500"), option("mistakes"));
         match setup.target {
             _ if setup.model.is_some() => refuse(
                 "this game's piles are face down, so players have no card to choose",
@@ -142,16 +139,12 @@ impl Rpsls {
             ),
             None if setup.mistakes.is_some() => refuse(
                 "the only mistake in this game is to claim a match too soon",
-                format!(
-                    "play matches with {}, or leave out {}",
-                    option("target 500"),
-                    option("mistakes")
-                ),
+                format!("play matches with {example}, or leave out {mistakes}"),
             ),
             None => Ok(None),
             Some(..=0) => refuse(
                 "a match's target must be 1 point or more",
-                format!("try {}", option("target 500")),
+                format!("try {example}"),
             ),
             Some(_) if self.points() <= 0 => refuse(
                 "this deck's points add up to nothing or less, so a match might never end",

@@ -5,8 +5,8 @@ use serde_json::json;
 use super::game::{Event, Game, HandRound, TEMPTING, Throw};
 use super::read::Rpsls;
 use super::throw::{Fall, Taker};
-use crate::base::diagnostic::counted;
-use crate::playtest::report::{Move, Ruling, listed, winners_move};
+use crate::base::diagnostic::{counted, listed};
+use crate::playtest::report::{Move, Ruling, winners_move};
 use crate::playtest::setup::Setup;
 
 pub(super) fn models(setup: &Setup) -> Vec<String> {
@@ -17,10 +17,8 @@ pub(super) fn models(setup: &Setup) -> Vec<String> {
             .to_owned(),
     ];
     if let Some(target) = setup.target {
-        models.push(format!(
-            "A player claims the match on reaching {}.",
-            counted(target, "point")
-        ));
+        let points = counted(target, "point");
+        models.push(format!("A player claims the match on reaching {points}."));
         models.push(format!(
             "One who takes a throw and is still up to {TEMPTING} short claims it too soon {}% of the time.",
             setup.mistakes_percent()
@@ -31,36 +29,25 @@ pub(super) fn models(setup: &Setup) -> Vec<String> {
 
 impl Rpsls {
     pub(super) fn ruling(&self, table: &[usize]) -> Ruling {
-        let (cards, ids) = (&self.pack.cards, self.pack.names(table.iter().copied()));
+        let (cards, ids) = (&self.pack.cards, self.pack.names(table));
         let (outcome, taker) = self.faces.judge(cards[table[0]], cards[table[1]]);
         let points: i64 = table.iter().map(|&card| cards[card].points).sum();
         let (second, stack) = match table.len() {
             2 => ("top", "both cards"),
             _ => ("middle", "all three cards"),
         };
+        let player = |place: &str, id: &str| format!("The player of the {place} card, {id},");
         let (winner, who) = match taker {
-            Taker::First => (
-                Some(0),
-                format!("The player of the bottom card, {},", ids[0]),
-            ),
-            Taker::Second => (
-                Some(1),
-                format!("The player of the {second} card, {},", ids[1]),
-            ),
+            Taker::First => (Some(0), player("bottom", ids[0])),
+            Taker::Second => (Some(1), player(second, ids[1])),
             Taker::HandRound => (None, "The winner of that round".into()),
         };
 
-        let mut reasons = Vec::new();
-        if let Some(third) = ids.get(2) {
-            reasons.push(format!(
-                "Only the bottom and middle cards decide, so {third} does not."
-            ));
-        }
+        let idle = |third| format!("Only the bottom and middle cards decide, so {third} does not.");
+        let mut reasons = Vec::from_iter(ids.get(2).map(idle));
         reasons.push(self.why(table[0], table[1]));
-        reasons.push(format!(
-            "{who} takes {stack}: {}.",
-            counted(points, "point")
-        ));
+        let worth = counted(points, "point");
+        reasons.push(format!("{who} takes {stack}: {worth}."));
         let order = match (outcome, table.len()) {
             (Fall::Up, 2) => "That is an inversion: the winner now throws second.",
             (Fall::Up, _) => {
@@ -91,16 +78,13 @@ impl Rpsls {
             (None, None) => "Two jokers tie, so their players play a hand round.".into(),
             (None, _) | (_, None) => "A joker beats every face.".into(),
             (Some(a), Some(b)) if a != b => {
-                let (winner, loser) = if self.faces.beats(a, b) {
-                    (a, b)
+                let order = if self.faces.beats(a, b) {
+                    [a, b]
                 } else {
-                    (b, a)
+                    [b, a]
                 };
-                format!(
-                    "The faces differ, and {} beats {}.",
-                    name(winner),
-                    name(loser)
-                )
+                let [winner, loser] = order.map(name);
+                format!("The faces differ, and {winner} beats {loser}.")
             }
             (Some(face), _) if first.number == second.number => format!(
                 "Both are {} {}, so their players play a hand round.",
@@ -122,73 +106,48 @@ impl Rpsls {
         match event {
             Event::Opening(round) => {
                 let (winner, loser) = (player(round.winner), player(round.loser));
-                Move {
-                    event: "hand-round",
-                    words: format!("Hand round: {winner} beats {loser}, {}.", self.signs(round)),
-                    facts: json!({ "winner": winner, "loser": loser }),
-                }
+                let words = format!("Hand round: {winner} beats {loser}, {}.", self.signs(round));
+                let facts = json!({ "winner": winner, "loser": loser });
+                Move::new("hand-round", words, facts)
             }
             Event::Seated(order) => {
-                let players: Vec<char> =
-                    order[..game.players].iter().copied().map(player).collect();
-                let seats = players
-                    .iter()
-                    .zip(1..)
-                    .map(|(player, seat)| format!("{player} is seat {seat}"));
-                Move {
-                    event: "seats",
-                    words: format!("{}. Seat 1 throws first.", listed(seats)),
-                    facts: json!({ "players": players }),
-                }
+                let players = &order.map(player)[..game.players];
+                let seats =
+                    (players.iter().zip(1..)).map(|(who, seat)| format!("{who} is seat {seat}"));
+                let words = format!("{}. Seat 1 throws first.", listed(seats));
+                Move::new("seats", words, json!({ "players": players }))
             }
             Event::Deal => {
-                let (each, aside) = (
-                    game.piles[0].len(),
-                    self.pack.names(game.aside.iter().copied()),
-                );
+                let (each, aside) = (game.piles[0].len(), self.pack.names(&game.aside));
                 let mut words = format!("Deal {} each", counted(each, "card"));
                 if !aside.is_empty() {
                     words += &format!(", and set {} aside", listed(&aside));
                 }
-                Move {
-                    event: "deal",
-                    words: words + ".",
-                    facts: json!({ "each": each, "aside": aside }),
-                }
+                Move::new("deal", words + ".", json!({ "each": each, "aside": aside }))
             }
             Event::Throw(throw) => self.tell_throw(game, throw),
-            Event::Claim { seat, upheld } => Move {
-                event: "claim",
-                words: format!(
-                    "Seat {} claims the match. The recount gives {}: {}.",
-                    seat + 1,
-                    scores[seat],
-                    if upheld {
-                        "enough"
-                    } else {
-                        "short, so they lose"
-                    }
-                ),
-                facts: json!({ "seat": seat + 1, "points": scores[seat], "upheld": upheld }),
-            },
+            Event::Claim { seat, upheld } => {
+                let (seat, points) = (seat + 1, scores[seat]);
+                let verdict = match upheld {
+                    true => "enough",
+                    false => "short, so they lose",
+                };
+                let words =
+                    format!("Seat {seat} claims the match. The recount gives {points}: {verdict}.");
+                let facts = json!({ "seat": seat, "points": points, "upheld": upheld });
+                Move::new("claim", words, facts)
+            }
             Event::End { winners } => winners_move("Points", scores, &winners),
         }
     }
 
     fn tell_throw(&self, game: &Game, throw: Throw) -> Move {
-        let ids = self.pack.names(throw.cards[..game.players].iter().copied());
+        let ids = self.pack.names(&throw.cards[..game.players]);
         let seats = (0..game.players).map(|at| (throw.lead + at) % game.players + 1);
-        let thrown: Vec<String> = seats
-            .zip(&ids)
-            .map(|(seat, id)| format!("{seat}: {id}"))
-            .collect();
+        let thrown = Vec::from_iter(seats.zip(&ids).map(|(seat, id)| format!("{seat}: {id}")));
+        let (outcome, winner, points) = (throw.outcome.name(), throw.winner + 1, throw.points);
         let mut words = format!("  {:<1$} ", thrown.join(", "), 16 * game.players);
-        words += &format!(
-            "{:<9}  seat {} takes {}",
-            throw.outcome.name(),
-            throw.winner + 1,
-            throw.points
-        );
+        words += &format!("{outcome:<9}  seat {winner} takes {points}");
         if let Some(round) = throw.hand_round {
             words += &format!(" by hand, {},", self.signs(round));
         }
@@ -196,25 +155,19 @@ impl Rpsls {
         if throw.outcome == Fall::Up {
             words += "; inversion";
         }
-        Move {
-            event: "throw",
-            words,
-            facts: json!({
-                "lead": throw.lead + 1,
-                "table": ids,
-                "outcome": throw.outcome.name(),
-                "winner": throw.winner + 1,
-                "points": throw.points,
-                "scores": game.scores[..game.players],
-            }),
-        }
+        let facts = json!({
+            "lead": throw.lead + 1,
+            "table": ids,
+            "outcome": outcome,
+            "winner": winner,
+            "points": points,
+            "scores": game.scores[..game.players],
+        });
+        Move::new("throw", words, facts)
     }
 
     fn signs(&self, round: HandRound) -> String {
-        let names = &self.faces.names;
-        format!(
-            "{} over {}",
-            names[round.winning_face], names[round.losing_face]
-        )
+        let [won, lost] = [round.winning_face, round.losing_face].map(|it| &self.faces.names[it]);
+        format!("{won} over {lost}")
     }
 }

@@ -27,9 +27,7 @@ pub(crate) struct Rpsls {
 impl Rpsls {
     pub fn read(deck: &Deck) -> Result<Self, Diagnostics> {
         let faces = faces(deck)?;
-        let pack = Pack::read(deck, 2..=MOST_PLAYERS, |fields| {
-            card(fields, &faces).map(Some)
-        })?;
+        let pack = Pack::read(deck, 2..=MOST_PLAYERS, |it| card(it, &faces).map(Some))?;
         Ok(Self { faces, pack })
     }
 }
@@ -93,21 +91,14 @@ fn faces(deck: &Deck) -> Result<Ranking, Diagnostics> {
         let cause = format!("`[data] beats` does not settle {}", some_of(&undecided, 12));
         faults.push(unsuited(deck, cause).hint("give every pair of faces a winner"));
     }
-    if faults.is_empty() {
-        Ok(faces)
-    } else {
-        Err(faults)
-    }
+    faults.is_empty().then_some(faces).ok_or(faults)
 }
 
 fn face_names(deck: &Deck) -> Result<Vec<String>, Diagnostic> {
     let names: Vec<String> = list(deck, "faces", r#"["rock", "paper", …]"#)?;
-    if !(2..=limits::PLAYTEST_FACES).contains(&names.len()) {
-        let cause = format!(
-            "`[data] faces` must list 2 to {} faces, not {}",
-            limits::PLAYTEST_FACES,
-            names.len()
-        );
+    let (count, most) = (names.len(), limits::PLAYTEST_FACES);
+    if !(2..=most).contains(&count) {
+        let cause = format!("`[data] faces` must list 2 to {most} faces, not {count}");
         return Err(unsuited(deck, cause));
     }
     for (at, name) in names.iter().enumerate() {

@@ -26,6 +26,10 @@ fn ruling(table: &[&str]) -> (String, Option<u64>) {
     (ruling.outcome, ruling.facts["winning_position"].as_u64())
 }
 
+fn points(table: &[&str]) -> serde_json::Value {
+    RPSLS.judge(table, None).unwrap().facts["points"].take()
+}
+
 fn play(players: usize, rules: Option<Match>, seed: u64, mut watch: impl FnMut(&Game, Event)) {
     Game::new(&RPSLS.faces, &RPSLS.pack.cards, players, rules).play(&mut dice(seed, 0), &mut watch);
 }
@@ -63,26 +67,18 @@ fn a_joker_beats_every_face_and_scores_nothing() {
         let card = format!("{face}-7");
         assert_eq!(ruling(&[&card, "joker"]), ("down".into(), Some(2)));
         assert_eq!(ruling(&["joker", &card]), ("up".into(), Some(1)));
-        assert_eq!(
-            RPSLS.judge(&["joker", &card], None).unwrap().facts["points"],
-            7
-        );
+        assert_eq!(points(&["joker", &card]), 7);
     }
     assert_eq!(ruling(&["joker", "joker"]), ("joker-tie".into(), None));
 }
 
 #[test]
 fn a_third_card_decides_nothing_but_is_scored() {
-    assert_eq!(
-        ruling(&["rock-1", "paper-2", "scissors-4"]),
-        ("down".into(), Some(2))
-    );
-    assert_eq!(
-        ruling(&["rock-1", "lizard-2", "joker"]),
-        ("up".into(), Some(1))
-    );
-    let three = RPSLS.judge(&["rock-1", "paper-2", "scissors-4"], None);
-    assert_eq!(three.unwrap().facts["points"], 7);
+    let faces = ["rock-1", "paper-2", "scissors-4"];
+    let joker = ["rock-1", "lizard-2", "joker"];
+    assert_eq!(ruling(&faces), ("down".into(), Some(2)));
+    assert_eq!(ruling(&joker), ("up".into(), Some(1)));
+    assert_eq!(points(&faces), 7);
 }
 
 #[test]
@@ -94,10 +90,8 @@ fn only_an_inversion_changes_the_order_of_two() {
 #[test]
 fn the_lead_of_three_moves_on_or_back_for_an_inversion() {
     let leads = |lead| Fall::ALL.map(|outcome| outcome.next_lead(lead, 3));
-    assert_eq!(
-        [0, 1, 2].map(leads),
-        [[1, 2, 1, 1], [2, 0, 2, 2], [0, 1, 0, 0]]
-    );
+    let expected = [[1, 2, 1, 1], [2, 0, 2, 2], [0, 1, 0, 0]];
+    assert_eq!([0, 1, 2].map(leads), expected);
 }
 
 #[test]
@@ -110,13 +104,7 @@ fn a_short_claim_loses_even_with_most_points() {
     for seed in 0..50 {
         let mut short = None;
         play(2, Some(rules), seed, |game, event| match (event, short) {
-            (
-                Event::Claim {
-                    seat,
-                    upheld: false,
-                },
-                _,
-            ) => short = Some(seat),
+            (Event::Claim { seat, upheld }, _) if !upheld => short = Some(seat),
             (Event::End { winners }, Some(seat)) => {
                 assert_eq!(winners, [seat == 1, seat == 0, false]);
                 leaders_beaten += usize::from(game.scores[seat] > game.scores[1 - seat]);

@@ -19,7 +19,8 @@ pub(super) struct Ranking {
 }
 
 /// How a throw falls out: its outcome.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub(super) enum Fall {
     Down,
     Up,
@@ -40,12 +41,7 @@ impl Fall {
     pub const ALL: [Self; 4] = [Self::Down, Self::Up, Self::FaceTie, Self::JokerTie];
 
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Down => "down",
-            Self::Up => "up",
-            Self::FaceTie => "face-tie",
-            Self::JokerTie => "joker-tie",
-        }
+        self.into()
     }
 
     /// The seat that throws first next. Seats are numbered counter-clockwise, the way play goes.
