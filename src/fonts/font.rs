@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rustybuzz::ttf_parser::{GlyphId, OutlineBuilder, Tag};
+use rustybuzz::ttf_parser::{self, GlyphId, OutlineBuilder, PlatformId, Tag};
 use rustybuzz::{Face, Variation};
 use usvg::fontdb::FaceInfo;
 use usvg::tiny_skia_path::{Path, PathBuilder};
@@ -63,10 +63,7 @@ impl Font {
         .ok()?;
         let face = parsed.borrow_dependent();
         let tables = face.tables();
-        let is_colour = tables.colr.is_some()
-            || tables.cbdt.is_some()
-            || tables.sbix.is_some()
-            || tables.svg.is_some();
+        let is_colour = is_colour(face);
         let has_outlines = tables.glyf.is_some() || tables.cff.is_some() || tables.cff2.is_some();
         if tables.cmap.is_none() || !(has_outlines || is_colour) {
             return None;
@@ -117,9 +114,38 @@ impl Font {
     }
 
     pub fn has(&self, character: char) -> bool {
-        self.face()
-            .glyph_index(character)
-            .is_some_and(|glyph| glyph.0 != 0)
+        let glyph = self.face().glyph_index(character);
+        (glyph.or_else(|| self.symbol(character))).is_some_and(|glyph| glyph.0 != 0)
+    }
+
+    /// Dingbat fonts have no Unicode map. The shaper finds their glyphs by these older ones.
+    fn symbol(&self, character: char) -> Option<GlyphId> {
+        let (maps, code) = (self.face().tables().cmap?.subtables, u32::from(character));
+        let map = |platform| {
+            (maps.into_iter()).find(|map| map.platform_id == platform && map.encoding_id == 0)
+        };
+        if let Some(symbols) = map(PlatformId::Windows) {
+            let shifted = || symbols.glyph_index(0xf000 + code).filter(|_| code <= 0xff);
+            return symbols.glyph_index(code).or_else(shifted);
+        }
+        let is_all_there_is = !maps.into_iter().any(|map| map.is_unicode());
+        map(PlatformId::Macintosh)
+            .filter(|_| is_all_there_is && character.is_ascii())?
+            .glyph_index(code)
+    }
+
+    /// Whether it has an OpenType substitution, such as `smcp`.
+    pub fn has_feature(&self, tag: &[u8; 4]) -> bool {
+        let table = self.face().tables().gsub;
+        table.is_some_and(|table| {
+            (table.features.into_iter()).any(|feature| feature.tag == Tag::from_bytes(tag))
+        })
+    }
+
+    /// Whether it is drawn differently for small and large sizes.
+    pub fn has_optical_sizes(&self) -> bool {
+        let mut axes = self.face().variation_axes().into_iter();
+        axes.any(|axis| axis.tag == Tag::from_bytes(b"opsz"))
     }
 
     pub fn has_axis(&self, tag: &[u8; 4]) -> bool {
@@ -139,6 +165,11 @@ impl Font {
         self.face().outline_glyph(GlyphId(glyph), &mut pen)?;
         pen.path.finish()
     }
+}
+
+pub(super) fn is_colour(face: &ttf_parser::Face) -> bool {
+    let tables = face.tables();
+    tables.colr.is_some() || tables.cbdt.is_some() || tables.sbix.is_some() || tables.svg.is_some()
 }
 
 struct Pen {

@@ -3,6 +3,7 @@
 mod font;
 mod request;
 mod shelf;
+mod web;
 
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -17,7 +18,7 @@ use shelf::{Entry, Shelf};
 
 pub(crate) const DEFAULT_FAMILY: &str = "Source Sans 3";
 /// The `wdth` axis at each CSS width, from 1 to 9.
-const WIDTHS: [f32; 9] = [50.0, 62.5, 75.0, 87.5, 100.0, 112.5, 125.0, 150.0, 200.0];
+pub(crate) const WIDTHS: [f32; 9] = [50.0, 62.5, 75.0, 87.5, 100.0, 112.5, 125.0, 150.0, 200.0];
 
 /// The fonts that a `font-family` list comes to.
 pub(crate) struct FontChoice {
@@ -152,6 +153,7 @@ impl Fonts {
                 "Liberation Mono",
                 "Courier New",
             ],
+            "emoji" => &["Noto Color Emoji", "Apple Color Emoji", "Segoe UI Emoji"],
             _ => &[name],
         };
         self.shelves().find_map(|shelf| {
@@ -189,7 +191,21 @@ impl Fonts {
 
     /// A font, other than the choice's first, that has all of `cluster`.
     pub fn fallback(&self, choice: &FontChoice, cluster: &[char]) -> Option<Arc<Font>> {
-        let key = choice.key.and(Key::of(String::from_iter(cluster)));
+        self.stand_in(choice, cluster, false)
+    }
+
+    /// As [`Self::fallback`], among the fonts whose glyphs are in colour.
+    pub fn in_colour(&self, choice: &FontChoice, cluster: &[char]) -> Option<Arc<Font>> {
+        self.stand_in(choice, cluster, true)
+    }
+
+    fn stand_in(
+        &self,
+        choice: &FontChoice,
+        cluster: &[char],
+        in_colour: bool,
+    ) -> Option<Arc<Font>> {
+        let key = (choice.key.and(Key::of(String::from_iter(cluster)))).and(Key(in_colour.into()));
         if let Some(found) = crate::base::locked(&self.fallbacks).get(&key) {
             return found.clone();
         }
@@ -198,19 +214,28 @@ impl Fonts {
             .later
             .iter()
             .filter_map(|name| Some(self.find(name, request)?.0));
-        let any_of = |shelf: &Shelf| {
+        let any_of = |shelf: &Shelf, in_colour| {
             let mut able = shelf
-                .by_likeness(request)
+                .by_likeness(request, choice.first.family())
                 .into_iter()
-                .filter(|entry| entry.covers(cluster));
+                .filter(|entry| entry.covers(cluster, in_colour));
             able.find_map(|entry| self.open(entry, request))
+        };
+        // Where the deck names no font for an emoji, it looks as it does on a screen.
+        let best_of = |shelf: &Shelf| {
+            let is_emoji = !in_colour && cluster.first().is_some_and(|first| is_emoji(*first));
+            let pictured = is_emoji.then(|| any_of(shelf, true)).flatten();
+            pictured.or_else(|| any_of(shelf, in_colour))
+        };
+        let serves = |font: &Arc<Font>| {
+            (font.is_colour || !in_colour) && cluster.iter().all(|character| font.has(*character))
         };
         // Of the embedded fonts only the default stands in: the others come and go with the art.
         let found = listed
-            .chain(std::iter::once_with(|| any_of(&self.own[0])).flatten())
+            .chain(std::iter::once_with(|| best_of(&self.own[0])).flatten())
             .chain(std::iter::once_with(|| self.default_font(request).0))
-            .find(|font| cluster.iter().all(|character| font.has(*character)))
-            .or_else(|| any_of(self.system.get_or_init(Shelf::system)));
+            .find(serves)
+            .or_else(|| best_of(self.system.get_or_init(Shelf::system)));
         crate::base::locked(&self.fallbacks).insert(key, found.clone());
         found
     }
@@ -224,6 +249,12 @@ impl Fonts {
             .find(|font| font.key.short() == short)
             .cloned()
     }
+}
+
+/// Whether a character is a picture even with no U+FE0F after it. Playing cards and dominoes are not.
+fn is_emoji(character: char) -> bool {
+    matches!(character, '\u{1f1e6}'..='\u{1f1ff}' | '\u{1f300}'..='\u{1faff}')
+        || "⌚⌛⏩⏪⏫⏬⏰⏳☔☕♿⚓⚡⚪⚫⚽⚾⛄⛅⛔⛪⛲⛳⛵⛺⛽✅✊✋✨❌❎❓❔❕❗➕➖➗⬛⬜⭐⭕🀄🃏".contains(character)
 }
 
 /// The names in a CSS `font-family` list.

@@ -5,8 +5,9 @@ use std::sync::{Arc, OnceLock};
 use rustybuzz::ttf_parser::{self, Tag};
 use usvg::fontdb::{Database, FaceInfo, Source, Style};
 
-use super::font::{Axis, Font, FontBytes};
+use super::font::{Axis, Font, FontBytes, is_colour};
 use super::request::FontRequest;
+use super::web;
 use crate::base::diagnostic::{Code, Diagnostic, Place};
 use crate::files::{FilePath, Files, embedded};
 
@@ -87,6 +88,7 @@ impl Shelf {
         let mut database = Database::new();
         let top = files.find(&FilePath::root(), "fonts");
         let mut pending: Vec<_> = top.into_iter().map(|folder| (folder, 0)).collect();
+        let mut web_fonts = Vec::new();
         while let Some((path, depth)) = pending.pop() {
             if files.is_folder(&path) && depth <= FOLDER_DEPTH {
                 match files.visible(&path) {
@@ -95,7 +97,13 @@ impl Shelf {
                 }
             } else if EXTENSIONS.contains(&&*path.extension()) {
                 faults.extend(load(files, &path, &mut database).err());
+            } else if web::EXTENSIONS.contains(&&*path.extension()) {
+                web_fonts.push(path);
             }
+        }
+        // A download often has both kinds, and the web font may be cut down, so it comes last.
+        for path in web_fonts {
+            faults.extend(load(files, &path, &mut database).err());
         }
         Self::new(&database)
     }
@@ -106,10 +114,15 @@ impl Shelf {
             .filter_map(|entry| Some(entry.info.families.first()?.0.as_str()))
     }
 
-    /// Every face, the nearest to the request first.
-    pub fn by_likeness(&self, request: &FontRequest) -> Vec<&Entry> {
-        let mut entries: Vec<&Entry> = self.entries.iter().collect();
-        entries.sort_by_key(|entry| distance(&entry.info, entry.info.weight.0, request));
+    /// Every face, the nearest to the request first. Among equals `family` comes first, since a web
+    /// font is often one file for each alphabet.
+    pub fn by_likeness(&self, request: &FontRequest, family: &str) -> Vec<&Entry> {
+        let (mut entries, family): (Vec<&Entry>, _) =
+            (self.entries.iter().collect(), plain(family));
+        entries.sort_by_key(|entry| {
+            let distance = distance(&entry.info, entry.info.weight.0, request);
+            (distance, !entry.families.contains(&family))
+        });
         entries
     }
 
@@ -180,7 +193,12 @@ fn distance(face: &FaceInfo, weight: u16, request: &FontRequest) -> (u16, bool, 
 }
 
 fn load(files: &Files, path: &FilePath, database: &mut Database) -> Result<(), Diagnostic> {
-    let ids = database.load_font_source(Source::Binary(Arc::new(files.read(path)?)));
+    let file = files.read(path)?;
+    let bytes: FontBytes = match web::unpack(file.as_ref()) {
+        Some(font) => Arc::new(font),
+        None => Arc::new(file),
+    };
+    let ids = database.load_font_source(Source::Binary(bytes));
     let is_whole = |bytes: &[u8], index| {
         ttf_parser::Face::parse(bytes, index).is_ok_and(|face| {
             let mut tables = face.raw_face().table_records.into_iter();
@@ -199,7 +217,7 @@ fn load(files: &Files, path: &FilePath, database: &mut Database) -> Result<(), D
     Err(
         Diagnostic::error(Code::FileDamaged, format!("the font `{name}` is damaged"))
             .at(Place::file(name))
-            .hint("replace it with a whole TrueType or OpenType file, or remove it"),
+            .hint("replace it with a whole TrueType, OpenType or WOFF file, or remove it"),
     )
 }
 
@@ -226,14 +244,16 @@ impl Entry {
     }
 
     /// Whether the face has all of `text`. A system font is not kept in memory for the asking.
-    pub fn covers(&self, text: &[char]) -> bool {
+    pub fn covers(&self, text: &[char], in_colour: bool) -> bool {
         let mut database = Database::new();
         let id = database.push_face_info(self.info.clone());
         let covers = database.with_face_data(id, |bytes, index| {
             let face = ttf_parser::Face::parse(bytes, index);
             face.is_ok_and(|face| {
-                text.iter()
-                    .all(|c| face.glyph_index(*c).is_some_and(|glyph| glyph.0 != 0))
+                (!in_colour || is_colour(&face))
+                    && text
+                        .iter()
+                        .all(|c| face.glyph_index(*c).is_some_and(|glyph| glyph.0 != 0))
             })
         });
         // This font has a placeholder for every character, which would hide a missing glyph.

@@ -32,6 +32,8 @@ pub(crate) struct Frame {
     pub align: Align,
     /// `None` lets each paragraph's first letter decide.
     pub is_right_to_left: Option<bool>,
+    /// Whether letters are kerned across spaces and changes of font, as usvg kerns them.
+    pub kerns_throughout: bool,
 }
 
 #[derive(Clone, Copy)]

@@ -114,8 +114,8 @@ fn fill_from(
             .iter()
             .fold((f32::MIN, f32::MIN), |(above, below), atom| {
                 let style = &story.styles[atom.style];
-                let own =
-                    (style.line_height - style.size) / 2.0 + style.font.first.ascent * style.size;
+                let own = (style.line_height - style.full_size) / 2.0
+                    + style.font.first.ascent * style.full_size;
                 (
                     above.max(own * scale),
                     below.max((style.line_height - own) * scale),
@@ -154,7 +154,11 @@ fn take_line(story: &Story, atoms: &[Atom], limit: f32) -> (usize, f32) {
         let style = &story.styles[atom.style];
         if !atom.is_space {
             // Spacing goes between letters, so that centred text is centred.
-            width = pen - style.letter_spacing;
+            width = if atom.ends_spaced {
+                pen - style.letter_spacing
+            } else {
+                pen
+            };
         }
         let ending = match &atom.after {
             LineBreak::Never => continue,

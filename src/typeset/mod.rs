@@ -4,6 +4,7 @@
 //! that text looks the same whichever of the two draws it, and it shapes each word only once.
 
 mod atoms;
+mod case;
 mod frame;
 mod lettering;
 mod lines;
@@ -12,10 +13,11 @@ mod place;
 mod shape;
 mod story;
 
+pub(crate) use case::{has_dotless_i, to_lower, to_title, to_upper};
 pub(crate) use frame::{Align, Frame, Outline, Overflow, SetText, Top};
 pub(crate) use lettering::Lettering;
 pub(crate) use markup::{Marked, read_markup};
-pub(crate) use shape::Typesetter;
+pub(crate) use shape::{Typesetter, by_font, is_joined};
 pub(crate) use story::{Features, Story, Style};
 
 /// The steps in which text shrinks, as a share of its size.
@@ -25,7 +27,7 @@ impl Typesetter {
     /// Sets a story, which needs at least one style. If it does not fit, it is made as large as
     /// fits, but no smaller than `least_scale` times its size.
     pub fn set(&self, story: &Story, frame: &Frame, least_scale: f32) -> SetText {
-        let atoms = atoms::split(self, story, frame.is_right_to_left);
+        let atoms = atoms::split(self, story, frame);
         let attempt = |scale: f32| lines::fill(story, &atoms.atoms, frame, scale);
         let mut best = attempt(1.0);
         if best.overflow.is_some() && least_scale < 1.0 {

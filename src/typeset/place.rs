@@ -6,7 +6,7 @@ use usvg::Rect;
 use super::atoms::{Atom, AtomBody, Atoms, ICON_DROP, ICON_HEIGHT, LineBreak};
 use super::frame::{Align, Frame, SetText};
 use super::lines::{Lines, TextLine};
-use super::shape::{NO_INK, Word, join_ink};
+use super::shape::{NO_INK, Word, join_ink, spacing_after};
 use super::story::Story;
 use crate::scene::{Glyph, Run};
 
@@ -19,11 +19,15 @@ pub(super) fn block(story: &Story, atoms: &Atoms, lines: &Lines, frame: &Frame) 
         x: 0.0,
         can_join: false,
     };
+    let mut paragraph_align = None;
     for line in &lines.lines {
+        let own = story.styles[atoms.atoms[line.atoms.start].style].align;
+        let align = *paragraph_align.get_or_insert(own.unwrap_or(frame.align));
+        paragraph_align.take_if(|_| line.ends_paragraph);
         placer.line(
             line,
             &atoms.atoms[line.atoms.clone()],
-            frame.align,
+            align,
             atoms.is_bidirectional,
         );
     }
@@ -138,13 +142,7 @@ impl Placer<'_> {
     fn word(&mut self, word: &Word, atom: &Atom, baseline: f32, extra: f32) {
         let style = &self.story.styles[atom.style];
         let (size, y) = (style.size * self.scale, baseline - style.rise * self.scale);
-        let spacing = (style.letter_spacing
-            + if atom.is_space {
-                style.word_spacing
-            } else {
-                0.0
-            })
-            / style.size;
+        let is_spaced = style.letter_spacing != 0.0 || style.word_spacing != 0.0;
         self.block.missing.extend(&word.missing);
         for fragment in &word.fragments {
             let runs = &mut self.block.runs;
@@ -164,7 +162,7 @@ impl Placer<'_> {
             }
             let Some(run) = runs.last_mut() else { continue };
             let (start, shift) = (self.x, atom.start as u32);
-            let mut spaced = 0.0;
+            let (mut spaced, mut spacing) = (0.0, 0.0);
             for (index, glyph) in fragment.glyphs.iter().enumerate() {
                 let ends_cluster = || {
                     fragment
@@ -172,7 +170,10 @@ impl Placer<'_> {
                         .get(index + 1)
                         .is_none_or(|next| next.text != glyph.text)
                 };
-                let added = if spacing != 0.0 && ends_cluster() {
+                let added = if is_spaced && ends_cluster() {
+                    let rest = self.story.text.get((glyph.text.start + shift) as usize..);
+                    let first = rest.and_then(|rest| rest.chars().next());
+                    spacing = spacing_after(first.unwrap_or('-'), style) / style.size;
                     spacing
                 } else {
                     0.0

@@ -1,5 +1,6 @@
 //! Turns one word into glyphs, and remembers it.
 
+use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use rustc_hash::FxHashMap;
@@ -17,6 +18,9 @@ use crate::scene::Glyph;
 /// Words that one thread remembers before it starts afresh.
 const REMEMBERED_WORDS: usize = 4096;
 const JOINER: char = '\u{200d}';
+const FIXED_SPACE: char = '\u{a0}';
+/// Asks for the character before it in colour.
+const AS_EMOJI: char = '\u{fe0f}';
 pub(super) const NO_INK: [f32; 4] = [
     f32::INFINITY,
     f32::INFINITY,
@@ -38,6 +42,10 @@ pub(super) struct Word {
     pub advance: f32,
     /// How many places there are for letter spacing.
     pub clusters: u32,
+    /// Whether the last cluster is one of them.
+    pub ends_spaced: bool,
+    /// How many no-break spaces there are, which take word spacing.
+    pub fixed_spaces: u32,
     pub missing: Vec<char>,
 }
 
@@ -50,6 +58,7 @@ pub(super) struct Fragment {
 #[derive(Default)]
 pub(super) struct Shaper {
     words: FxHashMap<Key, Arc<Word>>,
+    ties: FxHashMap<(Key, [char; 2]), bool>,
     plans: FxHashMap<Key, ShapePlan>,
     inks: FxHashMap<(Key, u16), [f32; 4]>,
 }
@@ -74,9 +83,42 @@ impl Typesetter {
 /// What shaping depends on in a style.
 pub(super) fn shaping_key(style: &Style) -> Key {
     let features = style.features.iter();
-    features.fold(style.font.key, |key, (tag, value)| {
+    let key = features.fold(style.font.key, |key, (tag, value)| {
         key.and(Key::of(tag)).and(Key((*value).into()))
-    })
+    });
+    let key = style.language.map_or(key, |code| key.and(Key::of(code)));
+    match style.letter_spacing != 0.0 {
+        true => key.and(Key(1)),
+        false => key,
+    }
+}
+
+/// Whether a character is of a script whose letters join, and so are never spaced.
+pub(crate) fn is_joined(character: char) -> bool {
+    use Script::*;
+    character >= '\u{600}'
+        && matches!(
+            character.script(),
+            Arabic
+                | Syriac
+                | Nko
+                | Mandaic
+                | Mongolian
+                | Phags_Pa
+                | Devanagari
+                | Bengali
+                | Gurmukhi
+                | Ogham
+        )
+}
+
+/// The spacing after a cluster that starts with `first`.
+pub(super) fn spacing_after(first: char, style: &Style) -> f32 {
+    match first {
+        ' ' | FIXED_SPACE => style.letter_spacing + style.word_spacing,
+        _ if is_joined(first) => 0.0,
+        _ => style.letter_spacing,
+    }
 }
 
 impl Shaper {
@@ -84,11 +126,47 @@ impl Shaper {
         &mut self,
         fonts: &Fonts,
         text: &str,
-        style: &Style,
-        key: Key,
+        style: (&Style, Key),
         is_rtl: bool,
     ) -> Arc<Word> {
-        let word_key = Key(Key::of(text).0 ^ key.0 ^ u128::from(is_rtl));
+        self.part(fonts, (text, 0..text.len()), style, is_rtl)
+    }
+
+    /// Whether two characters come out differently for standing together. A ligature does not count
+    /// in a script that can do without it, since one of its letters would lose its own style.
+    pub fn are_tied(
+        &mut self,
+        fonts: &Fonts,
+        pair: [char; 2],
+        style: (&Style, Key),
+        is_rtl: bool,
+    ) -> bool {
+        if let Some(known) = self.ties.get(&(style.1, pair)) {
+            return *known;
+        }
+        let is_bound = |c: &char| is_joined(*c) || is_combining_mark(*c);
+        let is_tied = !pair.contains(&' ') && pair.iter().any(is_bound) || {
+            let [both, first, second] = [&pair[..], &pair[..1], &pair[1..]]
+                .map(|text| self.word(fonts, &String::from_iter(text), style, is_rtl));
+            both.clusters == 2 && (both.advance - first.advance - second.advance).abs() > 1e-4
+        };
+        if self.ties.len() >= REMEMBERED_WORDS {
+            self.ties.clear();
+        }
+        self.ties.insert((style.1, pair), is_tied);
+        is_tied
+    }
+
+    /// The glyphs of the bytes `own`, as they come out amid the rest of `text`.
+    pub fn part(
+        &mut self,
+        fonts: &Fonts,
+        (text, own): (&str, Range<usize>),
+        (style, key): (&Style, Key),
+        is_rtl: bool,
+    ) -> Arc<Word> {
+        let manner = (own.end as u128) << 64 | (own.start as u128) << 1 | u128::from(is_rtl);
+        let word_key = Key(Key::of(text).0 ^ key.0 ^ manner);
         if let Some(word) = self.words.get(&word_key) {
             return word.clone();
         }
@@ -98,13 +176,12 @@ impl Shaper {
             ..Word::default()
         };
         for (start, end, font) in parts {
-            self.shape(
-                &mut word,
-                (&text[start..end], start as u32),
-                font,
-                (style, key),
-                is_rtl,
+            let part = (
+                &text[start..end],
+                start as u32,
+                own.start as u32..own.end as u32,
             );
+            self.shape(&mut word, part, font, (style, key), is_rtl);
         }
         if is_rtl {
             word.fragments.reverse();
@@ -115,10 +192,11 @@ impl Shaper {
         self.words.entry(word_key).or_insert(Arc::new(word)).clone()
     }
 
+    /// `text` starts at `offset`, and only the clusters that start in `own` are kept.
     fn shape(
         &mut self,
         word: &mut Word,
-        (text, offset): (&str, u32),
+        (text, offset, own): (&str, u32, Range<u32>),
         font: Arc<Font>,
         (style, key): (&Style, Key),
         is_rtl: bool,
@@ -133,14 +211,24 @@ impl Shaper {
         buffer.set_direction(direction);
         buffer.guess_segment_properties();
         let script = buffer.script();
-        let plan_key = key
-            .and(font.key)
-            .and(Key(u128::from(script.tag().0) << 1 | u128::from(is_rtl)));
+        let parts_ligatures = style.letter_spacing != 0.0 && !text.chars().any(is_joined);
+        let manner = u128::from(parts_ligatures) << 1 | u128::from(is_rtl);
+        let plan_key = (key.and(font.key)).and(Key(u128::from(script.tag().0) << 2 | manner));
         let plan = self.plans.entry(plan_key).or_insert_with(|| {
             let feature =
                 |(tag, value): &([u8; 4], u32)| Feature::new(Tag::from_bytes(tag), *value, ..);
-            let features: Vec<Feature> = style.features.iter().map(feature).collect();
-            ShapePlan::new(font.face(), direction, Some(script), None, &features)
+            let parted = [(*b"liga", 0), (*b"clig", 0)];
+            let parted = parted.iter().filter(|_| parts_ligatures);
+            let features: Vec<Feature> = parted.chain(&style.features).map(feature).collect();
+            let language: Option<rustybuzz::Language> =
+                style.language.and_then(|code| code.parse().ok());
+            ShapePlan::new(
+                font.face(),
+                direction,
+                Some(script),
+                language.as_ref(),
+                &features,
+            )
         });
         let shaped = rustybuzz::shape_with_plan(font.face(), plan, buffer);
         let mut starts: Vec<u32> = shaped
@@ -150,9 +238,18 @@ impl Shaper {
             .collect();
         starts.sort_unstable();
         starts.dedup();
-        word.clusters += starts.len() as u32;
+        let is_own = |cluster: u32| own.contains(&(offset + cluster));
+        for start in starts.iter().filter(|start| is_own(**start)) {
+            let rest = &text[*start as usize..];
+            word.ends_spaced = !rest.starts_with(is_joined);
+            word.clusters += u32::from(word.ends_spaced);
+            word.fixed_spaces += u32::from(rest.starts_with(FIXED_SPACE));
+        }
         let (mut glyphs, mut ink, mut pen) = (Vec::with_capacity(shaped.len()), NO_INK, 0.0);
         for (info, position) in shaped.glyph_infos().iter().zip(shaped.glyph_positions()) {
+            if !is_own(info.cluster) {
+                continue;
+            }
             let next = starts.partition_point(|start| *start <= info.cluster);
             let end = starts.get(next).copied().unwrap_or(text.len() as u32);
             if info.glyph_id == 0 {
@@ -168,18 +265,20 @@ impl Shaper {
                 advance: font.to_em(position.x_advance),
                 x_offset: font.to_em(position.x_offset),
                 y_offset: font.to_em(position.y_offset),
-                text: offset + info.cluster..offset + end,
+                text: offset + info.cluster - own.start..offset + end - own.start,
             };
-            let own = self
+            let bounds = self
                 .inks
                 .entry((font.key, glyph.id))
                 .or_insert_with(|| glyph_ink(&font, glyph.id));
-            ink = join_ink(ink, *own, 1.0, (pen + glyph.x_offset, -glyph.y_offset));
+            ink = join_ink(ink, *bounds, 1.0, (pen + glyph.x_offset, -glyph.y_offset));
             pen += glyph.advance;
             glyphs.push(glyph);
         }
         word.advance += pen;
-        word.fragments.push(Fragment { font, glyphs, ink });
+        if !glyphs.is_empty() {
+            word.fragments.push(Fragment { font, glyphs, ink });
+        }
     }
 }
 
@@ -212,7 +311,11 @@ fn is_invisible(c: char) -> bool {
 }
 
 /// Cuts a word where its font or its script changes. A letter stays with its accents.
-fn by_font(fonts: &Fonts, choice: &FontChoice, text: &str) -> Vec<(usize, usize, Arc<Font>)> {
+pub(crate) fn by_font(
+    fonts: &Fonts,
+    choice: &FontChoice,
+    text: &str,
+) -> Vec<(usize, usize, Arc<Font>)> {
     let first = &choice.first;
     if text.is_ascii() && text.chars().all(|c| first.has(c)) {
         return vec![(0, text.len(), first.clone())];
@@ -234,7 +337,11 @@ fn by_font(fonts: &Fonts, choice: &FontChoice, text: &str) -> Vec<(usize, usize,
             .filter(|c| !is_invisible(*c))
             .map(|c| if c.is_whitespace() { ' ' } else { c })
             .collect();
-        let font = if needed.iter().all(|c| first.has(*c)) {
+        let lacks_colour = !first.is_colour && text[start..end].contains(AS_EMOJI);
+        let pictured = lacks_colour.then(|| fonts.in_colour(choice, &needed));
+        let font = if let Some(font) = pictured.flatten() {
+            font
+        } else if needed.iter().all(|c| first.has(*c)) {
             first.clone()
         } else {
             let found = fonts

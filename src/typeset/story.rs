@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use super::frame::Align;
 use crate::fonts::FontChoice;
 
 /// Stands for an icon in the text.
-const ICON: char = '\u{fffc}';
+pub(super) const ICON: char = '\u{fffc}';
 
 /// OpenType features to turn on or off, such as `liga` and `smcp`.
 pub(crate) type Features = Vec<([u8; 4], u32)>;
@@ -15,12 +16,18 @@ pub(crate) type Features = Vec<([u8; 4], u32)>;
 pub(crate) struct Style {
     pub font: Arc<FontChoice>,
     pub size: f32,
+    /// The size that it takes in its line. Made-up small capitals are drawn smaller.
+    pub full_size: f32,
     pub line_height: f32,
     pub letter_spacing: f32,
     pub word_spacing: f32,
     /// How far above the baseline the text sits.
     pub rise: f32,
     pub features: Features,
+    /// The language whose forms of letters are wanted.
+    pub language: Option<&'static str>,
+    /// For a paragraph that starts in this style, in place of the frame's.
+    pub align: Option<Align>,
 }
 
 impl Style {
@@ -28,11 +35,14 @@ impl Style {
         Self {
             font,
             size,
+            full_size: size,
             line_height: size * 1.25,
             letter_spacing: 0.0,
             word_spacing: 0.0,
             rise: 0.0,
             features: Features::default(),
+            language: None,
+            align: None,
         }
     }
 }

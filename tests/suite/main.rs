@@ -38,6 +38,7 @@ mod structure;
 mod support;
 mod target_deck;
 mod templates;
+mod text_rules;
 mod tutorial;
 mod typesetting;
 mod workbooks;

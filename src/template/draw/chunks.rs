@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::style::Inherited;
 use crate::template::node::{Child, Node, user_units};
+use crate::typeset::{is_joined, to_lower, to_title, to_upper};
 
 /// Text that flows on from one starting point.
 pub(super) struct Chunk<'a> {
@@ -14,12 +15,22 @@ pub(super) struct Chunk<'a> {
     pub spans: Vec<(Range<usize>, Inherited<'a>)>,
 }
 
-struct Reader<'a> {
+pub(super) struct Reading<'a> {
+    pub chunks: Vec<Chunk<'a>>,
+    /// Whether SVG has rules for its positions and spaces that the chunks do not follow.
+    pub is_unusual: bool,
+}
+
+struct Reader<'a, 'l> {
     chunks: Vec<Chunk<'a>>,
     view: (f32, f32),
     is_wrapped: bool,
-    keeps_spaces: bool,
-    lines: usize,
+    deck_language: &'l str,
+    /// The style of the last paragraph so far.
+    paragraph: Option<Inherited<'a>>,
+    /// Whether a `dx` or `dy` still waits for its letter.
+    is_shifted: bool,
+    is_unusual: bool,
 }
 
 /// Gives `None` for text that only usvg can place: on a path, upright, or letter by letter.
@@ -28,7 +39,8 @@ pub(super) fn read<'a>(
     style: Inherited<'a>,
     view: (f32, f32),
     is_wrapped: bool,
-) -> Option<Vec<Chunk<'a>>> {
+    deck_language: &str,
+) -> Option<Reading<'a>> {
     if style.writing_mode.starts_with("tb") || style.writing_mode.starts_with("vertical") {
         return None;
     }
@@ -38,29 +50,82 @@ pub(super) fn read<'a>(
         text: String::new(),
         spans: Vec::new(),
     };
-    let keeps_spaces = text.get("xml-space").is_some();
     let mut reader = Reader {
         chunks: vec![first],
-        view,
+        view: style.view.unwrap_or(view),
         is_wrapped,
-        keeps_spaces,
-        lines: 0,
+        deck_language,
+        paragraph: None,
+        is_shifted: false,
+        is_unusual: false,
     };
     reader.element(text, style)?;
-    reader.chunks.retain(|chunk| !chunk.text.is_empty());
-    Some(reader.chunks)
+    let mut chunks = reader.chunks;
+    chunks.retain(|chunk| !chunk.text.is_empty());
+    // SVG counts a space at the end of a line when it centres the line, and the typesetter does not.
+    let is_moved_by_a_space = |(index, chunk): (usize, &Chunk)| {
+        let is_last = chunks[index + 1..]
+            .iter()
+            .all(|later| later.text.trim().is_empty());
+        let ends = chunk.spans.first().zip(chunk.spans.last());
+        ends.is_some_and(|((_, first), (_, last))| {
+            matches!(first.anchor, "middle" | "end")
+                && chunk.text.ends_with(' ')
+                && (last.keeps_spaces || !is_last)
+        })
+    };
+    // Under an effect, usvg gets each span as a word of its own, and could not join its letters.
+    let parts_a_joined_word = |chunk: &Chunk| {
+        let mut cuts = chunk
+            .spans
+            .iter()
+            .map(|(span, _)| chunk.text.split_at(span.start));
+        cuts.any(|(before, after)| before.ends_with(is_joined) && after.starts_with(is_joined))
+    };
+    let is_unusual = reader.is_unusual
+        || chunks.iter().any(parts_a_joined_word)
+        || chunks.iter().enumerate().any(is_moved_by_a_space);
+    Some(Reading { chunks, is_unusual })
 }
 
-impl<'a> Reader<'a> {
+/// The language of some text: its own, or else the deck's.
+pub(super) fn language<'a>(style: &Inherited<'a>, of_deck: &'a str) -> &'a str {
+    match style.language {
+        "" => of_deck,
+        own => own,
+    }
+}
+
+/// Applies `text-transform` to words that follow `before`.
+pub(super) fn recased<'t>(
+    words: &'t str,
+    before: char,
+    style: &Inherited,
+    deck_language: &str,
+) -> Cow<'t, str> {
+    let language = language(style, deck_language);
+    match style.case {
+        "uppercase" => to_upper(words, language).into(),
+        "lowercase" => to_lower(words, language).into(),
+        "capitalize" => to_title(words, before, language).into(),
+        _ => words.into(),
+    }
+}
+
+impl<'a> Reader<'a, '_> {
     fn element(&mut self, element: &'a Node, style: Inherited<'a>) -> Option<()> {
+        if style.is_left_out {
+            return Some(());
+        }
+        let opened = self.chunks.len();
+        self.is_unusual |= &*element.name != "text" && element.get("xml-space").is_some();
         // Inside wrapped text, positions are only what the editor last worked out.
         if &*element.name == "text" || !self.is_wrapped {
             self.position(element, style.size)?;
-        } else if element.get("data-line").is_some() {
-            if self.lines > 0 {
-                self.push("\n", style);
-            }
-            self.lines += 1;
+        } else if element.get("data-line").is_some()
+            && let Some(last) = self.paragraph.replace(style)
+        {
+            self.push("\n", last);
         }
         for child in &element.children {
             match child {
@@ -72,6 +137,9 @@ impl<'a> Reader<'a> {
                 Child::Element(_) => return None,
             }
         }
+        // A position with no letter of its own counts for nothing. Editors write one for an empty line.
+        let is_idle = self.chunks.len() > opened && self.chunks.last()?.text.is_empty();
+        self.is_unusual |= is_idle && (self.is_shifted || element.get("data-line").is_none());
         Some(())
     }
 
@@ -98,6 +166,8 @@ impl<'a> Reader<'a> {
         if [x, dx, y, dy].iter().any(Option::is_some) {
             let x = x.or(is_fresh.then_some(last.x))? + dx.unwrap_or_default();
             let y = y.unwrap_or(last.y) + dy.unwrap_or_default();
+            self.is_unusual |= self.is_shifted || is_fresh && !last.text.is_empty();
+            self.is_shifted = dx.or(dy).is_some();
             self.chunks.push(Chunk {
                 x,
                 y,
@@ -112,30 +182,22 @@ impl<'a> Reader<'a> {
         let Some(chunk) = self.chunks.last_mut() else {
             return;
         };
-        let text: Cow<str> = match style.case {
-            "uppercase" => text.to_uppercase().into(),
-            "lowercase" => text.to_lowercase().into(),
-            _ => text.into(),
-        };
-        let keeps_spaces = self.keeps_spaces
+        let keeps_spaces = style.keeps_spaces
             || style.white_space.starts_with("pre") && style.white_space != "pre-line";
         let start = chunk.text.len();
         chunk.text.reserve(text.len());
         let mut last = chunk.text.chars().next_back().unwrap_or('\n');
-        for character in text.chars() {
+        for character in recased(text, last, &style, self.deck_language).chars() {
             let character = if character == '\t' { ' ' } else { character };
             let is_extra_space = character == ' ' && !keeps_spaces && matches!(last, ' ' | '\n');
             let is_unprintable = character.is_control() && character != '\n';
             if !is_extra_space && !is_unprintable {
-                last = if style.case == "capitalize" && last.is_whitespace() {
-                    character.to_uppercase().next().unwrap_or(character)
-                } else {
-                    character
-                };
+                last = character;
                 chunk.text.push(last);
             }
         }
         if chunk.text.len() > start {
+            self.is_shifted = false;
             chunk.spans.push((start..chunk.text.len(), style));
         }
     }

@@ -178,8 +178,12 @@ impl Painter<'_> {
 }
 
 impl Fitting {
-    /// The frame for a chunk that starts at (`x`, `y`).
-    pub fn frame(&self, (x, y): (f32, f32), style: &Inherited, font: &Font) -> Frame {
+    pub fn is_wrapped(&self) -> bool {
+        !matches!(self.bounds, Bounds::None)
+    }
+
+    /// How lines in this style align, and the share of an `inline-size` that lies left of `x`.
+    pub fn alignment(&self, style: &Inherited) -> (Align, f32) {
         let is_rtl = style.direction == "rtl";
         let (anchored, share) = match (style.anchor, is_rtl) {
             ("middle", _) => (Align::Centre, 0.5),
@@ -198,6 +202,12 @@ impl Fitting {
             ("justify", _) => Align::Justify,
             _ => anchored,
         };
+        (align, share)
+    }
+
+    /// The frame for a chunk that starts at (`x`, `y`).
+    pub fn frame(&self, (x, y): (f32, f32), style: &Inherited, font: &Font) -> Frame {
+        let (align, share) = self.alignment(style);
         let on_baseline = Frame {
             left: x,
             top: Top::Baseline(y + baseline_drop(style.baseline, font) * style.size),
@@ -205,7 +215,7 @@ impl Fitting {
             most_lines: self.most_lines,
             align,
             // Editors write `direction: ltr` on all text, so only `rtl` says anything.
-            is_right_to_left: is_rtl.then_some(true),
+            is_right_to_left: (style.direction == "rtl").then_some(true),
             ..Frame::default()
         };
         match &self.bounds {
@@ -231,7 +241,7 @@ impl Fitting {
 }
 
 /// How far below `y` the baseline lies for a `dominant-baseline`, in ems.
-fn baseline_drop(baseline: &str, font: &Font) -> f32 {
+pub(super) fn baseline_drop(baseline: &str, font: &Font) -> f32 {
     let face = font.face();
     let (above, below) = (font.to_em(face.ascender()), font.to_em(face.descender()));
     match baseline {

@@ -1,9 +1,12 @@
 //! Turns a filled-in template into layers: shared drawings, and typeset text between them.
 
 mod chunks;
+mod css;
 mod effects;
 mod facts;
 mod frame;
+mod handover;
+mod ignored;
 mod painter;
 mod parse;
 mod piece;

@@ -1,16 +1,21 @@
 //! Writes typeset text back as plain SVG, word by word, for usvg to draw under a filter, mask or
 //! gradient.
 
+use std::fmt::Write;
 use std::sync::Arc;
 
+use rustybuzz::ttf_parser::Tag;
+use rustybuzz::{Feature, UnicodeBuffer};
+use usvg::tiny_skia_path::{PathSegment, Point};
+
 use super::parse::EXACT_FONT;
-use super::style::{Inherited, PAINTS};
+use super::style::Inherited;
 use super::text::Setting;
 use crate::scene::{Glyph, Ink, Run, matrix};
 use crate::template::node::{Child, Node, Parts};
 
 /// What belongs to the element as a whole, and so goes on the group that stands in for it.
-const EFFECTS: [&str; 9] = [
+const EFFECTS: [&str; 12] = [
     "id",
     "transform",
     "transform-origin",
@@ -20,6 +25,9 @@ const EFFECTS: [&str; 9] = [
     "clip-path",
     "mix-blend-mode",
     "isolation",
+    "systemLanguage",
+    "requiredExtensions",
+    "requiredFeatures",
 ];
 /// Undoes what the group's own parents say, because the words are in place already.
 const IN_PLACE: [(&str, &str); 6] = [
@@ -46,6 +54,7 @@ pub(super) fn as_svg(text: &Node, settings: &[Setting]) -> Arc<Node> {
         });
     // All in one element, so that a gradient spans the whole text.
     let mut upright = blank.clone();
+    let mut on_top = Vec::new();
     for setting in settings {
         for run in setting
             .block
@@ -67,7 +76,17 @@ pub(super) fn as_svg(text: &Node, settings: &[Setting]) -> Arc<Node> {
                     .with("stroke-width", thickening.width)
                     .with("stroke-linejoin", "round");
             }
-            let words = words(&in_font(span, run, style), run, &setting.story.text);
+            let [under, over, through] =
+                rules(run, style, text).map(|rule| rule.map(Child::Element));
+            group.children.extend(under.into_iter().chain(over));
+            on_top.extend(through);
+            let (words, shapes) = words(&span, run, style, &setting.story.text);
+            if !shapes.is_empty() {
+                let mut path = span.with("d", shapes).with("fill-rule", "nonzero");
+                path.name = "path".into();
+                let path = path.with("transform", matrix(made_up.lean(run)));
+                on_top.push(Child::Element(path.build()));
+            }
             if made_up.is_slanted {
                 let leaning = blank.clone().with("transform", matrix(made_up.lean(run)));
                 group = group.holding(
@@ -80,9 +99,6 @@ pub(super) fn as_svg(text: &Node, settings: &[Setting]) -> Arc<Node> {
             } else {
                 upright.children.extend(words);
             }
-            group
-                .children
-                .extend(rules(run, style, text).map(Child::Element));
         }
         for (icon, area) in setting.icons.iter().zip(&setting.block.icons) {
             let placed =
@@ -90,14 +106,13 @@ pub(super) fn as_svg(text: &Node, settings: &[Setting]) -> Arc<Node> {
             group = group.holding(placed.holding(icon.node.clone()).build());
         }
     }
-    group.holding(upright.build()).build()
+    group = group.holding(upright.build());
+    group.children.extend(on_top);
+    group.build()
 }
 
 fn painted(element: Parts, style: &Inherited) -> Parts {
-    let set = PAINTS
-        .into_iter()
-        .zip(style.paints)
-        .filter(|(_, value)| !value.is_empty());
+    let set = style.paints_that_matter();
     set.fold(element, |element, (name, value)| element.with(name, value))
 }
 
@@ -105,6 +120,11 @@ fn in_font(span: Parts, run: &Run, style: &Inherited) -> Parts {
     let axis =
         |(tag, value): &([u8; 4], f32)| format!("'{}' {value}", String::from_utf8_lossy(tag));
     let axes: Vec<String> = run.font.axes.iter().map(axis).collect();
+    let span = if style.is_kerned() {
+        span
+    } else {
+        span.with("font-kerning", "none")
+    };
     span.with(
         "font-family",
         format!("{EXACT_FONT}{}", run.font.key.short()),
@@ -121,7 +141,7 @@ fn in_font(span: Parts, run: &Run, style: &Inherited) -> Parts {
     )
     .with(
         "font-variant",
-        if style.is_small_caps() {
+        if has_small_caps(run, style) {
             "small-caps"
         } else {
             "normal"
@@ -133,7 +153,15 @@ fn in_font(span: Parts, run: &Run, style: &Inherited) -> Parts {
     )
 }
 
-fn words(span: &Parts, run: &Run, text: &str) -> Vec<Child> {
+fn has_small_caps(run: &Run, style: &Inherited) -> bool {
+    style.is_small_caps() && !style.lacks_small_caps(&run.font)[0]
+}
+
+/// The words of a run, and as path data those that usvg would give other glyphs: it knows few of a
+/// font's features, and nothing of a word's neighbours. Those stay as unseen text, to be found.
+fn words(paint: &Parts, run: &Run, style: &Inherited, text: &str) -> (Vec<Child>, String) {
+    let (span, mut shapes) = (in_font(paint.clone(), run, style), String::new());
+    let is_usual = style.letter_spacing == 0.0 && style.open_type_features().is_empty();
     let placed: Vec<_> = run.positions().collect();
     let bytes = |start: u32, end: u32| &text[start as usize..end as usize];
     let words = placed.split(|(glyph, ..)| bytes(glyph.text.start, glyph.text.end) == " ");
@@ -152,28 +180,78 @@ fn words(span: &Parts, run: &Run, text: &str) -> Vec<Child> {
             .clone()
             .with("x", x - first.x_offset * run.size)
             .with("y", run.y);
+        let is_sure = run.font.is_colour || is_usual && letters.is_ascii();
+        if !is_sure && !comes_out_as(&letters, glyphs, run, style) {
+            glyphs
+                .iter()
+                .for_each(|placed| trace(*placed, run, &mut shapes));
+            word = word.with("fill", "none").with("stroke", "none");
+        }
         word.children.push(Child::Text(letters.into()));
         Some(Child::Element(word.build()))
     };
-    words.filter_map(word).collect()
+    (words.filter_map(word).collect(), shapes)
 }
 
-/// Underlines and the like.
-fn rules(run: &Run, style: &Inherited, text: &Node) -> impl Iterator<Item = Arc<Node>> {
+/// Whether usvg would draw the same shapes for these letters.
+fn comes_out_as(
+    letters: &str,
+    glyphs: &[(&Glyph, f32, f32)],
+    run: &Run,
+    style: &Inherited,
+) -> bool {
+    let mut buffer = UnicodeBuffer::new();
+    buffer.push_str(letters);
+    let small_caps =
+        has_small_caps(run, style).then(|| Feature::new(Tag::from_bytes(b"smcp"), 1, ..));
+    let shaped = rustybuzz::shape(run.font.face(), small_caps.as_slice(), buffer);
+    let theirs = shaped.glyph_infos().iter().map(|info| info.glyph_id as u16);
+    theirs.eq(glyphs.iter().map(|(glyph, ..)| glyph.id))
+}
+
+fn trace((glyph, x, y): (&Glyph, f32, f32), run: &Run, data: &mut String) {
+    let outline = run.font.outline(glyph.id);
+    for segment in outline.iter().flat_map(|outline| outline.segments()) {
+        let (command, points): (_, &[Point]) = match segment {
+            PathSegment::MoveTo(a) => ('M', &[a]),
+            PathSegment::LineTo(a) => ('L', &[a]),
+            PathSegment::QuadTo(a, b) => ('Q', &[a, b]),
+            PathSegment::CubicTo(a, b, c) => ('C', &[a, b, c]),
+            PathSegment::Close => ('Z', &[]),
+        };
+        data.push(command);
+        for point in points {
+            _ = write!(
+                data,
+                "{} {} ",
+                x + point.x * run.size,
+                y + point.y * run.size
+            );
+        }
+    }
+}
+
+/// The lines under, over and through a run, where its font puts them.
+fn rules(run: &Run, style: &Inherited, text: &Node) -> [Option<Arc<Node>>; 3] {
+    let (font, face) = (&run.font, run.font.face());
+    let under = face.underline_metrics();
+    let thickness = (under.filter(|line| line.thickness > 0))
+        .map_or(1.0 / 12.0, |line| font.to_em(line.thickness));
     let heights = [
-        ("underline", 0.1),
-        ("line-through", -0.3),
-        ("overline", -0.85),
+        under.map_or(-1.0 / 9.0, |line| font.to_em(line.position)),
+        font.to_em(face.ascender()),
+        (face.strikeout_metrics()).map_or(0.25, |line| font.to_em(line.position)),
     ];
-    heights
-        .into_iter()
-        .filter(|(name, _)| style.decoration.contains(name))
-        .map(|(_, drop)| {
-            let rule = painted(Parts::new("rect", &text.place), style)
-                .with("x", run.x)
-                .with("y", run.y + drop * run.size);
+    std::array::from_fn(|index| {
+        let fill = style.rules[index]?;
+        let rule = painted(Parts::new("rect", &text.place), style)
+            .with("fill", if fill.is_empty() { "black" } else { fill })
+            .with("x", run.x)
+            .with("y", run.y - (heights[index] + thickness / 2.0) * run.size);
+        Some(
             rule.with("width", run.width())
-                .with("height", run.size * 0.06)
-                .build()
-        })
+                .with("height", run.size * thickness)
+                .build(),
+        )
+    })
 }

@@ -9,7 +9,7 @@ use usvg::Transform;
 
 use super::painter::Painter;
 use super::style::Inherited;
-use super::{respell, viewport};
+use super::{ignored, respell, viewport};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::limits;
 use crate::base::units::{Length, Size};
@@ -163,7 +163,7 @@ impl Painter<'_> {
     fn text(&mut self, text: &Arc<Node>, outside: Context) {
         let context = outside.within(text);
         let for_usvg = match self.typeset(text, context.style, context.transform) {
-            None => Some(text.clone()),
+            None => Some(self.as_written(text, context.style)),
             Some(settings) if context.is_clipped || !self.can_be_cut(text) => {
                 Some(respell::as_svg(text, &settings))
             }
@@ -208,8 +208,10 @@ impl Painter<'_> {
         match &*node.name {
             "text" => {
                 let settings = self.typeset(node, context.style, context.transform);
-                return settings
-                    .map_or_else(|| node.clone(), |settings| respell::as_svg(node, &settings));
+                return match settings {
+                    Some(settings) => respell::as_svg(node, &settings),
+                    None => self.as_written(node, context.style),
+                };
             }
             // Only the scale matters here: it gives the printed size that text may shrink to.
             "svg" => {
@@ -221,6 +223,7 @@ impl Painter<'_> {
             }
             _ => {}
         }
+        ignored::properties(node, &mut self.found);
         let mut parts = node.to_parts();
         for child in &mut parts.children {
             if let Child::Element(inner) = child {

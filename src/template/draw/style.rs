@@ -2,10 +2,12 @@
 
 use std::str::FromStr;
 
+use rustybuzz::ttf_parser::ScriptMetrics;
 use svgtypes::{Paint, PaintOrder, PaintOrderKind};
 use usvg::tiny_skia_path::LineJoin;
 
-use crate::fonts::{Axis, FontRequest, Fonts};
+use super::css::{font_size, font_weight, stretch, tagged_values, variant, view_of};
+use crate::fonts::{Font, FontRequest, Fonts};
 use crate::scene::{Colour, Ink, Run, TextOutline};
 use crate::template::node::{Parts, user_units};
 use crate::typeset::{self, Features};
@@ -20,15 +22,25 @@ pub(super) struct Inherited<'a> {
     line_height: Option<(f32, bool)>,
     pub letter_spacing: f32,
     word_spacing: f32,
-    pub rise: f32,
+    /// Whether a spacing is a percentage, which SVG takes of the page and CSS of the em.
+    pub has_spacing_in_percent: bool,
+    pub rise: Rise,
+    /// The size of the nearest `<svg>`, if it tells.
+    pub view: Option<(f32, f32)>,
+    /// Whether it is for readers of another language, or for another program.
+    pub is_left_out: bool,
+    /// Whether `font-kerning` and `kerning` turn it off.
+    no_kerning: [bool; 2],
+    has_one_optical_size: bool,
+    pub keeps_spaces: bool,
+    pub language: &'a str,
     family: &'a str,
     stretch: &'a str,
     variations: &'a str,
-    features: &'a str,
-    caps: &'a str,
-    ligatures: &'a str,
-    numerals: &'a str,
-    kerning: &'a str,
+    pub features: &'a str,
+    pub caps: &'a str,
+    pub ligatures: &'a str,
+    pub numerals: &'a str,
     pub anchor: &'a str,
     pub align: &'a str,
     pub direction: &'a str,
@@ -36,13 +48,28 @@ pub(super) struct Inherited<'a> {
     pub baseline: &'a str,
     pub white_space: &'a str,
     pub case: &'a str,
-    pub decoration: &'a str,
+    /// For each of [`RULES`] that is on, the fill of the element that asked for it.
+    pub rules: [Option<&'a str>; 3],
+    /// Whether CSS 3 has a say in them, which usvg does not read.
+    pub has_css_rules: bool,
     pub visibility: &'a str,
     /// The values of [`PAINTS`].
-    pub paints: [&'a str; 9],
+    pub paints: [&'a str; 12],
 }
 
-pub(super) const PAINTS: [&str; 9] = [
+/// What `baseline-shift` adds up to, within one `<text>`.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Rise {
+    length: f32,
+    /// How many times it says `super`, and `sub`.
+    steps: [f32; 2],
+    /// What those come to in wrapped text.
+    by_size: f32,
+}
+
+pub(super) const RULES: [&str; 3] = ["underline", "overline", "line-through"];
+
+const PAINTS: [&str; 12] = [
     "fill",
     "fill-opacity",
     "stroke",
@@ -52,6 +79,9 @@ pub(super) const PAINTS: [&str; 9] = [
     "stroke-dasharray",
     "paint-order",
     "color",
+    "stroke-miterlimit",
+    "stroke-linecap",
+    "stroke-dashoffset",
 ];
 
 impl<'a> Inherited<'a> {
@@ -70,7 +100,9 @@ impl<'a> Inherited<'a> {
                 .filter(|size| *size >= 0.0)
                 .unwrap_or(self.size);
         }
-        let length = |text| user_units(text, self.size, self.size);
+        let size = self.size;
+        let length = |text| user_units(text, size, size);
+        let (mut rules, mut alignment) = ("", None);
         for (name, value) in element
             .attributes
             .iter()
@@ -86,11 +118,23 @@ impl<'a> Inherited<'a> {
                         .map(|factor| (factor, true))
                         .or_else(|| Some((length(value)?, false)));
                 }
-                "letter-spacing" => self.letter_spacing = length(value).unwrap_or_default(),
-                "word-spacing" => self.word_spacing = length(value).unwrap_or_default(),
-                "baseline-shift" if value == "super" => self.rise += self.size * 0.5,
-                "baseline-shift" if value == "sub" => self.rise -= self.size * 0.25,
-                "baseline-shift" => self.rise += length(value).unwrap_or_default(),
+                "letter-spacing" | "word-spacing" => {
+                    let spacing = match &**name {
+                        "letter-spacing" => &mut self.letter_spacing,
+                        _ => &mut self.word_spacing,
+                    };
+                    *spacing = length(value).unwrap_or_default();
+                    self.has_spacing_in_percent |= value.ends_with('%') && *spacing != 0.0;
+                }
+                "baseline-shift" if value == "super" => {
+                    self.rise.steps[0] += 1.0;
+                    self.rise.by_size += size * 0.5;
+                }
+                "baseline-shift" if value == "sub" => {
+                    self.rise.steps[1] += 1.0;
+                    self.rise.by_size -= size * 0.25;
+                }
+                "baseline-shift" => self.rise.length += length(value).unwrap_or_default(),
                 "font-family" => self.family = value,
                 "font-stretch" => self.stretch = value,
                 "font-variation-settings" => self.variations = value,
@@ -102,17 +146,31 @@ impl<'a> Inherited<'a> {
                 }
                 "font-variant-ligatures" => self.ligatures = value,
                 "font-variant-numeric" => self.numerals = value,
-                "font-kerning" => self.kerning = value,
+                "font-kerning" => self.no_kerning[0] = value == "none",
+                "kerning" => self.no_kerning[1] = length(value) == Some(0.0),
+                "font-optical-sizing" => self.has_one_optical_size = value == "none",
+                "xml-space" => self.keeps_spaces = value == "preserve",
+                "lang" => self.language = value,
+                // As usvg has it, for all else on the card.
+                "systemLanguage" => {
+                    let is_english = |code: &str| code.trim().split('-').next() == Some("en");
+                    self.is_left_out |= !value.split(',').any(is_english);
+                }
+                "requiredExtensions" => self.is_left_out = true,
+                "requiredFeatures" => {
+                    self.is_left_out |= !value.starts_with("http://www.w3.org/TR/SVG11/feature#");
+                }
                 "text-anchor" => self.anchor = value,
                 "text-align" => self.align = value,
                 "direction" => self.direction = value,
                 "writing-mode" => self.writing_mode = value,
-                "dominant-baseline" | "alignment-baseline" => self.baseline = value,
+                "dominant-baseline" if value != "no-change" => self.baseline = value,
+                "alignment-baseline" if !matches!(value, "auto" | "baseline") => {
+                    alignment = Some(value)
+                }
                 "white-space" => self.white_space = value,
                 "text-transform" => self.case = value,
-                "text-decoration" | "text-decoration-line" if value != "none" => {
-                    self.decoration = value
-                }
+                "text-decoration" | "text-decoration-line" if value != "none" => rules = value,
                 "visibility" => self.visibility = value,
                 name => {
                     if let Some(index) = PAINTS.iter().position(|paint| *paint == name) {
@@ -121,73 +179,124 @@ impl<'a> Inherited<'a> {
                 }
             }
         }
+        self.baseline = alignment.unwrap_or(self.baseline);
+        match &*element.name {
+            "svg" => self.view = view_of(element),
+            // Only the spans of a text are shifted, and it rules lines in its own colour.
+            "text" => {
+                self.rise = Rise::default();
+                self.rules = self.rules.map(|rule| rule.and(Some(self.paints[0])));
+            }
+            _ => {}
+        }
+        if !rules.is_empty() {
+            self.rule(element, rules);
+        }
         self
     }
 
-    pub fn typeset_style(&self, fonts: &Fonts) -> typeset::Style {
-        let request = FontRequest {
+    fn rule(&mut self, element: &'a Parts, asked: &'a str) {
+        let colour = (asked.split_whitespace())
+            .chain(element.get("text-decoration-color"))
+            .rfind(|word| word.parse::<svgtypes::Color>().is_ok());
+        for (rule, name) in self.rules.iter_mut().zip(RULES) {
+            if asked.split_whitespace().any(|word| word == name) {
+                *rule = Some(colour.unwrap_or(self.paints[0]));
+                self.has_css_rules |= colour.is_some() || element.get("text-decoration").is_none();
+            }
+        }
+    }
+
+    pub fn is_ruled(&self) -> bool {
+        self.rules.iter().any(Option::is_some)
+    }
+
+    pub fn is_kerned(&self) -> bool {
+        self.no_kerning == [false; 2]
+    }
+
+    /// Text with no box is raised and lowered as its font says, which is what usvg does.
+    pub fn typeset_style(&self, fonts: &Fonts, is_wrapped: bool) -> typeset::Style {
+        let mut request = FontRequest {
             weight: self.weight,
             is_italic: self.is_italic,
             stretch: stretch(self.stretch),
             axes: tagged_values(self.variations).collect(),
         };
-        let mut style =
-            typeset::Style::new(fonts.choose(self.family, &request), self.size.max(1e-4));
+        let mut font = fonts.choose(self.family, &request);
+        if !self.has_one_optical_size && font.first.has_optical_sizes() {
+            request.axes.insert(0, (*b"opsz", self.size));
+            font = fonts.choose(self.family, &request);
+        }
+        let stepped = if is_wrapped || self.rise.steps == [0.0; 2] {
+            self.rise.by_size
+        } else {
+            let face = font.first.face();
+            let step = |script: Option<ScriptMetrics>, usual| {
+                script.map_or(usual, |script| font.first.to_em(script.y_offset))
+            };
+            let [up, down] = self.rise.steps;
+            (up * step(face.superscript_metrics(), 0.4)
+                - down * step(face.subscript_metrics(), 0.2))
+                * self.size
+        };
+        let mut style = typeset::Style::new(font, self.size.max(1e-4));
         if let Some((height, is_factor)) = self.line_height {
             style.line_height = height.max(0.0) * if is_factor { self.size } else { 1.0 };
         }
         typeset::Style {
             letter_spacing: self.letter_spacing,
             word_spacing: self.word_spacing,
-            rise: self.rise,
+            rise: self.rise.length + stepped,
             features: self.open_type_features(),
             ..style
         }
     }
 
-    fn open_type_features(&self) -> Features {
-        let spaced = if self.letter_spacing == 0.0 {
-            ""
-        } else {
-            "none"
-        };
-        let kerning = if self.kerning == "none" {
-            "no-kerning"
-        } else {
-            ""
-        };
-        let words = [self.caps, self.ligatures, self.numerals, spaced, kerning];
-        let named = words.into_iter().flat_map(str::split_whitespace).flat_map(
-            |word| -> &[(&[u8; 4], u32)] {
-                match word {
-                    "small-caps" => &[(b"smcp", 1)],
-                    "all-small-caps" => &[(b"smcp", 1), (b"c2sc", 1)],
-                    "none" | "no-common-ligatures" => &[(b"liga", 0), (b"clig", 0)],
-                    "discretionary-ligatures" => &[(b"dlig", 1)],
-                    "lining-nums" => &[(b"lnum", 1)],
-                    "oldstyle-nums" => &[(b"onum", 1)],
-                    "tabular-nums" => &[(b"tnum", 1)],
-                    "proportional-nums" => &[(b"pnum", 1)],
-                    "diagonal-fractions" => &[(b"frac", 1)],
-                    "slashed-zero" => &[(b"zero", 1)],
-                    "no-kerning" => &[(b"kern", 0)],
-                    _ => &[],
-                }
-            },
-        );
+    pub fn open_type_features(&self) -> Features {
+        let words = [self.caps, self.ligatures, self.numerals];
+        let words = words.into_iter().flat_map(str::split_whitespace);
+        let named = words.filter_map(variant).flatten();
+        let kerning = (!self.is_kerned()).then_some((*b"kern", 0));
         let tagged = tagged_values(self.features).map(|(tag, value)| (tag, value as u32));
-        named
+        (named
             .map(|(tag, value)| (**tag, *value))
-            .chain(tagged)
-            .collect()
+            .chain(kerning)
+            .chain(tagged))
+        .collect()
     }
 
     pub fn is_small_caps(&self) -> bool {
-        self.caps.contains("small-caps")
+        self.caps.contains("small-caps") || self.caps.contains("petite-caps")
+    }
+
+    /// Whether `font` lacks the small capitals that are asked for: those for small letters, and
+    /// those for capitals.
+    pub fn lacks_small_caps(&self, font: &Font) -> [bool; 2] {
+        let is_all = self.caps.contains("all-small") || self.caps.contains("all-petite");
+        let lacks = self.is_small_caps() && !font.has_feature(b"smcp")
+            || is_all && !font.has_feature(b"c2sc");
+        [lacks, lacks && is_all]
     }
 
     pub fn is_visible(&self) -> bool {
         !matches!(self.visibility, "hidden" | "collapse") && self.size > 0.0
+    }
+
+    /// The paints that are set, less those that make no difference to letters.
+    pub fn paints_that_matter(&self) -> impl Iterator<Item = (&'static str, &'a str)> {
+        let [_, _, stroke, _, _, join, dashes, ..] = self.paints;
+        let is_mitred = !matches!(stroke, "" | "none") && !matches!(join, "round" | "bevel");
+        let is_dashed = !matches!(dashes, "" | "none");
+        PAINTS
+            .into_iter()
+            .zip(self.paints)
+            .filter(move |(name, value)| match *name {
+                _ if value.is_empty() => false,
+                "stroke-miterlimit" => is_mitred && *value != "4",
+                "stroke-linecap" | "stroke-dashoffset" => is_dashed,
+                _ => true,
+            })
     }
 
     /// The ink of a run, or `None` if it takes more than flat colours.
@@ -202,13 +311,20 @@ impl<'a> Inherited<'a> {
             dashes,
             order,
             current,
+            miter_limit,
+            ..,
         ] = self.paints;
         let fill = colour(
             if fill.is_empty() { "black" } else { fill },
             fill_opacity,
             current,
         )?;
-        let width = user_units(width, 0.0, self.size).unwrap_or(1.0);
+        let is_intricate = !matches!(dashes, "" | "none")
+            || width.ends_with('%')
+            || !matches!(join, "round" | "bevel")
+                && (join == "miter-clip"
+                    || miter_limit.parse().is_ok_and(|limit: f32| limit != 4.0));
+        let width = user_units(width, 1.0, self.size).unwrap_or(1.0);
         let stroke = colour(
             if stroke.is_empty() || width <= 0.0 {
                 "none"
@@ -218,7 +334,7 @@ impl<'a> Inherited<'a> {
             stroke_opacity,
             current,
         )?;
-        if stroke.is_some() && !matches!(dashes, "" | "none") {
+        if stroke.is_some() && is_intricate {
             return None;
         }
         let outline = stroke.map(|colour| {
@@ -262,66 +378,4 @@ fn colour(paint: &str, opacity: &str, current: &str) -> Option<Option<Colour>> {
         solid.blue,
         (f32::from(solid.alpha) * opacity).round() as u8,
     ]))
-}
-
-fn font_size(text: &str, parent: f32) -> Option<f32> {
-    let named = [
-        "xx-small", "x-small", "small", "medium", "large", "x-large", "xx-large",
-    ];
-    match text.trim() {
-        "larger" => Some(parent * 1.2),
-        "smaller" => Some(parent / 1.2),
-        text => user_units(text, parent, parent).or_else(|| {
-            Some(16.0 * 1.2_f32.powi(named.iter().position(|name| *name == text)? as i32 - 3))
-        }),
-    }
-}
-
-fn font_weight(text: &str, parent: u16) -> u16 {
-    match text {
-        "normal" => 400,
-        "bold" => 700,
-        "bolder" => (parent + 300).min(900),
-        "lighter" => parent.saturating_sub(300).max(100),
-        number => number
-            .parse()
-            .map_or(parent, |weight: f32| weight.clamp(1.0, 1000.0) as u16),
-    }
-}
-
-fn stretch(text: &str) -> u16 {
-    let widths = [
-        "ultra-condensed",
-        "extra-condensed",
-        "condensed",
-        "semi-condensed",
-        "normal",
-        "semi-expanded",
-        "expanded",
-        "extra-expanded",
-        "ultra-expanded",
-    ];
-    widths
-        .iter()
-        .position(|width| *width == text)
-        .map_or(5, |index| index as u16 + 1)
-}
-
-/// Reads `"wght" 650, "ss01"`.
-fn tagged_values(text: &str) -> impl Iterator<Item = Axis> {
-    text.split(',').filter_map(|setting| {
-        let (tag, value) = setting
-            .trim()
-            .strip_prefix(['"', '\''])?
-            .split_once(['"', '\''])?;
-        let value = match value.trim() {
-            "" | "on" => 1.0,
-            "off" => 0.0,
-            number => number
-                .parse()
-                .ok()
-                .filter(|number: &f32| number.is_finite())?,
-        };
-        Some((tag.as_bytes().try_into().ok()?, value))
-    })
 }

@@ -5,23 +5,29 @@ use std::sync::Arc;
 use usvg::Transform;
 
 use super::chunks::{self, Chunk};
-use super::frame::{Bounds, Fitting};
+use super::frame::{Fitting, baseline_drop};
 use super::painter::Painter;
 use super::range::is_in_range;
-use super::style::Inherited;
+use super::style::{Inherited, Rise};
 use super::viewport::{Viewport, measure};
+use super::{handover, ignored};
 use crate::base::contain::out_of_range;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::limits;
 use crate::base::units::short_number;
+use crate::fonts::Fonts;
 use crate::scene::{Ink, Layer, Run, TextLayer};
 use crate::template::node::{Child, Node, Parts};
 use crate::template::preflight::{self, scale_of};
 use crate::template::read::too_long;
-use crate::typeset::{Marked, Overflow, SetText, Story, read_markup};
+use crate::typeset::{
+    Marked, Overflow, SetText, Story, Style, has_dotless_i, read_markup, to_upper,
+};
 
 /// The height of an icon's own drawing.
 const ICON_UNITS: f32 = 100.0;
+/// The size of made-up small capitals, as browsers make them.
+const SMALL_CAPS: f32 = 0.7;
 
 /// One chunk of a `<text>`, set in lines.
 #[derive(Default)]
@@ -35,16 +41,73 @@ pub(super) struct Setting<'a> {
     inks: Vec<Option<Ink>>,
 }
 
-impl Setting<'_> {
+impl<'a> Setting<'a> {
+    /// The place of a style among the story's, where it is added if it is new.
+    fn index_of(
+        &mut self,
+        style: Inherited<'a>,
+        fitting: &Fitting,
+        fonts: &Fonts,
+        language: &str,
+    ) -> usize {
+        if let Some(index) = self
+            .styles
+            .iter()
+            .take(64)
+            .position(|known| *known == style)
+        {
+            return index;
+        }
+        let index = self.styles.len();
+        let mut own = style.typeset_style(fonts, fitting.is_wrapped());
+        if fitting.is_wrapped() {
+            own.align = Some(fitting.alignment(&style).0);
+        } else if let Some((first, set)) = self.styles.first().zip(self.story.styles.first()) {
+            // The frame lowers the line for the first span, and each other has a baseline of its own.
+            own.rise += baseline_drop(first.baseline, &set.font.first) * first.size
+                - baseline_drop(style.baseline, &own.font.first) * style.size;
+        }
+        own.language = (style.is_small_caps() && has_dotless_i(language)).then_some("tr");
+        let mut small = None;
+        if style.lacks_small_caps(&own.font.first)[0] {
+            own.features
+                .retain(|(tag, _)| !matches!(tag, b"smcp" | b"c2sc"));
+            small = Some(Style {
+                size: own.size * SMALL_CAPS,
+                ..own.clone()
+            });
+        }
+        self.story.styles.extend(std::iter::once(own).chain(small));
+        self.styles.resize(self.story.styles.len(), style);
+        index
+    }
+
     /// Whether it can be live text.
     fn is_plain(&self) -> bool {
         self.block.runs.iter().zip(&self.inks).all(|(run, ink)| {
             let style = &self.styles[run.style];
-            ink.is_some()
-                && !run.font.is_colour
-                && style.decoration.is_empty()
-                && style.is_visible()
+            ink.is_some() && !run.font.is_colour && !style.is_ruled() && style.is_visible()
         })
+    }
+
+    /// Adds words, and makes up the small capitals that their font lacks.
+    fn push(&mut self, words: &str, index: usize, language: &str) {
+        let style = &self.story.styles[index];
+        let [shrinks_small, shrinks_capitals] =
+            self.styles[index].lacks_small_caps(&style.font.first);
+        if !shrinks_small {
+            return self.story.push(words, index);
+        }
+        // `index_of` puts their style next.
+        for character in words.chars() {
+            let mut letter = [0; 4];
+            let letter = character.encode_utf8(&mut letter);
+            if character.is_lowercase() || shrinks_capitals && character.is_uppercase() {
+                self.story.push(&to_upper(letter, language), index + 1);
+            } else {
+                self.story.push(letter, index);
+            }
+        }
     }
 }
 
@@ -69,6 +132,9 @@ impl Painter<'_> {
         style: Inherited<'n>,
         transform: Transform,
     ) -> Option<Vec<Setting<'n>>> {
+        for element in self.ancestors.iter().map(|group| &**group).chain([text]) {
+            ignored::properties(element, &mut self.found);
+        }
         let checked = if text.text_bytes() > limits::TEXT_CHARACTERS
             && characters(text) > limits::TEXT_CHARACTERS
         {
@@ -79,9 +145,11 @@ impl Painter<'_> {
         let Some(fitting) = self.accept(checked, &text.place) else {
             return Some(Vec::new());
         };
-        let is_wrapped = !matches!(fitting.bounds, Bounds::None);
-        let Some(chunks) = chunks::read(text, style, self.viewport.view, is_wrapped) else {
-            if is_wrapped || text.get("data-markup").is_some() {
+        let is_plain = !fitting.is_wrapped() && text.get("data-markup").is_none();
+        let view = self.viewport.view;
+        let Some(reading) = chunks::read(text, style, view, fitting.is_wrapped(), &self.deck.lang)
+        else {
+            if !is_plain {
                 let cause = "text that is on a path, upright or placed letter by letter cannot wrap, shrink or use markup";
                 self.found.push(
                     Diagnostic::warning(Code::SvgUnsupported, cause)
@@ -91,8 +159,28 @@ impl Painter<'_> {
             }
             return None;
         };
+        let spans = || {
+            let chunks = reading.chunks.iter();
+            chunks.flat_map(|chunk| {
+                chunk
+                    .spans
+                    .iter()
+                    .map(|(span, style)| (&chunk.text[span.clone()], style))
+            })
+        };
+        // A value may be empty or end in a space, and its neighbours should stay where they are.
+        let is_unusual = reading.is_unusual && text.reads == 0
+            || spans().any(|(_, style)| handover::is_unusual(style));
+        let fonts = &self.typesetter.fonts;
+        if is_plain
+            && is_unusual
+            && !spans().any(|(words, style)| handover::is_better_typeset(words, style, fonts))
+        {
+            return None;
+        }
         Some(
-            chunks
+            reading
+                .chunks
                 .into_iter()
                 .filter_map(|chunk| self.set(text, &chunk, &fitting, transform))
                 .collect(),
@@ -106,7 +194,7 @@ impl Painter<'_> {
         fitting: &Fitting,
         transform: Transform,
     ) -> Option<Setting<'n>> {
-        let mut setting = self.story(text, chunk);
+        let mut setting = self.story(text, chunk, fitting);
         let largest = setting
             .story
             .styles
@@ -116,11 +204,18 @@ impl Painter<'_> {
         let least_scale = fitting.least_size.map_or(1.0, |least| {
             (least.to_f32() / (largest * scale_of(transform))).clamp(0.01, 1.0)
         });
-        let frame = fitting.frame(
+        let mut frame = fitting.frame(
             (chunk.x, chunk.y),
             &setting.styles[0],
             &setting.story.styles[0].font.first,
         );
+        if !fitting.is_wrapped() && text.get("data-markup").is_none() {
+            frame.kerns_throughout = true;
+            // Words typed in the template run as the editor shows them; a value, as its letters do.
+            frame.is_right_to_left = frame
+                .is_right_to_left
+                .or((text.reads == 0).then_some(false));
+        }
         setting.block = self.typesetter.set(&setting.story, &frame, least_scale);
         let ink = |run: &Run| {
             setting.styles[run.style].ink(run, &setting.story.styles[run.style].font.request)
@@ -158,8 +253,9 @@ impl Painter<'_> {
         Some(setting)
     }
 
-    fn story<'n>(&mut self, text: &Node, chunk: &Chunk<'n>) -> Setting<'n> {
-        let icons = &self.deck.icons;
+    fn story<'n>(&mut self, text: &Node, chunk: &Chunk<'n>, fitting: &Fitting) -> Setting<'n> {
+        let deck = self.deck;
+        let icons = &deck.icons;
         let marked = match text.get("data-markup") {
             Some(value) if value != "false" => {
                 read_markup(&chunk.text, |name| icons.contains_key(name))
@@ -192,24 +288,11 @@ impl Painter<'_> {
                     style.weight
                 };
                 style.is_italic ^= is_italic;
-                let index = setting
-                    .styles
-                    .iter()
-                    .take(64)
-                    .position(|known| *known == style)
-                    .unwrap_or_else(|| {
-                        setting
-                            .story
-                            .styles
-                            .push(style.typeset_style(&self.typesetter.fonts));
-                        setting.styles.push(style);
-                        setting.styles.len() - 1
-                    });
+                let language = chunks::language(&style, &deck.lang);
+                let index = setting.index_of(style, fitting, &self.typesetter.fonts, language);
                 if !is_icon {
-                    setting.story.push(
-                        &chunk.text[span.start.max(range.start)..span.end.min(range.end)],
-                        index,
-                    );
+                    let words = &chunk.text[span.start.max(range.start)..span.end.min(range.end)];
+                    setting.push(words, index, language);
                 } else if let Some(icon) = self.icon(&chunk.text[range.clone()], &style, text) {
                     setting.story.push_icon(icon.width / ICON_UNITS, index);
                     setting.icons.push(icon);
@@ -263,7 +346,9 @@ impl Painter<'_> {
             let mut runs: Vec<_> = block.runs.into_iter().zip(inks.flatten()).collect();
             runs.retain(|(_, ink)| ink.fill.is_some() || ink.outline.is_some());
             for (run, _) in &runs {
-                let size = (story.styles[run.style].rise == 0.0).then_some(run.size);
+                let style = &story.styles[run.style];
+                let is_on_the_line = setting.styles[run.style].rise == Rise::default();
+                let size = is_on_the_line.then_some(run.size * (style.full_size / style.size));
                 self.preflight.text(run.ink, size, transform, &text.place);
             }
             if !runs.is_empty() {

@@ -1,14 +1,73 @@
 //! Undoes what editors do to text: flowed paragraphs, sample words, white space and split
 //! placeholders.
 
+use std::sync::Arc;
+
 use super::element::{Content, Element};
 use crate::template::node::{self, is_definition};
 
 const POSITIONS: [&str; 5] = ["x", "y", "dx", "dy", "rotate"];
 
 pub(super) fn tidy(root: &mut Element) {
-    root.each_mut(&mut respell);
-    mend_text(root, false, false);
+    let is_old = root.get("inkscape-version").is_some_and(is_before_0_92);
+    let mut needs_language = false;
+    root.each(&mut |element| needs_language |= element.attributes.iter().any(changes_case));
+    root.each_mut(&mut |element| {
+        node::take(&mut element.attributes, "inkscape-version");
+        // An attribute that changes nothing must not change a face's fingerprint.
+        if let Some(code) =
+            node::take(&mut element.attributes, "xml-lang").filter(|_| needs_language)
+        {
+            node::set(&mut element.attributes, "lang", &code);
+        }
+        respell(element);
+    });
+    if is_old {
+        root.each_mut(&mut space_lines_the_old_way);
+    }
+    mend_text(root, (false, false), None);
+}
+
+fn changes_case((name, value): &(Arc<str>, Arc<str>)) -> bool {
+    (name.ends_with("text-transform") || name.contains("font-variant"))
+        && !matches!(&**value, "none" | "normal")
+}
+
+fn is_before_0_92(version: &str) -> bool {
+    let minor = version.strip_prefix("0.").and_then(|rest| {
+        let digits = rest.split(|c: char| !c.is_ascii_digit()).next()?;
+        digits.parse::<u32>().ok()
+    });
+    minor.is_some_and(|minor| minor < 92)
+}
+
+/// Before 0.92, Inkscape took a percentage of each line's own size, and made an empty paragraph as
+/// high as the one before. Later versions convert such a file as they open it.
+fn space_lines_the_old_way(element: &mut Element) {
+    let percent = element
+        .get("line-height")
+        .and_then(|height| height.strip_suffix('%'));
+    if let Some(percent) = percent.and_then(|percent| percent.parse::<f32>().ok()) {
+        node::set(
+            &mut element.attributes,
+            "line-height",
+            &(percent / 100.0).to_string(),
+        );
+    }
+    let mut last_size: Option<Option<String>> = None;
+    for line in element
+        .elements_mut()
+        .filter(|line| line.get("data-line").is_some())
+    {
+        match &last_size {
+            _ if !line.children.is_empty() => {
+                last_size = Some(line.get("font-size").map(Into::into))
+            }
+            Some(Some(size)) => node::set(&mut line.attributes, "font-size", size),
+            Some(None) => _ = node::take(&mut line.attributes, "font-size"),
+            None => {}
+        }
+    }
 }
 
 fn respell(element: &mut Element) {
@@ -58,8 +117,10 @@ fn replace_sample(element: &mut Element, text: Content) {
         });
 }
 
-/// Settles white space and joins split placeholders, before any value is put in.
-fn mend_text(element: &mut Element, mut keeps_spaces: bool, mut keeps_lines: bool) {
+/// Settles white space and joins split placeholders, before any value is put in. `in_text` tells
+/// whether the `<text>` around the element keeps its spaces.
+fn mend_text(element: &mut Element, outer: (bool, bool), mut in_text: Option<bool>) {
+    let (mut keeps_spaces, mut keeps_lines) = outer;
     if let Some(space) = node::take(&mut element.attributes, "xml-space") {
         keeps_spaces = &*space == "preserve";
     }
@@ -69,9 +130,15 @@ fn mend_text(element: &mut Element, mut keeps_spaces: bool, mut keeps_lines: boo
         Some("normal" | "nowrap") => (keeps_spaces, keeps_lines) = (false, false),
         _ => {}
     }
+    if &*element.name == "text" {
+        in_text = Some(keeps_spaces);
+    } else if in_text.is_some_and(|whole| keeps_spaces != whole || keeps_spaces != outer.0) {
+        let space = if keeps_spaces { "preserve" } else { "default" };
+        node::set(&mut element.attributes, "xml-space", space);
+    }
     for child in &mut element.children {
         match child {
-            Content::Element(inner) => mend_text(inner, keeps_spaces, keeps_lines),
+            Content::Element(inner) => mend_text(inner, (keeps_spaces, keeps_lines), in_text),
             Content::Text(text, _) if !keeps_lines => *text = text.replace('\n', " "),
             Content::Text(..) => {}
         }

@@ -208,6 +208,8 @@ fn convert(
                 "href"
             }
             (Some(roxmltree::NS_XML_URI), "space") => "xml-space",
+            (Some(roxmltree::NS_XML_URI), "lang") => "xml-lang",
+            (Some(space), "version") if space.contains("inkscape") => "inkscape-version",
             (Some(space), "role") if space.contains("sodipodi") && attribute.value() == "line" => {
                 "data-line"
             }
