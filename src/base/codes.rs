@@ -7,6 +7,8 @@ use strum::{EnumMessage, IntoStaticStr, VariantArray};
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Code {
+    /// What a `<use>` shows falls wholly off the card.
+    ArtOffCard,
     /// Art ends before the bleed does, so its edges are extended.
     BleedShort,
     /// The box's thumb notch cuts into text on its back.
@@ -179,17 +181,23 @@ pub enum Code {
     SvgUnsupported,
     /// An attribute in a template has a value that it cannot have.
     SvgValue,
+    /// Art is painted over a text, and hides at least one letter.
+    TextHidden,
+    /// HTML in a card's text prints as it is typed.
+    TextHtml,
     /// A language lacks some of the deck's text, or its rulebook.
     TextMissing,
     /// Letters or icons run more than 0.25 mm out of the safe zone.
     TextOutsideSafe,
     /// Text does not fit its box. It is a warning in a forced build.
     TextOverflow,
+    /// The letters of two texts run into each other.
+    TextOverlap,
     /// Text prints under 6 pt.
     TextSmall,
     /// The deck file is not well-formed TOML.
     TomlSyntax,
-    /// A template has an unknown `data-` attribute.
+    /// A template has a `data-` attribute that is misspelt, or on the wrong element.
     UnknownKey,
     /// The call is wrong, as when two options cannot go together.
     Usage,
@@ -214,7 +222,8 @@ impl Code {
         self.is_failed_rule()
             || matches!(
                 self,
-                Self::BleedShort
+                Self::ArtOffCard
+                    | Self::BleedShort
                     | Self::BoxNotch
                     | Self::CardsIdentical
                     | Self::CellError
@@ -237,9 +246,13 @@ impl Code {
                     | Self::SizeGuessed
                     | Self::SvgReference
                     | Self::SvgUnsupported
+                    | Self::TextHidden
+                    | Self::TextHtml
                     | Self::TextOutsideSafe
                     | Self::TextOverflow
+                    | Self::TextOverlap
                     | Self::TextSmall
+                    | Self::UnknownKey
             )
     }
 

@@ -1,6 +1,7 @@
 //! Faults and advice as data: what is wrong, where, and the way out.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -86,6 +87,20 @@ impl Place {
     }
 }
 
+impl PartialEq for Place {
+    fn eq(&self, other: &Self) -> bool {
+        self.start() == other.start() && self.file == other.file
+    }
+}
+
+impl Eq for Place {}
+
+impl Hash for Place {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (&self.file, self.start()).hash(hasher);
+    }
+}
+
 impl fmt::Display for Place {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match (&self.within, self.line()) {
@@ -103,6 +118,30 @@ pub(crate) struct Placed<T> {
     pub place: Place,
 }
 
+/// What a diagnostic finds wrong, if that may have been written somewhere else than where it is used.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Culprit {
+    /// A whole value, or one item of a list with commas.
+    Value(Arc<str>),
+    /// Some part of a text.
+    Words(Arc<str>),
+}
+
+impl Culprit {
+    pub fn text(&self) -> &Arc<str> {
+        let (Self::Value(text) | Self::Words(text)) = self;
+        text
+    }
+
+    pub fn is_in(&self, written: &str) -> bool {
+        match self {
+            Self::Value(value) => (written.split(',').chain([written]))
+                .any(|item| item.trim().trim_matches(['"', '\'']) == &**value),
+            Self::Words(words) => written.contains(&**words),
+        }
+    }
+}
+
 /// One fault in a deck, or one piece of advice about it. `Display` shows it with its source line.
 #[derive(Clone, Debug)]
 pub struct Diagnostic(Box<Details>);
@@ -113,6 +152,7 @@ struct Details {
     code: Code,
     cause: String,
     place: Option<Place>,
+    culprit: Option<Culprit>,
     cards: Vec<Arc<str>>,
     notes: Vec<String>,
     hint: Option<String>,
@@ -137,7 +177,8 @@ impl Diagnostic {
     /// What is wrong, and on which cards. The wording may change between releases.
     pub fn message(&self) -> String {
         match self.0.cards.as_slice() {
-            [] => self.0.cause.clone(),
+            // A failed rule says in its notes what is wrong with which card.
+            cards if cards.is_empty() || self.0.code.is_failed_rule() => self.0.cause.clone(),
             [card] => format!("{} (card `{card}`)", self.0.cause),
             cards => format!(
                 "{} ({} cards: {})",
@@ -158,7 +199,7 @@ impl Diagnostic {
         self.0.place.as_ref()?.line()
     }
 
-    /// The ids of all the cards that have the fault.
+    /// The ids of all the cards that have the fault. A failed rule gives the odd one out first.
     pub fn cards(&self) -> impl ExactSizeIterator<Item = &str> {
         self.0.cards.iter().map(|id| &**id)
     }
@@ -184,6 +225,7 @@ impl Diagnostic {
             code,
             cause: cause.into(),
             place: None,
+            culprit: None,
             cards: Vec::new(),
             notes: Vec::new(),
             hint: None,
@@ -202,6 +244,8 @@ impl Diagnostic {
     }
 
     pub(crate) fn warning(code: Code, cause: impl Into<String>) -> Self {
+        let is_known = code.can_warn() || code == Code::ReadOutside;
+        debug_assert!(is_known, "`allow` must know {code:?}");
         Self::error(code, cause).with_severity(Severity::Warning)
     }
 
@@ -213,6 +257,44 @@ impl Diagnostic {
     /// Says where the fault is, unless a more exact place is known already.
     pub(crate) fn at(mut self, place: Place) -> Self {
         self.0.place.get_or_insert(place);
+        self
+    }
+
+    pub(crate) fn moved_to(mut self, place: Place) -> Self {
+        self.0.place = Some(place);
+        self
+    }
+
+    pub(crate) fn place(&self) -> Option<&Place> {
+        self.0.place.as_ref()
+    }
+
+    /// The message, without its cards.
+    pub(crate) fn cause(&self) -> &str {
+        &self.0.cause
+    }
+
+    /// Names the value that is wrong, so that the fault can be reported where that was written.
+    pub(crate) fn about(mut self, value: impl fmt::Display) -> Self {
+        let value = value.to_string();
+        self.0.culprit = (!value.trim().is_empty()).then(|| Culprit::Value(value.trim().into()));
+        self
+    }
+
+    /// As [`Self::about`], for a part of a longer text.
+    pub(crate) fn about_words(mut self, words: &str) -> Self {
+        self.0.culprit = Some(Culprit::Words(words.into()));
+        self
+    }
+
+    pub(crate) fn culprit(&self) -> Option<&Culprit> {
+        self.0.culprit.as_ref()
+    }
+
+    pub(crate) fn with_cards_of(mut self, others: impl Iterator<Item = Self>) -> Self {
+        let more = others.flat_map(|other| other.0.cards);
+        let cards: IndexSet<Arc<str>> = self.0.cards.drain(..).chain(more).collect();
+        self.0.cards.extend(cards);
         self
     }
 
@@ -319,18 +401,14 @@ impl fmt::Display for Diagnostic {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Diagnostics(IndexMap<Cause, (Diagnostic, IndexSet<Arc<str>>)>);
 
-type Cause = (Code, String, Option<(Arc<str>, usize)>);
+type Cause = (Severity, Code, String, Option<Place>, Option<Culprit>);
 
 impl Diagnostics {
     pub fn push(&mut self, mut diagnostic: Diagnostic) {
         let cards = std::mem::take(&mut diagnostic.0.cards);
-        let Details {
-            code, cause, place, ..
-        } = &*diagnostic.0;
-        let place = place
-            .as_ref()
-            .map(|place| (place.file.clone(), place.start()));
-        let entry = self.0.entry((*code, cause.clone(), place));
+        let it = &*diagnostic.0;
+        let (cause, place, culprit) = (it.cause.clone(), it.place.clone(), it.culprit.clone());
+        let entry = self.0.entry((it.severity, it.code, cause, place, culprit));
         entry
             .or_insert((diagnostic, IndexSet::new()))
             .1
@@ -339,6 +417,10 @@ impl Diagnostics {
 
     pub fn has_errors(&self) -> bool {
         self.0.values().any(|(diagnostic, _)| diagnostic.is_error())
+    }
+
+    pub fn has(&self, code: Code) -> bool {
+        self.0.values().any(|(found, _)| found.kind() == code)
     }
 
     pub fn is_empty(&self) -> bool {

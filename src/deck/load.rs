@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::causes::Sources;
 use super::loader::{LoadOptions, Loader};
 use super::model::Deck;
 use super::{cards, file, implied, languages, settings};
@@ -58,7 +59,18 @@ pub(crate) fn load(located: Located, options: &LoadOptions) -> Result<Deck, Diag
     let rulebook = settings::rulebook(&file.rulebook, &lang, &scope, &mut loader);
     let tuck_box = settings::tuck_box(&file.r#box, &scope, &mut loader);
     let icons = settings::icons(&about.icons, &file.icons, &mut loader);
-    let (Some(first), false) = (cards.first(), loader.faults.has_errors()) else {
+    let allowed = settings::allowed(&file.check);
+    let mut warnings = std::mem::take(&mut loader.faults).into_vec();
+    warnings.retain(|found| found.is_error() || !allowed.contains(&found.kind()));
+    let (Some(first), false) = (cards.first(), warnings.iter().any(|it| it.is_error())) else {
+        let sources = Sources {
+            files: loader.files,
+            file: loader.file,
+            cards: &cards,
+            lang: &lang,
+            low_ink: options.low_ink,
+        };
+        loader.faults.extend(sources.by_cause(warnings));
         return Err(loader.faults);
     };
 
@@ -69,9 +81,6 @@ pub(crate) fn load(located: Located, options: &LoadOptions) -> Result<Deck, Diag
         Some((fixed, size.place.clone()))
     });
     let (size, size_place) = shared_size.unwrap_or_else(|| (first.size, first.place.clone()));
-    let allowed = settings::allowed(&file.check);
-    let mut warnings = loader.faults.into_vec();
-    warnings.retain(|warning| !allowed.contains(&warning.kind()));
     Ok(Deck {
         name,
         stem: located.stem,

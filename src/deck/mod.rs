@@ -4,6 +4,7 @@
 //! its place in the source.
 
 mod cards;
+mod causes;
 pub(crate) mod file;
 mod implied;
 mod languages;
@@ -13,6 +14,7 @@ mod model;
 mod settings;
 #[cfg(test)]
 pub(crate) mod tests;
+pub(crate) mod written;
 
 pub(crate) use crate::base::diagnostic::Placed;
 pub(crate) use load::load;

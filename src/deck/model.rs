@@ -47,6 +47,7 @@ pub(crate) struct Card {
     /// How many copies are printed.
     pub count: u32,
     pub size: Size,
+    pub size_place: Place,
     pub front: FilePath,
     pub back: Option<FilePath>,
     pub place: Place,

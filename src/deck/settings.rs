@@ -59,6 +59,7 @@ fn colour(key: &Setting<Interpolation>, scope: &Scope, loader: &mut Loader) -> O
     let Placed { value, place } = loader.rendered(key.placed(), scope)?;
     let colour = Value::from(value.as_str()).as_colour().ok_or_else(|| {
         Diagnostic::error(Code::WrongValue, format!("`{value}` is not a colour"))
+            .about(&value)
             .hint("write one as \"#c8452d\"")
     });
     loader.accept(&place, colour)

@@ -39,7 +39,7 @@ impl Cuts {
                 Err(wrong_call) if wrong_call.kind() == Code::Usage => {
                     return Err(wrong_call.into());
                 }
-                Err(fault) => faults.push(fault.at(deck.size_place.clone())),
+                Err(fault) => faults.push(fault.at(card.size_place.clone())),
             }
             if card.back.is_none() && terms.ink_limit.is_some() {
                 let fault = Diagnostic::error(

@@ -66,7 +66,10 @@ pub(crate) fn export(
         let quantities = quantities(&chosen, options.sides, |card| &stems[deck.index_of(card)]);
         run.add(sink(QUANTITIES, &quantities).err());
     }
-    run.add(studio.raster.verdict().err());
+    // How far other threads had painted when a run failed is a matter of chance.
+    if !run.has_failed() {
+        run.add(studio.raster.verdict().err());
+    }
     if let Some((folder, held)) = folder.filter(|_| !run.has_failed()) {
         // The images for a game, and those of single cards, may share a folder.
         let stem = names::safe(&deck.stem);

@@ -8,6 +8,7 @@ mod binder;
 pub(crate) mod calibrate;
 mod cutting;
 pub(crate) mod export;
+mod misfits;
 mod open;
 pub(crate) mod pdf;
 mod run;

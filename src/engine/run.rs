@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::open::Studio;
 use super::twins;
@@ -51,12 +52,17 @@ pub(super) struct Easel<'a> {
     studio: &'a Studio,
     earlier: Option<&'a Record>,
     sightings: Vec<(usize, Side, Option<Look>, Vec<Diagnostic>)>,
+    has_given_up: bool,
 }
 
 impl Easel<'_> {
     /// There is no face if the card lacks this side, or if it cannot be drawn.
     pub fn face(&mut self, card: &Card, side: Side) -> Option<Arc<Face>> {
+        if self.has_given_up {
+            return None;
+        }
         let drawn = self.studio.draw(card, side).unwrap_or_default();
+        self.has_given_up = drawn.diagnostics.iter().any(ends_the_run);
         let look = drawn.face.as_ref().map(|face| match self.earlier {
             Some(earlier) => earlier.look(face),
             None => face.look(),
@@ -65,6 +71,11 @@ impl Easel<'_> {
         self.sightings.push((index, side, look, drawn.diagnostics));
         drawn.face
     }
+}
+
+/// After a limit is passed, each further card could take as long to refuse.
+fn ends_the_run(found: &Diagnostic) -> bool {
+    found.is_error() && matches!(found.kind(), Code::Limit | Code::Stopped)
 }
 
 /// One pass over a deck, and all that it has found wrong so far.
@@ -79,7 +90,6 @@ pub(super) struct Run<'a> {
     proved: Vec<String>,
     /// The output will be thrown away, so there is no use in making more of it.
     has_failed: bool,
-    /// After a limit is passed, each further card could take as long to refuse.
     has_given_up: bool,
     /// For each card of the deck, each side that has been tried, and how it looks.
     seen: Vec<[Option<Option<Look>>; 2]>,
@@ -119,9 +129,13 @@ impl<'a> Run<'a> {
             let code = diagnostic.kind();
             if self.policy.is_forced && (code.is_failed_rule() || code == Code::TextOverflow) {
                 diagnostic = diagnostic.with_severity(Severity::Warning);
+                // `allow` names a rule's code for the rules that are marked as warnings, not for these.
+                if code == Code::TextOverflow && self.deck.allows(&diagnostic) {
+                    continue;
+                }
             }
             self.has_failed |= diagnostic.is_error() || self.policy.is_strict;
-            self.has_given_up |= matches!(code, Code::Limit | Code::Stopped);
+            self.has_given_up |= ends_the_run(&diagnostic);
             self.found.push(diagnostic);
         }
     }
@@ -165,23 +179,36 @@ impl<'a> Run<'a> {
         is_over: fn(&Self) -> bool,
     ) {
         let (studio, earlier, mut done) = (self.studio, self.earlier, 0);
+        // The loop ends at this item, so other threads need not go on to those after it.
+        let last = AtomicUsize::new(usize::MAX);
         let make = |item: &T| {
+            let index = items.element_offset(item).unwrap_or_default();
+            if index > last.load(Ordering::Relaxed) {
+                return None;
+            }
             let mut easel = Easel {
                 studio,
                 earlier,
                 sightings: Vec::new(),
+                has_given_up: false,
             };
-            (make(item, &mut easel), easel.sightings)
+            let made = make(item, &mut easel);
+            if easel.has_given_up {
+                last.fetch_min(index, Ordering::Relaxed);
+            }
+            Some((made, easel.sightings))
         };
         let items = if is_over(self) { &[] } else { items };
         in_order(
             items,
             per_thread * rayon::current_num_threads(),
             make,
-            |item, (made, sightings)| {
+            |item, outcome| {
+                let Some((made, sightings)) = outcome else {
+                    return ControlFlow::Break(());
+                };
                 for (card, side, look, diagnostics) in sightings {
-                    if !self.has_given_up && self.seen[card][side as usize].replace(look).is_none()
-                    {
+                    if self.seen[card][side as usize].replace(look).is_none() {
                         self.add(diagnostics);
                     }
                 }
@@ -236,7 +263,9 @@ impl<'a> Run<'a> {
             self.add(verdict.diagnostics.into_iter().chain(twins));
         }
         self.add(self.deck.files.strays());
-        let mut diagnostics = std::mem::take(&mut self.found).into_vec();
+        let mut diagnostics = self
+            .deck
+            .by_cause(std::mem::take(&mut self.found).into_vec());
         if self.has_failed && !diagnostics.iter().any(Diagnostic::is_error) {
             let warnings = counted(diagnostics.len(), "warning");
             let cause = format!("{} does not allow {warnings}", option("strict"));

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::binder::{self, Binder};
 use super::cutting::Cuts;
+use super::misfits;
 use super::open::{Engine, Studio};
 use super::run::{Easel, Progress, Report, Run};
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, option};
@@ -43,13 +44,27 @@ impl Printed {
 /// One physical card, and the set that it belongs to.
 type Piece<'a> = (&'a Card, u32);
 
-/// Proves the rules, draws every face and sets the other parts on the deck's usual paper.
+/// Finds all that a PDF or an export with no options would, and what is wrong with the other parts.
 pub(crate) fn check(engine: &Engine, policy: Policy, progress: Progress) -> Report {
     let deck = &engine.deck;
     let studio = engine.studio(deck.bleed);
     let mut run = Run::new(&studio, policy, progress);
-    let usual = options::for_sheets(&Asked::default(), &deck.print, deck.bleed);
-    run.add(binder::check(&studio.faces, &usual.unwrap_or_default()));
+    let plain = Asked::default();
+    let batches = misfits::batches(deck.cards.iter().map(|card| (card, card.size)));
+    match options::for_sheets(&plain, &deck.print, deck.bleed) {
+        Ok(usual) => {
+            if usual.has(Part::Cards) {
+                let items = Vec::from_iter(batches.iter().map(|batch| batch.item()));
+                run.add(misfits::on_paper(deck, &batches, &plain, &usual));
+                run.add(impose::advise(&items, &usual));
+            }
+            run.add(binder::check(&studio.faces, &usual));
+        }
+        Err(conflict) => run.add([conflict]),
+    }
+    // Last, since a limit ends the run.
+    run.inspect(&Vec::from_iter(&deck.cards), &Side::BOTH);
+    run.add(misfits::as_images(&batches));
     run.finish(&Vec::from_iter(&deck.cards))
 }
 
@@ -121,7 +136,16 @@ impl<'a> Sheets<'a> {
             Some(Err(wrong_call)) if wrong_call.kind() == Code::Usage => {
                 return Err(wrong_call.into());
             }
-            Some(Err(fault)) => run.add([fault.at(deck.size_place.clone())]),
+            Some(Err(fault)) if fault.kind() == Code::NoCards => {
+                run.add([fault.at(deck.size_place.clone())])
+            }
+            Some(Err(_)) => {
+                let sized = pieces
+                    .iter()
+                    .map(|(card, _)| (*card, self.cuts.of(deck, card)));
+                let batches = misfits::batches(sized);
+                run.add(misfits::on_paper(deck, &batches, self.asked, options));
+            }
             Some(Ok(imposed)) => sheets = imposed,
             None => {}
         }

@@ -112,6 +112,7 @@ fn range(arguments: &[Value], work: &mut Work) -> Result<Value, Diagnostic> {
 fn mix(arguments: &[Value], _: &mut Work) -> Result<Value, Diagnostic> {
     let wrong = |wanted: &str, found: &Value| {
         fault(format!("`mix` needs {wanted}, not {}", found.described()))
+            .about(found)
             .hint("call it as in `mix('#c8452d', '#ffffff', 0.25)`")
     };
     let colour = |value: &Value| value.as_colour().ok_or_else(|| wrong("a colour", value));

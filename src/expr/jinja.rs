@@ -216,6 +216,7 @@ fn failed(name: &str, subject: &Value, error: &minijinja::Error) -> Diagnostic {
         .detail()
         .map_or_else(|| error.kind().to_string(), str::to_owned);
     fault(format!("`{name}` fails on {}: {why}", subject.described()))
+        .about(subject)
         .hint("check the value's type, and the arguments")
 }
 

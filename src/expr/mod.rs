@@ -126,6 +126,14 @@ impl Interpolation {
         (self.parts.iter()).flat_map(|(_, expression)| expression.fields())
     }
 
+    /// The value of its expression, if it has just one.
+    pub fn only_value(&self, scope: &Scope) -> Option<Value> {
+        let [(_, only)] = &self.parts[..] else {
+            return None;
+        };
+        only.value(scope, &mut Work::for_one_expression()).ok()
+    }
+
     /// The rendered text, except that a lone expression keeps its type.
     pub fn value(&self, scope: &Scope, work: &mut Work) -> Result<Value, Diagnostic> {
         match &self.parts[..] {

@@ -63,7 +63,9 @@ impl Arithmetic {
                     "join text with `~`; only numbers can be calculated with"
                 };
                 let found = value.described();
-                fault(format!("`{self}` needs numbers, not {found}")).hint(hint)
+                fault(format!("`{self}` needs numbers, not {found}"))
+                    .about(value)
+                    .hint(hint)
             }),
         };
         let (a, b) = (number(left)?, number(right)?);
@@ -116,6 +118,7 @@ pub(super) fn whole(value: &Value, purpose: &str) -> Result<i64, Diagnostic> {
     value.as_int().ok_or_else(|| {
         let found = value.described();
         fault(format!("{purpose} needs a whole number, not {found}"))
+            .about(value)
             .hint("round a number with `|int`, or give empty cells a value with `|default(0)`")
     })
 }
@@ -162,7 +165,7 @@ fn refuse_doubtful_number(text: &Value, number: &Value) -> Result<(), Diagnostic
     };
     if number.as_number().is_some() && text.as_str().is_some_and(is_doubtful) {
         let cause = format!("cannot compare {} with a number", text.described());
-        return Err(fault(cause).hint(NUMBER_HINT));
+        return Err(fault(cause).about(text).hint(NUMBER_HINT));
     }
     Ok(())
 }
@@ -187,8 +190,9 @@ pub(super) fn item<'a>(
     written: &str,
     work: &mut Work,
 ) -> Result<Cow<'a, Value>, Diagnostic> {
-    let missing =
-        |cause: String| Diagnostic::error(Code::KeyMissing, format!("`{written}` {cause}"));
+    let missing = |cause: String| {
+        Diagnostic::error(Code::KeyMissing, format!("`{written}` {cause}")).about(key)
+    };
     let position = |length: usize| {
         let index = key.as_int().ok_or_else(|| {
             let (found, key) = (container.described(), key.brief());

@@ -123,7 +123,7 @@ impl Fonts {
 
     fn with_advice(&self, missing: Diagnostic, name: &str) -> Diagnostic {
         let advice = "put its .ttf or .otf file in the deck's `fonts` folder";
-        missing.hint(
+        missing.about(name).hint(
             match nearest(name, self.shelves().flat_map(Shelf::family_names)) {
                 Some(near) => format!("did you mean `{near}`? If not, {advice}"),
                 None => advice.into(),

@@ -33,6 +33,7 @@ pub(super) fn check(
     }
     let mut kinds: Vec<Vec<&Card>> = kinds.into_values().collect();
     kinds.sort_by_key(|cards| std::cmp::Reverse(copies(cards)));
+    kinds[1..].sort_by_key(|cards| copies(cards));
     let marked = wording::cards_that(group.copies() - copies(&kinds[0]), "is", "are");
     let notes = wording::lines(&kinds[1..], |cards| {
         let how = match cards[0] {
@@ -48,5 +49,6 @@ pub(super) fn check(
             kinds[0][0].id
         ),
         notes,
+        kinds[1..].iter().flatten().copied(),
     )
 }

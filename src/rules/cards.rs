@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::finding::{Checked, Proof, fails, holds, proves_nothing};
 use super::groups::{Group, by_values, field_list, no_fields, values_of};
+use super::oddness::rarest_first;
 use super::wording::{self, assignments, cards_that, listed};
 use crate::base::diagnostic::counted;
 use crate::deck::file::{Domain, Entries, Several};
@@ -30,6 +31,7 @@ pub(super) fn unique(names: &Several<String>, group: &Group, proof: &mut Proof) 
             counted(different, "card")
         ));
     }
+    split.sort_by_key(|(_, cards)| copies(cards));
     let sharing: usize = split.iter().map(|(_, cards)| copies(cards)).sum();
     let notes = wording::lines(&split, |(values, cards)| {
         format!(
@@ -41,6 +43,7 @@ pub(super) fn unique(names: &Several<String>, group: &Group, proof: &mut Proof) 
     fails(
         format!("{sharing} cards share their {names} with another"),
         notes,
+        split.into_iter().flat_map(|(_, cards)| cards),
     )
 }
 
@@ -58,9 +61,10 @@ pub(super) fn present(names: &Several<String>, group: &Group, proof: &mut Proof)
     if incomplete == 0 {
         return holds(format!("every card has {}", quoted(&fields)));
     }
-    let lacking: Vec<_> = (fields.iter().zip(lacking))
+    let mut lacking: Vec<_> = (fields.iter().zip(lacking))
         .filter(|(_, cards)| !cards.is_empty())
         .collect();
+    lacking.sort_by_key(|(_, cards)| cards.len());
     let notes = wording::lines(&lacking, |(field, cards)| {
         format!("no `{field}`: {}", wording::cards(cards))
     });
@@ -70,6 +74,7 @@ pub(super) fn present(names: &Several<String>, group: &Group, proof: &mut Proof)
             cards_that(incomplete, "lacks", "lack")
         ),
         notes,
+        lacking.into_iter().flat_map(|(_, cards)| cards),
     )
 }
 
@@ -112,6 +117,9 @@ pub(super) fn values(allowed: &Entries<Domain>, group: &Group, proof: &mut Proof
             .collect();
         return holds(shown.join("; "));
     }
+    rarest_first(&mut wrong, |(card, index)| {
+        (*index, card.field(&allowed.0[*index].0).identity())
+    });
     let notes = wording::lines(&wrong, |(card, index)| {
         let field = &allowed.0[*index].0;
         let value = wording::shown(&card.field(field));
@@ -125,6 +133,7 @@ pub(super) fn values(allowed: &Entries<Domain>, group: &Group, proof: &mut Proof
     fails(
         format!("{} {verb} not allowed", counted(wrong.len(), "value")),
         notes,
+        wrong.into_iter().map(|(card, _)| card),
     )
 }
 
@@ -137,11 +146,14 @@ pub(super) fn every(test: &Expression, group: &Group, proof: &mut Proof) -> Chec
     if wrong.is_empty() {
         return holds(format!("every card meets `{}`", test.text()));
     }
-    let fields: Vec<_> = test
+    let fields: Vec<std::sync::Arc<str>> = test
         .fields()
         .filter(|name| *name != "id")
         .map(Into::into)
         .collect();
+    rarest_first(&mut wrong, |card| {
+        Vec::from_iter(fields.iter().map(|field| card.field(field).identity()))
+    });
     let notes = wording::lines(&wrong, |card| wording::card_with(&fields, card));
     fails(
         format!(
@@ -150,5 +162,6 @@ pub(super) fn every(test: &Expression, group: &Group, proof: &mut Proof) -> Chec
             test.text()
         ),
         notes,
+        wrong,
     )
 }

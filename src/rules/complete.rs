@@ -38,6 +38,12 @@ pub(super) fn check(wanted: &Entries<Domain>, group: &Group, proof: &mut Proof) 
     };
     let label = |at: usize| assignments(&combinations.fields, &combinations.values(at));
     let mut notes = wording::lines(&missing, |at| format!("missing: {}", label(*at)));
+    notes.extend(wording::lines(&unexpected, |card: &&Card| {
+        format!(
+            "unexpected: {}",
+            wording::card_with(&combinations.fields, card)
+        )
+    }));
     notes.extend(wording::lines(&repeated, |at| {
         let times = match copies(&cells[*at]) {
             2 => "twice:  ".into(),
@@ -45,11 +51,6 @@ pub(super) fn check(wanted: &Entries<Domain>, group: &Group, proof: &mut Proof) 
         };
         format!("{times} {} ({})", label(*at), wording::cards(&cells[*at]))
     }));
-    notes.extend(wording::lines(&unexpected, |card: &&Card| {
-        format!(
-            "unexpected: {}",
-            wording::card_with(&combinations.fields, card)
-        )
-    }));
-    fails(cause, notes)
+    let twice = repeated.iter().flat_map(|at| &cells[*at]);
+    fails(cause, notes, unexpected.iter().chain(twice).copied())
 }

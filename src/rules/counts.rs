@@ -2,14 +2,14 @@
 
 use super::finding::{Checked, Proof, fails, holds, required};
 use super::groups::Group;
-use super::wording;
+use super::{oddness, wording};
 use crate::base::diagnostic::{Code, Diagnostic, counted};
 use crate::deck::Card;
 use crate::deck::file::{Bounds, Setting};
 use crate::expr::NUMBER_HINT;
-use crate::expr::{Expression, Value};
+use crate::expr::{Expression, Value, Work};
 
-pub(super) fn count(wanted: &Bounds, group: &Group, _: &mut Proof) -> Checked {
+pub(super) fn count(wanted: &Bounds, group: &Group, proof: &mut Proof) -> Checked {
     let found = group.copies();
     if wanted.contains(found as f64) {
         return holds(counted(found, "card"));
@@ -19,8 +19,8 @@ pub(super) fn count(wanted: &Bounds, group: &Group, _: &mut Proof) -> Checked {
         "there {verb} {}, but there should be {wanted}",
         counted(found, "card")
     );
-    let notes = (found > 0).then(|| format!("found: {}", wording::cards(&group.cards)));
-    fails(cause, notes.into_iter().collect())
+    let cards = oddness::by_copies(group, proof.deck);
+    fails(cause, Vec::from_iter(wording::found(&cards)), cards)
 }
 
 pub(super) fn sum(
@@ -43,10 +43,37 @@ pub(super) fn sum(
         return holds(words);
     }
     let over = format!("over {}", counted(group.copies(), "card"));
+    let (notes, cards) = terms(term, group, proof);
     fails(
         format!("{words} {over}, but should be {wanted}"),
-        Vec::new(),
+        notes,
+        cards,
     )
+}
+
+/// The cards that make up a total, the odd one out first, and a line for each of the first few.
+pub(super) fn terms<'d>(
+    term: &Expression,
+    group: &Group<'d>,
+    proof: &mut Proof,
+) -> (Vec<String>, Vec<&'d Card>) {
+    const MOST_SHOWN: usize = 4;
+    // Other groups' cards are looked at too, and a fault in one of those is not this group's.
+    let mut number = |card: &Card| {
+        let scope = proof.deck.scope(card);
+        proof.work.charge(Work::STEP).ok()?;
+        term.evaluate(&scope, &mut proof.work).ok()?.as_number()
+    };
+    let cards = oddness::by_number(group, &mut number);
+    let line = |card: &&Card| {
+        let value = Value::from_number(number(card).unwrap_or_default());
+        format!("{} = {value} ({})", term.text(), wording::cards(&[card]))
+    };
+    let mut notes: Vec<String> = cards.iter().take(MOST_SHOWN).map(line).collect();
+    if cards.len() > MOST_SHOWN {
+        notes.push(format!("and {} more", cards.len() - MOST_SHOWN));
+    }
+    (notes, cards)
 }
 
 /// The number that `term` gives on each card.
@@ -81,6 +108,10 @@ pub(super) fn numbers(
         code,
         format!("cannot add up `{text}`: {have} no number for it"),
     );
+    let fault = match &wrong[..] {
+        [(card, only @ Value::Text(_))] => fault.about(only).on_card(card.id.clone()),
+        _ => fault,
+    };
     let line = |(card, value): &(&Card, Value)| {
         format!("{}: {}", wording::cards(&[card]), value.described())
     };

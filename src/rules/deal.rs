@@ -2,6 +2,7 @@
 
 use super::finding::{Checked, Proof, fails, holds, required};
 use super::groups::Group;
+use super::oddness;
 use super::wording::{self, listed};
 use crate::base::diagnostic::{Code, Diagnostic, counted};
 use crate::deck::file::{Bounds, Deal};
@@ -61,5 +62,8 @@ pub(super) fn check(deal: &Deal, group: &Group, proof: &mut Proof) -> Checked {
         "{} not deal as stated",
         wording::cards_that(cards, "does", "do")
     );
-    fails(cause, wording::lines(&wrong, String::clone))
+    let cards = oddness::by_copies(group, proof.deck);
+    let mut notes = wording::lines(&wrong, String::clone);
+    notes.extend(wording::found(&cards));
+    fails(cause, notes, cards)
 }

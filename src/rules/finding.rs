@@ -1,6 +1,7 @@
 //! What every check is given, and what it gives back.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::deck::file::Setting;
@@ -13,24 +14,41 @@ pub(super) type Checked = Result<Finding, Diagnostic>;
 pub(super) enum Finding {
     /// What has been shown, in words that suit every group.
     Holds(String),
-    Fails {
-        cause: String,
-        notes: Vec<String>,
-    },
+    Fails(Failure),
     /// Something that is reported elsewhere keeps it from being checked.
     Unknown,
+}
+
+pub(super) struct Failure {
+    pub cause: String,
+    pub notes: Vec<String>,
+    /// The ids of the cards that break the rule, the odd one out first.
+    pub cards: Vec<Arc<str>>,
 }
 
 pub(super) fn holds(words: String) -> Checked {
     Ok(Finding::Holds(words))
 }
 
-pub(super) fn fails(cause: String, notes: Vec<String>) -> Checked {
-    Ok(Finding::Fails { cause, notes })
+pub(super) fn fails<'c>(
+    cause: String,
+    notes: Vec<String>,
+    cards: impl IntoIterator<Item = &'c Card>,
+) -> Checked {
+    let cards = cards.into_iter().map(|card| card.id.clone()).collect();
+    Ok(Finding::Fails(Failure {
+        cause,
+        notes,
+        cards,
+    }))
 }
 
 pub(super) fn proves_nothing(why: &str) -> Checked {
-    fails(format!("{why}, so this rule proves nothing"), Vec::new())
+    fails(
+        format!("{why}, so this rule proves nothing"),
+        Vec::new(),
+        [],
+    )
 }
 
 /// The deck that is being proved, and the work that may still be spent on it.

@@ -5,30 +5,41 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::finding::{Proof, malformed};
+use super::finding::{Failure, Proof, malformed};
 use super::wording;
-use crate::base::diagnostic::{Code, Diagnostic, counted};
+use crate::base::diagnostic::{Code, Diagnostic, counted, nearest};
 use crate::deck::file::{self, Domain, Entries, Rule, Several, ShortOr};
 use crate::deck::{Card, copies};
 use crate::expr::{Identity, Value, Work};
 
 /// A check stops at this many failed groups.
 pub(super) const MOST_FAILURES: usize = 200;
+const MOST_GROUPS_SHOWN: usize = 20;
+/// With more cards than this, a group is compared only with itself.
+const MOST_PEERS: usize = 2000;
 
 pub(super) struct Groups<'d> {
     pub all: Vec<Group<'d>>,
     /// The fields of `per`.
     fields: Arc<[Arc<str>]>,
     matched: usize,
+    /// Chosen cards whose values `per` does not list.
+    unlisted: Vec<&'d Card>,
 }
 
 pub(super) struct Group<'d> {
     pub cards: Vec<&'d Card>,
     fields: Arc<[Arc<str>]>,
     values: Vec<Value>,
+    chosen: Option<Arc<[&'d Card]>>,
 }
 
-impl Group<'_> {
+impl<'d> Group<'d> {
+    /// The cards that show what is usual.
+    pub fn peers(&self) -> &[&'d Card] {
+        self.chosen.as_deref().unwrap_or(&self.cards)
+    }
+
     pub fn copies(&self) -> usize {
         copies(&self.cards)
     }
@@ -48,7 +59,8 @@ impl<'d> Groups<'d> {
             cards = matching.map_err(|fault| fault.at(test.place.clone()))?;
         }
         proof.work.charge(cards.len() as u64 * Work::STEP)?;
-        let matched = cards.len();
+        let (matched, mut unlisted) = (cards.len(), Vec::new());
+        let chosen = (matched <= MOST_PEERS).then(|| Arc::from(&cards[..]));
         let split = match rule.per.placed() {
             None => Ok((Arc::default(), vec![(Vec::new(), cards)])),
             Some(per) => match &per.value {
@@ -56,7 +68,8 @@ impl<'d> Groups<'d> {
                     .and_then(|fields| Ok((fields.clone(), by_values(&fields, &cards, proof)?))),
                 ShortOr::Table(entries) => {
                     Combinations::new(entries, proof).and_then(|combinations| {
-                        let (cells, _) = combinations.sort(&cards, proof)?;
+                        let (cells, others) = combinations.sort(&cards, proof)?;
+                        unlisted = others;
                         let cells = cells.into_iter().enumerate();
                         Ok((
                             combinations.fields.clone(),
@@ -75,11 +88,13 @@ impl<'d> Groups<'d> {
             cards,
             fields: fields.clone(),
             values,
+            chosen: chosen.clone(),
         };
         Ok(Self {
             all: groups.into_iter().map(group).collect(),
             fields,
             matched,
+            unlisted,
         })
     }
 
@@ -102,42 +117,67 @@ impl<'d> Groups<'d> {
         )
     }
 
-    /// One diagnostic for a check's failures: each a group's label, a cause and notes.
-    pub fn failure(
-        &self,
-        code: Code,
-        failures: Vec<(String, String, Vec<String>)>,
-        failed: usize,
-    ) -> Option<Diagnostic> {
+    /// One diagnostic for the groups that fail a check.
+    pub fn failure(&self, code: Code, mut failures: Vec<(&Group, Failure)>) -> Option<Diagnostic> {
+        let mut sizes: Vec<usize> = self.all.iter().map(Group::copies).collect();
+        sizes.sort_unstable();
+        let usual = *sizes.get(sizes.len() / 2)?;
+        // A slip in a `per` field makes a small group of its own, which is the one to look at.
+        failures.sort_by_cached_key(|(group, _)| std::cmp::Reverse(group.copies().abs_diff(usual)));
         let (cause, mut notes) = match &failures[..] {
             [] => return None,
-            [(label, cause, notes)] if label.is_empty() => (cause.clone(), notes.clone()),
-            [(label, cause, notes)] => (format!("for {label}, {cause}"), notes.clone()),
-            several => {
-                let lines = several.iter().flat_map(|(label, cause, notes)| {
-                    let details = notes.iter().take(5).map(|note| format!("  {note}"));
-                    std::iter::once(format!("{label}: {cause}")).chain(details)
-                });
-                let floor = if failed == MOST_FAILURES {
-                    "at least "
-                } else {
-                    ""
-                };
-                let cause = format!(
-                    "this fails for {floor}{failed} of {}",
-                    counted(self.all.len(), "group")
-                );
-                (cause, lines.collect())
-            }
+            [(_, only)] if self.fields.is_empty() => (only.cause.clone(), only.notes.clone()),
+            [(group, only)] => (
+                format!("for {}, {}", group.label(), only.cause),
+                only.notes.clone(),
+            ),
+            several => self.several(several),
         };
-        if failed > failures.len() {
-            notes.push(format!("and {} more", failed - failures.len()));
-        }
         if self.matched == 0 {
             notes.push(self.why_empty());
         }
-        Some((notes.into_iter()).fold(Diagnostic::error(code, cause), Diagnostic::note))
+        let failed = failures.iter().take(MOST_GROUPS_SHOWN);
+        let mut strays = self.unlisted.clone();
+        strays.retain(|card| failed.clone().any(|(group, _)| is_slip_for(card, group)));
+        let stray =
+            |card: &&Card| format!("in no group: {}", wording::card_with(&self.fields, card));
+        let notes = wording::lines(&strays, stray).into_iter().chain(notes);
+        let cards = (strays.iter().map(|card| card.id.clone()))
+            .chain(failures.into_iter().flat_map(|(_, failure)| failure.cards));
+        let fault = notes.fold(Diagnostic::error(code, cause), Diagnostic::note);
+        Some(cards.fold(fault, Diagnostic::on_card))
     }
+
+    fn several(&self, failures: &[(&Group, Failure)]) -> (String, Vec<String>) {
+        let failed = failures.len();
+        let lines = failures
+            .iter()
+            .take(MOST_GROUPS_SHOWN)
+            .flat_map(|(group, it)| {
+                let details = it.notes.iter().take(5).map(|note| format!("  {note}"));
+                std::iter::once(format!("{}: {}", group.label(), it.cause)).chain(details)
+            });
+        let more = (failed > MOST_GROUPS_SHOWN)
+            .then(|| format!("and {} more", failed - MOST_GROUPS_SHOWN));
+        let floor = if failed == MOST_FAILURES {
+            "at least "
+        } else {
+            ""
+        };
+        let groups = counted(self.all.len(), "group");
+        let cause = format!("this fails for {floor}{failed} of {groups}");
+        (cause, lines.chain(more).collect())
+    }
+}
+
+/// Whether a card would be in the group but for a mistyped word.
+fn is_slip_for(card: &Card, group: &Group) -> bool {
+    (group.fields.iter().zip(&group.values)).all(|(field, wanted)| {
+        let own = card.field(field);
+        let words = own.as_str().zip(wanted.as_str());
+        own.equals(wanted)
+            || words.is_some_and(|(own, wanted)| own.len() > 2 && nearest(own, [wanted]).is_some())
+    })
 }
 
 /// At least one name, each of a field that some card has.

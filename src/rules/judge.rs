@@ -54,7 +54,8 @@ pub(super) fn judge<'d>(
             }
         }
         if let Err(fault) = proof.work.charge(0) {
-            if !faults.has_errors() {
+            // The rules after this one go unchecked, which no forced or allowed failure may hide.
+            if !faults.has(Code::Limit) {
                 faults.push(fault.at(place.clone()));
             }
             break;
@@ -74,13 +75,11 @@ impl Judge<'_, '_> {
         key: &Setting<T>,
         check: impl Fn(&T, &Group, &mut Proof) -> Checked,
     ) {
-        const MOST_GROUPS_SHOWN: usize = 20;
         let Some(Placed { value, place }) = key.placed() else {
             return;
         };
         let mut shown = indexmap::IndexSet::new();
         let mut failures = Vec::new();
-        let mut failed = 0;
         // Only a count that names 0 asks for no cards. Any other check would pass on nothing.
         let allows_none =
             code == Code::RuleCount && self.rule.count.get().is_some_and(|it| it.low == Some(0.0));
@@ -103,18 +102,15 @@ impl Judge<'_, '_> {
                 }
                 Ok(Finding::Holds(words)) => _ = shown.insert(words),
                 Ok(Finding::Unknown) => self.has_failed = true,
-                Ok(Finding::Fails { cause, notes }) => {
-                    failed += 1;
-                    if failed <= MOST_GROUPS_SHOWN {
-                        failures.push((group.label(), cause, notes));
-                    }
-                    if failed == groups::MOST_FAILURES {
+                Ok(Finding::Fails(failure)) => {
+                    failures.push((group, failure));
+                    if failures.len() == groups::MOST_FAILURES {
                         break;
                     }
                 }
             }
         }
-        if let Some(fault) = self.groups.failure(code, failures, failed) {
+        if let Some(fault) = self.groups.failure(code, failures) {
             return self.fail(fault, place);
         }
         let shown: Vec<String> = shown.into_iter().collect();

@@ -12,6 +12,7 @@ mod deal;
 mod finding;
 mod groups;
 mod judge;
+mod oddness;
 pub(crate) mod odds;
 mod reach;
 #[cfg(test)]

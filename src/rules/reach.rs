@@ -56,7 +56,7 @@ pub(super) fn check(reach: &Reach, group: &Group, proof: &mut Proof) -> Checked 
         .filter(|(_, is)| !is)
         .map(|(total, _)| total.clone())
         .collect();
-    let idle: Vec<&Vec<&Card>> = (by_value.values().zip(takes_part))
+    let mut idle: Vec<&Vec<&Card>> = (by_value.values().zip(takes_part))
         .filter(|(_, does)| !does)
         .map(|(cards, _)| cards)
         .collect();
@@ -88,12 +88,15 @@ pub(super) fn check(reach: &Reach, group: &Group, proof: &mut Proof) -> Checked 
             counted(count, "card")
         ));
     }
-    fails(
-        causes.join(", and "),
-        wording::lines(&idle, |cards| {
-            format!("never used: {}", wording::cards(cards))
-        }),
-    )
+    idle.sort_by_key(|cards| copies(cards));
+    let (notes, cards) = if idle.is_empty() {
+        counts::terms(term, group, proof)
+    } else {
+        let line = |cards: &&Vec<&Card>| format!("never used: {}", wording::cards(cards));
+        let cards = idle.iter().copied().flatten().copied().collect();
+        (wording::lines(&idle, line), cards)
+    };
+    fails(causes.join(", and "), notes, cards)
 }
 
 /// Decimals are added as whole numbers, so that their sums are exact.

@@ -1,5 +1,7 @@
 //! `tournament`: a table of who beats whom is fair.
 
+use std::cmp::Reverse;
+
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
@@ -34,17 +36,23 @@ pub(super) fn check(tournament: &Tournament, group: &Group, proof: &mut Proof) -
                 "the cards have {}, so there is no tournament",
                 counted(faces, "face")
             ),
-            Vec::new(),
+            Vec::from_iter(wording::found(&group.cards)),
+            group.cards.iter().copied(),
         );
     }
 
     let mut faults = indexmap::IndexSet::new();
+    // How many of the faults each face has a part in.
+    let mut blame = vec![0; faces];
     let mut decided: FxHashMap<(usize, usize), Vec<usize>> = FxHashMap::default();
     for (winner, loser) in &throws {
         match (wins.get_index_of(winner), wins.get_index_of(loser)) {
             (None, _) => _ = faults.insert(format!("no card has {field} = {winner}")),
             (_, None) => _ = faults.insert(format!("no card has {field} = {loser}")),
-            (Some(a), Some(b)) if a == b => _ = faults.insert(format!("{winner} beats itself")),
+            (Some(a), Some(b)) if a == b => {
+                blame[a] += 1;
+                faults.insert(format!("{winner} beats itself"));
+            }
             (Some(a), Some(b)) => {
                 wins[a] += 1;
                 decided.entry((a.min(b), a.max(b))).or_default().push(a);
@@ -60,6 +68,8 @@ pub(super) fn check(tournament: &Tournament, group: &Group, proof: &mut Proof) -
             winners if winners.contains(&a) && winners.contains(&b) => "decided both ways",
             _ => "decided more than once",
         };
+        blame[a] += 1;
+        blame[b] += 1;
         Some(format!("{how}: {} against {}", names[a], names[b]))
     });
     faults.extend(wrong_pairs.take(10_000));
@@ -77,6 +87,22 @@ pub(super) fn check(tournament: &Tournament, group: &Group, proof: &mut Proof) -
         ));
     }
     let mut notes = wording::lines(&Vec::from_iter(faults), String::clone);
+    let unfairness = |face: usize| (2 * wins[face]).abs_diff(faces - 1);
+    let are_pairs_right = blame.iter().all(|faults| *faults == 0);
+    let mut odd: Vec<usize> = (0..faces)
+        .filter(|face| blame[*face] > 0 || are_pairs_right && unfairness(*face) > 0)
+        .collect();
+    odd.sort_by_key(|face| {
+        (
+            Reverse((blame[*face], unfairness(*face))),
+            split[*face].1.len(),
+        )
+    });
+    let line = |face: &usize| {
+        let cards = wording::cards(&split[*face].1);
+        format!("{field} = {}: {cards}", names[*face])
+    };
+    notes.extend(odd.iter().take(3).map(line));
     if faces.is_multiple_of(2) {
         notes.push(format!(
             "{faces} faces cannot win equally often: that takes an odd number"
@@ -85,6 +111,7 @@ pub(super) fn check(tournament: &Tournament, group: &Group, proof: &mut Proof) -
     fails(
         "the table of who beats whom is not a fair tournament".into(),
         notes,
+        odd.iter().flat_map(|face| &split[*face].1).copied(),
     )
 }
 

@@ -81,6 +81,11 @@ pub(super) fn cards(cards: &[&Card]) -> String {
     runs.join("; ")
 }
 
+/// The line that names all the cards behind a wrong count.
+pub(super) fn found(all: &[&Card]) -> Option<String> {
+    (!all.is_empty()).then(|| format!("found: {}", cards(all)))
+}
+
 /// A card's values of `fields`, and then the card itself.
 pub(super) fn card_with(fields: &[Arc<str>], card: &Card) -> String {
     let values: Vec<Value> = fields.iter().map(|field| card.field(field)).collect();

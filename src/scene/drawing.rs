@@ -28,6 +28,8 @@ pub(crate) struct Drawing {
 pub(crate) struct Facts {
     /// All that it paints.
     pub bounds: Option<Rect>,
+    /// Whether any shape lies wholly off the page, or outside its clip.
+    pub has_unseen: bool,
     /// The largest rectangle that it is known to cover with solid ink.
     pub covers: Option<Rect>,
     pub thinnest_line: Option<(f32, Arc<Place>)>,

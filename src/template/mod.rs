@@ -14,7 +14,7 @@ mod read;
 mod tests;
 
 use std::cell::OnceCell;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 pub(crate) use draw::escape;
 pub(crate) use preflight::fonts as font_remarks;
@@ -32,7 +32,7 @@ use crate::typeset::Typesetter;
 use bleed::Bleeds;
 use draw::{Drawings, Painter, Viewport};
 use fill::{Filler, Library, Memo};
-use preflight::Preflight;
+use preflight::{Covers, Preflight};
 
 /// Making up the difference between 3 mm and an eighth of an inch is not worth a warning.
 const UNNOTICED_BLEED: Length = Length::mm(0.2);
@@ -66,8 +66,7 @@ pub(crate) struct Faces {
     drawings: Drawings,
     bleeds: Bleeds,
     finished: Memo<Drawn>,
-    /// The first card that passed a limit, and its fault. Each later card could take as long to refuse.
-    refused: Mutex<Option<(usize, Diagnostic)>>,
+    covers: Covers,
     /// Draws each face as one piece, which tests compare with the usual way.
     is_whole: bool,
 }
@@ -91,7 +90,7 @@ impl Faces {
             drawings: Drawings::new(),
             bleeds: Bleeds::new(),
             finished: Memo::new(CACHED_FACE_BYTES, weigh),
-            refused: Mutex::default(),
+            covers: Covers::new(),
             is_whole: false,
         };
         (faces, faults)
@@ -103,21 +102,13 @@ impl Faces {
             Side::Front => &card.front,
             Side::Back => card.back.as_ref()?,
         };
-        let index = self.deck.index_of(card);
-        if let Some((_, fault)) = crate::base::locked(&self.refused)
-            .as_ref()
-            .filter(|(first, _)| *first < index)
-        {
-            return Some(Drawn {
-                face: None,
-                diagnostics: vec![fault.clone()],
-            });
-        }
         let scope = self.deck.scope(card);
         let subject = Key::of(path.as_str())
             .and_numbers(&[card.size.width.to_f32(), card.size.height.to_f32()]);
         let mut drawn = self.finished.get(subject, &scope).unwrap_or_else(|| {
-            let (drawn, names) = self.draw(path, &scope, Fit::Card(card.size), &card.place);
+            // The result serves other cards, so it cannot point at this one.
+            let file = Place::file(self.deck.files.name(path));
+            let (drawn, names) = self.draw(path, &scope, Fit::Card(card.size), &file);
             self.finished.put(subject, &scope, &names, drawn.clone());
             drawn
         });
@@ -126,16 +117,6 @@ impl Faces {
             .into_iter()
             .map(|found| found.on_card(card.id.clone()))
             .collect();
-        if let Some(fault) = drawn
-            .diagnostics
-            .iter()
-            .find(|found| found.kind() == Code::Limit)
-        {
-            let mut refused = crate::base::locked(&self.refused);
-            if refused.as_ref().is_none_or(|(first, _)| index < *first) {
-                *refused = Some((index, fault.clone()));
-            }
-        }
         Some(drawn)
     }
 
@@ -181,6 +162,8 @@ impl Faces {
                 filler
                     .faults
                     .extend(failed.and_then(|(_, page)| page.err()));
+                let remarks: Vec<_> = filler.remarks().collect();
+                filler.faults.extend(remarks);
                 return (
                     Drawn {
                         face: None,
@@ -208,9 +191,12 @@ impl Faces {
             found: Vec::new(),
         };
         painter.paint(self.is_whole);
+        painter.preflight.face(&root, &painter.layers, &self.covers);
         let mut face = Face::new(size, painter.layers);
-        let mut diagnostics = painter.filler.faults;
+        let mut diagnostics: Vec<_> = painter.filler.remarks().collect();
+        diagnostics.extend(painter.filler.faults);
         diagnostics.extend(painter.found.into_iter().chain(painter.preflight.found));
+        preflight::drop_consequences(&mut diagnostics);
         if let Some(extension) = is_card
             .then(|| {
                 self.bleeds

@@ -1,5 +1,6 @@
 //! An SVG element with every placeholder filled in. Faces share the nodes that they have in common.
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use crate::base::cache::{Key, KeyBuilder};
@@ -61,6 +62,8 @@ pub(super) struct Node {
     pub own_key: Key,
     /// Of everything, down to the leaves.
     pub key: Key,
+    /// A hash of where it was written, down to the leaves, which the keys leave out.
+    pub origin: u64,
     pub reads: Reads,
     /// The ids that it or its descendants refer to, and that a [`Link`] does not bring along.
     pub references: Vec<Arc<str>>,
@@ -147,6 +150,8 @@ impl Parts {
             }
         }
         let own_key = key.build();
+        let mut origin = rustc_hash::FxHasher::default();
+        self.place.hash(&mut origin);
         let (mut reads, mut has_text) = (self.own_reads, &*self.name == "text");
         let (mut elements, mut depth, mut picture_bytes) = (1, 0, 0);
         for child in &self.children {
@@ -157,6 +162,7 @@ impl Parts {
                 }
                 Child::Element(node) => {
                     key.key(node.key);
+                    node.origin.hash(&mut origin);
                     references.extend(node.references.iter().cloned());
                     reads |= node.reads;
                     has_text |= node.has_text && node.is_drawn();
@@ -174,11 +180,13 @@ impl Parts {
         match &self.link {
             Some(Link::Picture(picture)) => {
                 key.key(picture.key);
+                picture.name.hash(&mut origin);
                 bytes += picture.bytes.len();
                 picture_bytes += picture.bytes.len();
             }
             Some(Link::Part(part)) => {
                 key.key(part.key);
+                part.origin.hash(&mut origin);
                 has_text |= part.elements().any(|inner| inner.has_text);
                 has_blending |= part.has_blending;
                 has_id = true;
@@ -198,6 +206,7 @@ impl Parts {
             parts: self,
             own_key,
             key,
+            origin: origin.finish(),
             reads,
             references,
             has_text,

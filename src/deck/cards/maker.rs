@@ -48,6 +48,16 @@ impl Draft<'_> {
         self.row.map_or(self.plan.place, |row| &row.place).clone()
     }
 
+    /// The card's own row if its size is worked out, or else the `size` key.
+    fn size_place(&self) -> Place {
+        match self.plan.size.placed() {
+            Some(key) if self.row.is_none() || matches!(key.value, Recipe::Fixed(_)) => {
+                key.place.clone()
+            }
+            _ => self.place(),
+        }
+    }
+
     /// Says which cell a fault is in.
     fn in_cell(&self, own: Own, fault: Diagnostic) -> Diagnostic {
         match self.plan.table.as_ref().and_then(|table| table.column(own)) {
@@ -192,6 +202,7 @@ impl<'a, 'l> Maker<'a, 'l> {
         match (front, back, self.size(&draft)) {
             (Ok(Some(front)), Ok(back), Ok(Some(size))) => self.cards.push(Card {
                 place: draft.place(),
+                size_place: draft.size_place(),
                 id: draft.id,
                 count: draft.count,
                 size,

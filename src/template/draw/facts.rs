@@ -95,7 +95,9 @@ impl Gauge<'_> {
 
     /// Adds what shows of `area` to the bounds, and gives it.
     fn paints(&mut self, area: Rect, transform: Transform, window: Option<Rect>) -> Option<Rect> {
-        let shown = area.transform(transform)?.intersect(&window?)?;
+        let shown = window.and_then(|window| area.transform(transform)?.intersect(&window));
+        self.facts.has_unseen |= shown.is_none();
+        let shown = shown?;
         self.facts.bounds = self
             .facts
             .bounds

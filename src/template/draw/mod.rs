@@ -13,6 +13,7 @@ mod piece;
 mod range;
 mod respell;
 mod split;
+mod strays;
 mod style;
 mod text;
 mod viewport;

@@ -37,7 +37,12 @@ impl Painter<'_> {
         let elements = key.build();
         // An ancestor and an empty group have the same key.
         let key = elements.and_numbers(&[ancestors.len() as f32]);
-        self.drawings.0.get_or_make(key, || {
+        // A drawing's remarks name places, so equal art from another place is drawn again.
+        let origins = nodes.iter().chain(&definitions).map(|node| node.origin);
+        let origin = origins.fold(0, |all: u128, origin| {
+            all.rotate_left(7) ^ u128::from(origin)
+        });
+        self.drawings.0.get_or_make(key.and(Key(origin)), || {
             let mut own = FxHashMap::default();
             nodes.iter().for_each(|node| {
                 node.each_id_with_parts(&mut |id, node| _ = own.entry(id).or_insert(node))

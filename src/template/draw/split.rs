@@ -189,6 +189,9 @@ impl Painter<'_> {
         let Some(first) = nodes.first() else { return };
         let drawing = self.drawing(&self.viewport, &self.ancestors, nodes);
         if let Some(drawing) = self.accept(drawing, &first.place) {
+            if drawing.facts.has_unseen {
+                self.look_for_strays(nodes);
+            }
             let corner = self.viewport.area.corner();
             self.add_art(
                 drawing,

@@ -306,6 +306,7 @@ impl Painter<'_> {
         let icons = &self.deck.icons;
         let path = icons.get(name).ok_or_else(|| {
             Diagnostic::error(Code::IconMissing, format!("there is no icon `:{name}:`"))
+                .about_words(&format!(":{name}:"))
                 .hint(format!(
                     "add `icons/{name}.svg` to the deck, or write `\\:{name}:` to print it as it is"
                 ))
@@ -341,6 +342,7 @@ impl Painter<'_> {
         if !settings.iter().all(Setting::is_plain) {
             return Some(settings);
         }
+        self.preflight.start_text(self.layers.len(), &text.place);
         for setting in settings {
             let (story, block, inks) = (setting.story, setting.block, setting.inks.into_iter());
             let mut runs: Vec<_> = block.runs.into_iter().zip(inks.flatten()).collect();

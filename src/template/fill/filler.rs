@@ -12,6 +12,8 @@ use crate::template::read::Names;
 pub(in crate::template) struct Filler<'a> {
     pub(super) library: &'a Library,
     pub faults: Vec<Diagnostic>,
+    /// The warnings about each file that has been filled, if it has any.
+    pub(super) remarks: Vec<Arc<[Diagnostic]>>,
     /// The names that the files filled so far can read.
     pub names: Vec<Arc<Names>>,
     /// The files and parts being filled, outermost first.
@@ -28,12 +30,19 @@ impl<'a> Filler<'a> {
         Self {
             library,
             faults: Vec::new(),
+            remarks: Vec::new(),
             names: Vec::new(),
             open: Vec::new(),
             link_reads: 0,
             depth: 0,
             work: 0,
         }
+    }
+
+    pub fn remarks(&self) -> impl Iterator<Item = Diagnostic> {
+        let mut seen = rustc_hash::FxHashSet::default();
+        let files = (self.remarks.iter()).filter(move |remarks| seen.insert(remarks.as_ptr()));
+        files.flat_map(|remarks| remarks.iter().cloned())
     }
 
     pub(super) fn accept<T>(&mut self, result: Result<T, Diagnostic>, place: &Place) -> Option<T> {

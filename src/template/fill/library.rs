@@ -26,6 +26,7 @@ pub(in crate::template) enum Asset {
 pub(super) struct Included {
     pub node: Arc<Node>,
     pub names: Vec<Arc<Names>>,
+    pub remarks: Vec<Arc<[Diagnostic]>>,
 }
 
 pub(in crate::template) struct Library {

@@ -4,8 +4,9 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use crate::base::diagnostic::{Code, Diagnostic};
+use crate::expr::Scope;
 use crate::template::node::{self, Attributes};
-use crate::template::read::declarations;
+use crate::template::read::{Varying, declarations};
 
 pub(super) fn set(
     attributes: &mut Attributes,
@@ -23,6 +24,18 @@ pub(super) fn set(
         node::set(attributes, name, value);
     }
     Ok(())
+}
+
+/// Lays a missing file to the value that its name was made from, if the link itself is at fault.
+pub(super) fn blame_link(fault: &mut Diagnostic, element: &Varying, scope: &Scope) {
+    let href = element.values.iter().find(|(name, _)| &**name == "href");
+    let is_own = fault.kind() == Code::FileMissing && fault.place() == Some(&element.parts.place);
+    if let Some(value) = href
+        .filter(|_| is_own)
+        .and_then(|(_, it)| it.only_value(scope))
+    {
+        *fault = fault.clone().about(value);
+    }
 }
 
 fn check(name: &str, value: &str) -> Result<(), Diagnostic> {
@@ -79,6 +92,7 @@ fn check(name: &str, value: &str) -> Result<(), Diagnostic> {
     } else {
         let shown: String = value.chars().take(80).collect();
         Diagnostic::error(Code::SvgValue, format!("`{shown}` cannot be a `{name}`"))
+            .about(value)
             .hint(format!("give {wanted}"))
     })
 }

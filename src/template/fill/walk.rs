@@ -61,8 +61,10 @@ impl Filler<'_> {
                     return 0;
                 }
                 let (first, faults) = (out.len(), self.faults.len());
+                let remarks = self.remarks.len();
                 let reads = self.varying(varying, file, scope, out);
-                if reads == 0 && self.faults.len() == faults && self.work <= limits::SVG_ELEMENTS {
+                let is_quiet = self.faults.len() == faults && self.remarks.len() == remarks;
+                if reads == 0 && is_quiet && self.work <= limits::SVG_ELEMENTS {
                     _ = varying.constant.set(out[first..].to_vec());
                 }
                 reads
@@ -143,7 +145,11 @@ impl Filler<'_> {
             }
         }
         let outer_reads = std::mem::take(&mut self.link_reads);
+        let faults = self.faults.len();
         let node = is_sound.then(|| self.linked(parts, file, scope)).flatten();
+        if let [fault] = &mut self.faults[faults..] {
+            values::blame_link(fault, varying, scope);
+        }
         self.depth -= 1;
         *reads |= self.link_reads;
         self.link_reads |= outer_reads;
@@ -231,7 +237,7 @@ impl Filler<'_> {
         let key = root
             .key
             .and(Key(root.reads.into()))
-            .and(Key::of(&*root.place.file));
+            .and(Key(root.origin.into()));
         let content = self.library.contents.get_or_make(key, || content(&root));
         Some(in_frame(image, &root, content))
     }
@@ -257,14 +263,17 @@ impl Filler<'_> {
                 place,
             );
         }
-        if let Some(Included { node, names }) = self.library.included.get(subject, scope) {
-            self.note_names(names);
+        if let Some(known) = self.library.included.get(subject, scope) {
+            let node = known.node;
+            self.note_names(known.names);
+            self.remarks.extend(known.remarks);
             self.link_reads |= node.reads;
             return self
                 .spend(node.elements + node.text_bytes() / 1000, node.depth, place)
                 .then_some(node);
         }
         let (outer_names, faults) = (std::mem::take(&mut self.names), self.faults.len());
+        let remarks = self.remarks.len();
         self.open.push(subject);
         let root = self.document(file, document, path, part, scope, place);
         self.open.pop();
@@ -287,6 +296,7 @@ impl Filler<'_> {
             Included {
                 node: node.clone(),
                 names: names.clone(),
+                remarks: self.remarks[remarks..].to_vec(),
             },
         );
         Some(node)
@@ -309,6 +319,7 @@ impl Filler<'_> {
             })
             .ok()?;
         self.note_names(vec![plan.names.clone()]);
+        (self.remarks).extend((!plan.remarks.is_empty()).then(|| plan.remarks.clone()));
         let mut filled = Vec::new();
         self.slot(&plan.root, path, scope, &mut filled);
         match filled.pop() {

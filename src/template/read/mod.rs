@@ -3,6 +3,7 @@
 mod cascade;
 mod element;
 mod plan;
+mod slips;
 mod tidy;
 mod wording;
 mod xml;

@@ -4,21 +4,12 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use super::element::{Content, Element};
+use super::slips;
 use crate::base::cache::Key;
-use crate::base::diagnostic::{Code, Diagnostic, Place, nearest};
+use crate::base::diagnostic::{Diagnostic, Place};
 use crate::expr::{Condition, Interpolation, Loop};
 use crate::template::node::{self, Child, Parts, Reads};
 
-const DIRECTIVES: [&str; 8] = [
-    "data-if",
-    "data-for",
-    "data-fit",
-    "data-markup",
-    "data-valign",
-    "data-min-size",
-    "data-max-lines",
-    "data-line",
-];
 /// XML is case-sensitive, and people who know HTML write these in lower case.
 const MIXED_CASE: [&str; 5] = [
     "viewBox",
@@ -36,6 +27,7 @@ pub(in crate::template) struct Plan {
     pub names: Arc<Names>,
     /// The length of the file's text.
     pub bytes: usize,
+    pub remarks: Arc<[Diagnostic]>,
 }
 
 pub(in crate::template) enum Slot {
@@ -63,11 +55,16 @@ pub(super) fn compile(root: Element, names: Names, bytes: usize) -> Result<Plan,
     let faults = Vec::new();
     let mut compiler = Compiler { names, faults };
     let root = compiler.element(root);
-    if !compiler.faults.is_empty() {
+    if compiler.faults.iter().any(Diagnostic::is_error) {
         return Err(compiler.faults);
     }
     let names = Arc::new(compiler.names);
-    Ok(Plan { root, names, bytes })
+    Ok(Plan {
+        root,
+        names,
+        bytes,
+        remarks: compiler.faults.into(),
+    })
 }
 
 impl Plan {
@@ -130,6 +127,8 @@ impl Compiler {
         };
         let mut values = Vec::new();
         for (name, value) in &element.attributes {
+            let slip = slips::remark(&parts.name, name, value);
+            self.faults.extend(slip.map(|it| it.at((*place).clone())));
             let set = name.strip_prefix("data-set-").map(true_name);
             let is_sample = || {
                 element
@@ -137,7 +136,7 @@ impl Compiler {
                     .iter()
                     .any(|(other, _)| other.strip_prefix("data-set-").map(true_name) == Some(name))
             };
-            if set.is_none() && (is_sample() || self.is_foreign_data(name, &place)) {
+            if set.is_none() && (is_sample() || slips::is_foreign(name)) {
                 continue;
             }
             if set.is_some() || value.contains("{{") {
@@ -198,31 +197,6 @@ impl Compiler {
             }
             Content::Text(text, _) => Some(Slot::Fixed(Child::Text(text.into()))),
         }
-    }
-
-    /// Whether this is some other program's `data-` attribute. A slip for one of ours is a fault.
-    fn is_foreign_data(&mut self, name: &str, place: &Place) -> bool {
-        let Some(word) = name
-            .strip_prefix("data-")
-            .filter(|_| !DIRECTIVES.contains(&name))
-        else {
-            return false;
-        };
-        let long_words = DIRECTIVES[..7]
-            .iter()
-            .map(|directive| &directive[5..])
-            .filter(|ours| ours.len() > 3);
-        if let Some(ours) =
-            nearest(word, long_words).filter(|ours| strsim::osa_distance(word, ours) == 1)
-        {
-            let fault = Diagnostic::error(Code::UnknownKey, format!("unknown attribute `{name}`"));
-            self.faults.push(
-                fault
-                    .at(place.clone())
-                    .hint(format!("did you mean `data-{ours}`?")),
-            );
-        }
-        true
     }
 }
 

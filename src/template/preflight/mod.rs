@@ -1,12 +1,20 @@
 //! Advice on whether a face will print well. A message holds no measure that differs from card to
 //! card, so that one cause is one diagnostic; the first card's measure goes in a note.
 
+mod cover;
+mod html;
+mod inscription;
+mod overprint;
+
 use usvg::Transform;
+
+pub(super) use cover::Covers;
 
 use crate::base::diagnostic::{Code, Diagnostic, Place};
 use crate::base::units::{Length, Rect, short_number};
 use crate::fonts::Font;
-use crate::scene::Facts;
+use crate::scene::{Facts, Layer};
+use crate::template::node::Node;
 use crate::typeset::{SetText, Story};
 
 const LEAST_TEXT_SIZE: Length = Length::pt(6.0);
@@ -20,6 +28,8 @@ const OVERSHOOT: Length = Length::mm(0.25);
 pub(super) struct Preflight {
     /// The safe zone and its distance from the cut. A box panel or a page has none.
     safe: Option<(Rect, Length)>,
+    /// The first layer of each typeset element, and where the element was written.
+    starts: Vec<(usize, Place)>,
     pub found: Vec<Diagnostic>,
 }
 
@@ -34,8 +44,21 @@ impl Preflight {
     pub fn new(safe: Option<(Rect, Length)>) -> Self {
         Self {
             safe,
+            starts: Vec::new(),
             found: Vec::new(),
         }
+    }
+
+    /// Notes that the text layers from this one on come from the element at `place`.
+    pub fn start_text(&mut self, layer: usize, place: &Place) {
+        self.starts.push((layer, place.clone()));
+    }
+
+    /// Looks at a finished face as a whole.
+    pub fn face(&mut self, root: &Node, layers: &[Layer], covers: &Covers) {
+        html::check(root, &mut self.found);
+        let texts = inscription::all(layers, &self.starts);
+        self.found.extend(overprint::check(&texts, layers, covers));
     }
 
     /// `ink` is the left, top, right and bottom of what some text paints.
@@ -126,6 +149,27 @@ impl Preflight {
             }
         }
     }
+}
+
+/// Text whose font is missing was measured in another, so what was found of its fit means nothing.
+pub(super) fn drop_consequences(found: &mut Vec<Diagnostic>) {
+    let unset: rustc_hash::FxHashSet<Option<Place>> = (found.iter())
+        .filter(|fault| fault.is_error() && fault.kind() == Code::FontMissing)
+        .map(|fault| fault.place().cloned())
+        .collect();
+    if unset.is_empty() {
+        return;
+    }
+    found.retain(|fault| match fault.kind() {
+        Code::TextOverlap => false,
+        Code::FontSystem
+        | Code::GlyphMissing
+        | Code::TextHidden
+        | Code::TextOutsideSafe
+        | Code::TextOverflow
+        | Code::TextSmall => !unset.contains(&fault.place().cloned()),
+        _ => true,
+    });
 }
 
 /// What there is to say about the fonts and glyphs of some typeset text.
