@@ -23,18 +23,28 @@ pub enum Code {
     CardsIdentical,
     /// A spreadsheet's cell holds a failed formula, such as `#REF!`, or one with no result.
     CellError,
+    /// A workbook's number format cannot be applied, so the cell prints as a plain number.
+    CellFormat,
+    /// A column that the deck uses holds pictures, and not the names of their files.
+    CellPicture,
+    /// Words that are struck out in a workbook are read like any others.
+    CellStruckOut,
     /// Two columns have the same name.
     ColumnDuplicate,
     /// The deck file names a column that the sheet lacks.
     ColumnUnknown,
     /// Cells under no header were not read.
     ColumnUnnamed,
+    /// A column looks like a number of copies, but nothing reads it.
+    CountColumn,
     /// A CSV file is malformed, as by a quote that never closes.
     CsvSyntax,
     /// There is no deck at that path, or of that name.
     DeckMissing,
     /// A file is not text, or it mixes encodings.
     Encoding,
+    /// A text file is not Unicode, so its encoding was guessed.
+    EncodingGuessed,
     /// An expression cannot be worked out.
     Expression,
     /// An expression is malformed, or calls an unknown filter or function.
@@ -61,6 +71,8 @@ pub enum Code {
     FontSystem,
     /// The deck file's `format` is missing, or is not one that this release reads.
     Format,
+    /// A workbook was saved without working out its formulas.
+    FormulaUncalculated,
     /// No font has a character of the text.
     GlyphMissing,
     /// The colour profile cannot be read, or is not a CMYK output profile.
@@ -227,7 +239,12 @@ impl Code {
                     | Self::BoxNotch
                     | Self::CardsIdentical
                     | Self::CellError
+                    | Self::CellFormat
+                    | Self::CellStruckOut
                     | Self::ColumnUnnamed
+                    | Self::CountColumn
+                    | Self::EncodingGuessed
+                    | Self::FormulaUncalculated
                     | Self::FontMissing
                     | Self::FontSystem
                     | Self::IccVersion

@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
 use super::causes::Sources;
 use super::loader::{LoadOptions, Loader};
 use super::model::Deck;
-use super::{cards, file, implied, languages, settings};
+use super::{cards, file, implied, languages, not_a_deck, settings};
 use crate::base::diagnostic::Diagnostics;
 use crate::base::presets;
 use crate::base::units::Length;
@@ -24,7 +27,11 @@ pub(crate) fn load(located: Located, options: &LoadOptions) -> Result<Deck, Diag
         allowance: Allowance::default(),
     };
     let source = if located.has_deck_file {
-        located.files.source(&located.deck_file)
+        not_a_deck::refuse(&mut loader).and_then(|()| {
+            let decoded = located.files.decoded(&located.deck_file, None)?;
+            loader.faults.extend(decoded.warning());
+            Ok(decoded.source)
+        })
     } else {
         implied::source(&mut loader)
     };
@@ -48,6 +55,7 @@ pub(crate) fn load(located: Located, options: &LoadOptions) -> Result<Deck, Diag
             ("low_ink", Value::Bool(options.low_ink)),
         ]),
         fields: Default::default(),
+        unreadable: Vec::new(),
     };
     let unnamed = named(&located.stem);
     let name = loader.rendered(about.name.placed(), &Scope::of_globals(&unnamed));
@@ -73,6 +81,17 @@ pub(crate) fn load(located: Located, options: &LoadOptions) -> Result<Deck, Diag
         loader.faults.extend(sources.by_cause(warnings));
         return Err(loader.faults);
     };
+
+    // Later stages read these again, and report their faults.
+    let faces = cards
+        .iter()
+        .flat_map(|card| card.back.iter().chain([&card.front]));
+    let templates = IndexSet::<_, FxBuildHasher>::from_iter(faces).into_iter();
+    let templates = templates.filter(|path| path.extension() == "svg");
+    for path in templates.chain(rulebook.iter().map(|book| &book.text)) {
+        let decoded = located.files.decoded(path, None).ok();
+        loader.faults.extend(decoded.and_then(|it| it.warning()));
+    }
 
     let shared = file.card.take().unwrap_or_default();
     let shared_size = shared.size.placed().and_then(|size| {

@@ -11,6 +11,7 @@ mod languages;
 mod load;
 mod loader;
 mod model;
+mod not_a_deck;
 mod settings;
 #[cfg(test)]
 pub(crate) mod tests;

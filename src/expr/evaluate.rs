@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 
 use super::faults::{fault, print};
-use super::jinja;
 use super::operators::{self, Comparison};
 use super::scope::Scope;
 use super::tree::{Argument, Node};
 use super::value::Value;
 use super::work::Work;
+use super::{filters, jinja};
 use crate::base::diagnostic::{Code, Diagnostic};
 
 /// Values are borrowed where they can be, so that threads do not contend for shared counts.
@@ -70,7 +70,7 @@ impl<'a> Evaluator<'a, '_> {
             Node::Table(entries) => self.table(entries),
             Node::Call(function, arguments) => function.call(&self.operands(arguments)?, self.work),
             Node::Filter(name, arguments) => {
-                jinja::filter(name, &self.arguments(arguments)?, self.work)
+                filters::filter(name, &self.arguments(arguments)?, self.work)
                     .and_then(Work::allow_depth)
             }
             Node::Test(name, arguments) => self.test(name, arguments).map(Value::Bool),
@@ -182,7 +182,7 @@ impl<'a> Evaluator<'a, '_> {
             [(_, subject)] if jinja::allows_absence(name) => {
                 Ok(self.optional(subject)?.is_some() == (name == "defined"))
             }
-            _ => jinja::test(name, &self.arguments(arguments)?, self.work),
+            _ => filters::test(name, &self.arguments(arguments)?, self.work),
         }
     }
 }

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use minijinja::value::{Kwargs, ValueKind};
 use minijinja::{Environment, ErrorKind, State, UndefinedBehavior};
 
-use super::faults::{fault, lacking_in, print};
+use super::faults::fault;
 use super::value::Value;
 use super::work::{self, Work};
 use crate::base::diagnostic::{Code, Diagnostic};
@@ -135,44 +135,48 @@ pub(super) fn filter(
     arguments: &Arguments,
     work: &mut Work,
 ) -> Result<Value, Diagnostic> {
-    if let Some(field) = arguments.iter().find_map(|(_, value)| lacking_in(value)) {
-        return Ok(Value::Lacking(field.into()));
-    }
-    // These are done here, so that cells stay as typed and common filters copy nothing.
-    match (name, &*arguments[0].1, &arguments[1..]) {
-        ("string", value, []) => Ok((*print(value)?).into()),
-        ("length" | "count", Value::List(items), []) => Ok(Value::Int(items.len() as i64)),
-        ("items", Value::Table(table), []) => Ok(Value::List(
-            (table.iter())
-                .map(|(key, value)| Value::List([Value::Text(key.clone()), value.clone()].into()))
-                .collect(),
-        )),
-        ("join", Value::List(items), [] | [(None, _)]) => {
-            let between = arguments
-                .get(1)
-                .map_or(Ok("".into()), |(_, it)| print(it))?;
-            work.spend(items.len() as u64 * (between.len() as u64 + Work::STEP))?;
-            let texts: Vec<_> = items.iter().map(print).collect::<Result<_, _>>()?;
-            Ok(texts.join(&between).as_str().into())
-        }
-
-        _ => run(name, arguments, work, |state, values| {
-            state.apply_filter(name, values)
-        }),
-    }
+    run(name, arguments, work, |state, values| {
+        state.apply_filter(name, values)
+    })
 }
 
 pub(super) fn test(name: &str, arguments: &Arguments, work: &mut Work) -> Result<bool, Diagnostic> {
-    if arguments
-        .iter()
-        .any(|(_, value)| lacking_in(value).is_some())
-    {
-        return Ok(name == "ne");
-    }
     let result = run(name, arguments, work, |state, values| {
         state.perform_test(name, values).map(Into::into)
     });
     result.map(|value| value.is_true())
+}
+
+/// How a filter or test takes a number.
+#[derive(Clone, Copy)]
+enum Reading {
+    Exact,
+    /// Without rounding noise, as `==` and `<` take it.
+    Compared,
+    Printed,
+    /// Printed, and so are the items of a list.
+    AllPrinted,
+}
+
+/// `subject` is the first argument.
+fn reading(name: &str, position: usize, subject: &Value) -> Reading {
+    match (name, position) {
+        ("sort" | "min" | "max" | "unique" | "groupby" | "dictsort", 0) => Reading::Compared,
+        ("join", _) => Reading::AllPrinted,
+        (_, 0) if ON_TEXT.contains(&name) => Reading::Printed,
+        ("replace", 1 | 2) | ("startingwith" | "endingwith" | "split" | "trim", 1) => {
+            Reading::Printed
+        }
+        ("format", 1..) => {
+            let pattern = subject.to_string().replace("%%", "");
+            let directive = pattern.split('%').nth(position);
+            match directive.and_then(|it| it.chars().find(char::is_ascii_alphabetic)) {
+                Some('s') => Reading::Printed,
+                _ => Reading::Exact,
+            }
+        }
+        _ => Reading::Exact,
+    }
 }
 
 fn run(
@@ -185,11 +189,11 @@ fn run(
     let mut keywords = Vec::new();
     for (index, (keyword, value)) in arguments.iter().enumerate() {
         work.spend(4 * value.weight())?;
-        let as_text = index == 0 && ON_TEXT.contains(&name);
-        let value = match value.printed().filter(|_| as_text) {
-            Some(text) => text.into(),
-            None => export(value),
+        let reading = match keyword {
+            Some(_) => Reading::Exact,
+            None => reading(name, index, &arguments[0].1),
         };
+        let value = export(value, reading);
         match keyword {
             Some(keyword) => keywords.push((*keyword, value)),
             None => values.push(value),
@@ -220,16 +224,28 @@ fn failed(name: &str, subject: &Value, error: &minijinja::Error) -> Diagnostic {
         .hint("check the value's type, and the arguments")
 }
 
-fn export(value: &Value) -> minijinja::Value {
+fn export(value: &Value, reading: Reading) -> minijinja::Value {
+    if let Reading::Printed | Reading::AllPrinted = reading
+        && let Some(text) = value.printed()
+    {
+        return text.into();
+    }
+    let inner = |item: &Value| match reading {
+        Reading::Printed => export(item, Reading::Exact),
+        _ => export(item, reading),
+    };
     match value {
         Value::Bool(flag) => (*flag).into(),
         Value::Int(number) => (*number).into(),
+        Value::Float(number) if matches!(reading, Reading::Compared) => {
+            export(&Value::from_number(*number), Reading::Exact)
+        }
         Value::Float(number) => value.as_int().map_or((*number).into(), Into::into),
         Value::Text(text) => text.into(),
-        Value::Typed(_) => export(value.meaning()),
-        Value::List(items) => items.iter().map(export).collect(),
+        Value::Typed(_) => inner(value.meaning()),
+        Value::List(items) => items.iter().map(inner).collect(),
         Value::Table(table) => {
-            minijinja::Value::from_pairs(table.iter().map(|(key, value)| (key, export(value))))
+            minijinja::Value::from_pairs(table.iter().map(|(key, value)| (key, inner(value))))
         }
         Value::Lacking(_) => minijinja::Value::UNDEFINED,
     }

@@ -7,10 +7,12 @@
 mod evaluate;
 mod faults;
 mod fields;
+mod filters;
 mod functions;
 mod jinja;
 mod operators;
 mod scope;
+mod spelling;
 #[cfg(test)]
 mod tests;
 mod tree;

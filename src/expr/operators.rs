@@ -157,7 +157,7 @@ impl Comparison {
 }
 
 /// Text is neither less nor greater than a number, but `1,250` or `$3` was meant as one.
-fn refuse_doubtful_number(text: &Value, number: &Value) -> Result<(), Diagnostic> {
+pub(super) fn refuse_doubtful_number(text: &Value, number: &Value) -> Result<(), Diagnostic> {
     let is_doubtful = |text: &str| {
         let is_numeral =
             |c: char| c.is_numeric() || c.is_whitespace() || ".,'+-−()$€£¥Ee．".contains(c);

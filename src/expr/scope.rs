@@ -18,6 +18,8 @@ pub(crate) struct Globals {
     pub deck: Value,
     /// Every field that some card has.
     pub fields: Names,
+    /// Fields that a card lacks because its cell cannot be read, each with the fault of reading it.
+    pub unreadable: Vec<(Arc<str>, Diagnostic)>,
 }
 
 #[derive(Clone, Debug)]
@@ -95,12 +97,21 @@ impl<'a> Scope<'a> {
 
     /// What a plain name means.
     pub(super) fn name(&self, name: &str) -> Result<Cow<'_, Value>, Diagnostic> {
-        self.find(name).map_or_else(|| self.absent(name), Ok)
+        (self.find(name)).map_or_else(|| self.absent(name), |value| self.readable(value))
     }
 
     /// What `card[name]` means.
     pub fn field(&self, name: &str) -> Result<Cow<'_, Value>, Diagnostic> {
-        self.find_field(name).map_or_else(|| self.absent(name), Ok)
+        (self.find_field(name)).map_or_else(|| self.absent(name), |value| self.readable(value))
+    }
+
+    fn readable<'v>(&self, value: Cow<'v, Value>) -> Result<Cow<'v, Value>, Diagnostic> {
+        if let Value::Lacking(name) = &*value
+            && let Some((_, fault)) = self.globals.unreadable.iter().find(|it| it.0 == *name)
+        {
+            return Err(fault.clone());
+        }
+        Ok(value)
     }
 
     pub(super) fn check_name(&self, name: &str) -> Result<(), Diagnostic> {

@@ -7,29 +7,82 @@ use std::sync::Arc;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
+use super::kind::Kind;
 use super::store::too_large;
-use crate::base::diagnostic::{Code, Diagnostic, Place, Source};
+use crate::base::diagnostic::{Code, Diagnostic, Place, Source, some_of};
 use crate::base::limits;
 
 const GZIP: [u8; 2] = [0x1f, 0x8b];
 /// Text in another script soon has this many different pairs of bytes outside ASCII.
 const PAIRS_OF_A_SCRIPT: usize = 8;
+const OFTEN_MISTAKEN: [&Encoding; 5] = [
+    WINDOWS_1252,
+    encoding_rs::MACINTOSH,
+    encoding_rs::WINDOWS_1250,
+    encoding_rs::WINDOWS_1251,
+    encoding_rs::WINDOWS_1254,
+];
 
 pub(crate) struct Decoded {
     pub source: Source,
     /// The encoding, if the file is not Unicode and does not name its own.
-    #[cfg_attr(not(test), expect(dead_code, reason = "no warning reports it yet"))]
-    pub guessed: Option<&'static Encoding>,
+    guessed: Option<&'static Encoding>,
+}
+
+impl Decoded {
+    /// Shows what a guessed encoding made of a few words, and what others would make of them.
+    pub fn warning(&self) -> Option<Diagnostic> {
+        let (guessed, text) = (self.guessed?, &*self.source.text);
+        let words = text.split(|c: char| c.is_ascii() && !c.is_ascii_alphanumeric());
+        let words = words.filter(|word| !word.is_ascii()).take(1_000);
+        let words = words.map(|word| &word[..word.floor_char_boundary(40)]);
+        let mut words = Vec::from_iter(indexmap::IndexSet::<&str>::from_iter(words));
+        // A wrong guess shows best where it has put a sign among letters.
+        words.sort_by_key(|word| {
+            word.chars().all(char::is_alphabetic) || !word.contains(char::is_alphabetic)
+        });
+        words.truncate(3);
+        let (name, shown) = (guessed.name().to_lowercase(), some_of(&words, 3));
+        let cause = format!("this file is not Unicode, so it was read as \"{name}\": {shown}");
+        let mut warning = Diagnostic::warning(Code::EncodingGuessed, cause);
+        for other in OFTEN_MISTAKEN {
+            let reread = |word: &&str| {
+                let bytes = guessed.encode(word).0;
+                other.decode_without_bom_handling(&bytes).0.into_owned()
+            };
+            let theirs: Vec<String> = words.iter().map(reread).collect();
+            let is_wordy = |word: &String| word.chars().all(char::is_alphabetic);
+            if guessed.is_single_byte() && theirs != words && theirs.iter().all(is_wordy) {
+                let name = other.name().to_lowercase();
+                warning = warning.note(format!("\"{name}\" would give {}", some_of(&theirs, 3)));
+            }
+        }
+        let warning = warning.hint("save it again as UTF-8");
+        Some(warning.at(Place::file(self.source.name.clone())))
+    }
 }
 
 /// Decodes a text file that has been read already. Every line ends in `\n`.
 pub(crate) fn decode(name: Arc<str>, bytes: Vec<u8>) -> Result<Decoded, Diagnostic> {
-    let (text, guessed) = text(bytes).map_err(|fault| fault.at(Place::file(name.clone())))?;
+    decode_as(name, bytes, None)
+}
+
+/// `given` stands in for the guess, so a file that is later saved as Unicode still reads rightly.
+pub(super) fn decode_as(
+    name: Arc<str>,
+    bytes: Vec<u8>,
+    given: Option<&'static Encoding>,
+) -> Result<Decoded, Diagnostic> {
+    let (text, guessed) =
+        text(bytes, given).map_err(|fault| fault.at(Place::file(name.clone())))?;
     let source = Source { name, text };
     Ok(Decoded { source, guessed })
 }
 
-fn text(bytes: Vec<u8>) -> Result<(Arc<str>, Option<&'static Encoding>), Diagnostic> {
+fn text(
+    bytes: Vec<u8>,
+    given: Option<&'static Encoding>,
+) -> Result<(Arc<str>, Option<&'static Encoding>), Diagnostic> {
     if bytes.len() as u64 > limits::TEXT_BYTES {
         return Err(too_large("this file", limits::TEXT_BYTES));
     }
@@ -38,17 +91,22 @@ fn text(bytes: Vec<u8>) -> Result<(Arc<str>, Option<&'static Encoding>), Diagnos
     } else {
         bytes
     };
-    let known = known(&bytes);
+    if let Some(kind) = Kind::by_content(&bytes) {
+        let cause = format!("this file is {kind}, not text");
+        return Err(Diagnostic::error(Code::Encoding, cause)
+            .hint("name another file, or give this one the ending that its kind has"));
+    }
+    let known = known(&bytes, given);
     let encoding = known.unwrap_or_else(|| guess(&bytes));
     let text = encoding
         .decode_without_bom_handling_and_without_replacement(&bytes)
         .filter(|text| !text.contains('\0'))
         .ok_or_else(|| {
-            Diagnostic::error(
-                Code::Encoding,
-                "this file is not text, or it mixes encodings",
-            )
-            .hint("save it again as UTF-8")
+            let cause = match given {
+                Some(given) => format!("this file is not text in \"{}\"", given.name()),
+                None => "this file is not text, or it mixes encodings".into(),
+            };
+            Diagnostic::error(Code::Encoding, cause).hint("save it again as UTF-8")
         })?;
     // Old DOS programs end a file with Ctrl-Z.
     let text = text
@@ -82,10 +140,13 @@ fn unpack(packed: &[u8]) -> Result<Vec<u8>, Diagnostic> {
     Ok(bytes)
 }
 
-/// The encoding of a file that is Unicode, or that names its own.
-fn known(bytes: &[u8]) -> Option<&'static Encoding> {
+/// The encoding of a file that is Unicode, that names its own, or whose own is given.
+fn known(bytes: &[u8], given: Option<&'static Encoding>) -> Option<&'static Encoding> {
     if let Some((marked, _)) = Encoding::for_bom(bytes) {
         return Some(marked);
+    }
+    if given.is_some_and(|given| !given.is_ascii_compatible()) {
+        return given;
     }
     let start = &bytes[..bytes.len().min(1024)];
     let zeros = |first| (first..start.len()).step_by(2).filter(|at| start[*at] == 0);
@@ -101,7 +162,9 @@ fn known(bytes: &[u8]) -> Option<&'static Encoding> {
         let accented = chunk.valid().chars().filter(|c| !c.is_ascii()).count();
         (good + accented, bad + chunk.invalid().len())
     });
-    declared_in_xml(start).or((good >= bad).then_some(UTF_8))
+    given
+        .or(declared_in_xml(start))
+        .or((good >= bad).then_some(UTF_8))
 }
 
 /// Stored decks rely on Windows-1252. Left to itself, chardetng takes a short list with `ý` or `£`
@@ -140,7 +203,7 @@ mod tests {
             wide(u16::to_le_bytes, "Piñón\n"),
             wide(u16::to_be_bytes, "Piñón\n"),
         ] {
-            assert_eq!(&*text(bytes).unwrap().0, "Piñón\n");
+            assert_eq!(&*text(bytes, None).unwrap().0, "Piñón\n");
         }
     }
 
@@ -166,6 +229,6 @@ mod tests {
     #[test]
     fn mixed_encodings_are_refused() {
         let bytes = ["Piñón ".as_bytes(), b"caf\xe9"].concat();
-        assert_eq!(text(bytes).unwrap_err().code(), "encoding");
+        assert_eq!(text(bytes, None).unwrap_err().code(), "encoding");
     }
 }

@@ -6,6 +6,7 @@
 mod decode;
 pub(crate) mod embedded;
 mod folder;
+mod kind;
 mod locate;
 mod memory;
 mod path;
@@ -13,6 +14,7 @@ mod root;
 mod store;
 
 pub(crate) use decode::decode;
+pub(crate) use kind::Kind;
 pub(crate) use locate::{Located, in_memory, locate};
 pub(crate) use path::FilePath;
 pub(crate) use root::Files;

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use encoding_rs::Encoding;
 use percent_encoding::percent_decode_str;
 use unicode_normalization::UnicodeNormalization;
 
-use super::decode::decode;
+use super::decode::{Decoded, decode_as};
 use super::embedded;
 use super::path::{FilePath, is_absolute};
 use super::store::{Store, outside};
@@ -57,7 +58,20 @@ impl Files {
 
     /// Reads a text file in any common encoding. Every line ends in `\n`.
     pub fn source(&self, path: &FilePath) -> Result<Source, Diagnostic> {
-        Ok(decode(self.name(path), self.0.read(path, limits::TEXT_BYTES)?)?.source)
+        Ok(self.decoded(path, None)?.source)
+    }
+
+    /// The same, in the encoding `given` unless it is Unicode, and with word of any guess.
+    pub fn decoded(
+        &self,
+        path: &FilePath,
+        given: Option<&'static Encoding>,
+    ) -> Result<Decoded, Diagnostic> {
+        decode_as(
+            self.name(path),
+            self.0.read(path, limits::TEXT_BYTES)?,
+            given,
+        )
     }
 
     pub fn is_folder(&self, path: &FilePath) -> bool {

@@ -40,8 +40,9 @@ pub(super) fn value(text: &str, decimals: Decimals) -> Value {
 /// A value that means `meaning` and prints as `text`.
 pub(super) fn typed(text: &str, meaning: Value) -> Value {
     let is_plain = match meaning {
-        Value::Int(_) => {
-            text == "0" || text.starts_with(|c| matches!(c, '1'..='9')) && is_digits(text)
+        Value::Int(number) => {
+            (text == "0" || text.starts_with(|c| matches!(c, '1'..='9')))
+                && text.parse() == Ok(number)
         }
         _ => false,
     };

@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use super::allowance::{too_many_cards, too_many_cells, too_many_fields, too_much_in_fields};
+use super::doubts::Doubt;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits;
 use crate::expr::Value;
 
 /// Room for the rows above the header.
 const TITLE_ROWS: usize = 1_000;
+const MOST_DOUBTS: usize = 100_000;
 
 pub(super) struct Grid {
     /// What messages call it.
@@ -16,7 +18,11 @@ pub(super) struct Grid {
     /// The rows that hold something, in order.
     pub lines: Vec<Line>,
     /// A warning that this may be the wrong sheet.
-    pub doubt: Option<Diagnostic>,
+    pub wrong_sheet: Option<Diagnostic>,
+    /// Each with its row and column.
+    pub doubts: Vec<(usize, u32, Doubt)>,
+    /// Numbers that their format does not show, each with its row and column.
+    pub unshown: Vec<(usize, u32, f64)>,
     pub cells: usize,
     bytes: u64,
 }
@@ -24,7 +30,7 @@ pub(super) struct Grid {
 pub(super) struct Line {
     /// As a spreadsheet numbers it.
     pub number: usize,
-    /// Each filled cell with its column, from 0.
+    /// Each filled cell with its column, from 0. One that holds a picture is [`Value::Lacking`].
     pub cells: Vec<(u32, Value)>,
     /// In a CSV file, how many cells it has, empty ones included.
     pub width: Option<usize>,
@@ -51,10 +57,30 @@ impl Grid {
         Self {
             name,
             lines: Vec::new(),
-            doubt: None,
+            wrong_sheet: None,
+            doubts: Vec::new(),
+            unshown: Vec::new(),
             cells: 0,
             bytes: 0,
         }
+    }
+
+    pub fn doubt(&mut self, row: usize, column: u32, doubt: Option<Doubt>) {
+        if let Some(doubt) = doubt.filter(|_| self.doubts.len() < MOST_DOUBTS) {
+            self.doubts.push((row, column, doubt));
+        }
+    }
+
+    pub fn push_unshown(&mut self, row: usize, column: u32, number: f64) -> Result<(), Diagnostic> {
+        self.unshown.push((row, column, number));
+        self.count(&Value::Float(number))
+    }
+
+    pub fn cell_mut(&mut self, row: usize, column: u32) -> Option<&mut Value> {
+        let at = self.lines.binary_search_by_key(&row, |line| line.number);
+        let line = &mut self.lines[at.ok()?];
+        let at = line.position(column).ok()?;
+        Some(&mut line.cells[at].1)
     }
 
     fn count(&mut self, value: &Value) -> Result<(), Diagnostic> {

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::grid::{Grid, Line, letters};
-use super::layout;
 use super::options::ReadOptions;
 use super::rows::{Own, Role, Row, Table, field_name};
+use super::{doubts, layout};
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Place, counted};
 use crate::expr::Value;
 
@@ -22,7 +22,8 @@ pub(super) fn table(grid: Grid, options: &ReadOptions, faults: &mut Diagnostics)
         .map_err(|fault| faults.push(fault.at(whole)))
         .ok()?;
     let mut lines = grid.lines.into_iter().skip(position);
-    let header = lines.next()?;
+    let mut header = lines.next()?;
+    header.cells.retain(|(_, cell)| !is_picture(cell));
     let at = |row: usize| Place::row(grid.name.clone(), row);
     let (mut table, roles) = columns(&header, &at(header.number), options, faults)?;
 
@@ -43,7 +44,35 @@ pub(super) fn table(grid: Grid, options: &ReadOptions, faults: &mut Diagnostics)
         );
     }
     faults.extend(formula_errors(&lines).map(|(row, warning)| warning.at(at(row))));
-    faults.extend(grid.doubt);
+    faults.extend(grid.wrong_sheet);
+    let is_read = |(row, column, _): &(usize, u32, _)| {
+        roles.contains_key(column) && lines.binary_search_by_key(row, |it| it.number).is_ok()
+    };
+    let doubted = (grid.doubts.into_iter().filter(is_read))
+        .map(|(row, column, doubt)| (row, format!("{}{row}", letters(column)), doubt));
+    faults.extend(doubts::warnings(&grid.name, doubted));
+    // A format such as `0;;` hides a count of 0, which must not become the default of 1.
+    for (row, column, number) in grid.unshown {
+        if roles.get(&column) == Some(&Role::Own(Own::Count))
+            && let Ok(at) = lines.binary_search_by_key(&row, |line| line.number)
+        {
+            lines[at].cells.push((column, Value::from_number(number)));
+        }
+    }
+    let mut is_sound = true;
+    for (column, row) in first_pictures(&mut lines, &roles, &table) {
+        let fault = holds_a_picture(column, row).at(at(row));
+        match roles[&column] {
+            Role::Field(index) => {
+                let field = table.fields[index as usize].clone();
+                table.unreadable.push((field, fault));
+            }
+            Role::Own(_) => {
+                faults.push(fault);
+                is_sound = false;
+            }
+        }
+    }
 
     let mut unnamed = BTreeMap::new();
     let mut too_wide = 0;
@@ -89,7 +118,40 @@ pub(super) fn table(grid: Grid, options: &ReadOptions, faults: &mut Diagnostics)
         );
         faults.push(fault.hint("add a row for each card").at(at(header.number)));
     }
-    Some(table)
+    is_sound.then_some(table)
+}
+
+fn is_picture(cell: &Value) -> bool {
+    matches!(cell, Value::Lacking(_))
+}
+
+/// The first row in which each named column holds a picture. Those cells learn their field's name.
+fn first_pictures(
+    lines: &mut [Line],
+    roles: &FxHashMap<u32, Role>,
+    table: &Table,
+) -> BTreeMap<u32, usize> {
+    let mut first = BTreeMap::new();
+    for line in lines {
+        for (column, cell) in line.cells.iter_mut().filter(|(_, cell)| is_picture(cell)) {
+            let Some(role) = roles.get(column) else {
+                continue;
+            };
+            first.entry(*column).or_insert(line.number);
+            if let Role::Field(index) = role {
+                *cell = Value::Lacking(table.fields[*index as usize].clone());
+            }
+        }
+    }
+    first
+}
+
+fn holds_a_picture(column: u32, row: usize) -> Diagnostic {
+    let column = letters(column);
+    let cause = format!("cell {column}{row} holds a picture, which cannot be read from a workbook");
+    Diagnostic::error(Code::CellPicture, cause).hint(format!(
+        "save each picture of column {column} as a file, and write its path in the cell, such as `art/owl.png`"
+    ))
 }
 
 /// A warning for each of the first few cells that show an error, with its row.
@@ -155,7 +217,10 @@ fn columns(
                 table.own_columns[own as usize] =
                     Some(format!("column {} (`{cell}`)", letters(*column)));
             }
-            None => table.fields.push(name.into()),
+            None => {
+                table.fields.push(name.into());
+                table.headers.push(cell.to_string());
+            }
         }
         roles.insert(*column, role);
     }

@@ -4,7 +4,9 @@
 
 mod allowance;
 mod cell;
+mod copies;
 mod csv;
+mod doubts;
 mod folder;
 mod grid;
 mod header;
@@ -39,9 +41,13 @@ pub(crate) fn read(
         (files.read(path).map_err(unread))
             .and_then(|bytes| workbook::read(&name, &bytes, options.sheet.as_ref(), allowance))
     } else {
-        files.source(path).map_err(unread).and_then(|source| {
-            allowance.read(source.text.len() as u64)?;
-            csv::read(&source, options)
+        let decoded = files.decoded(path, options.encoding).map_err(unread);
+        decoded.and_then(|decoded| {
+            allowance.read(decoded.source.text.len() as u64)?;
+            let hint = "put the name that gives the right words beside `from`, as `encoding = \"…\"`, \
+                or save the file as UTF-8";
+            faults.extend(decoded.warning().map(|warning| warning.hint(hint)));
+            csv::read(&decoded.source, options)
         })
     };
     let grid = grid.and_then(|grid| allowance.keep(grid.cells).map(|()| grid));

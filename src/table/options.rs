@@ -4,10 +4,12 @@ use super::cell::Decimals;
 use crate::base::diagnostic::Placed;
 
 /// Whatever is left out is found by looking.
+#[derive(Default)]
 pub(crate) struct ReadOptions {
     pub sheet: Option<Placed<String>>,
     pub count_column: Option<Placed<String>>,
     pub header_row: Option<Placed<u32>>,
     pub separator: Option<Placed<String>>,
     pub decimals: Option<Decimals>,
+    pub encoding: Option<&'static encoding_rs::Encoding>,
 }

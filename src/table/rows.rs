@@ -2,14 +2,18 @@
 
 use std::sync::Arc;
 
-use crate::base::diagnostic::Place;
+use crate::base::diagnostic::{Diagnostic, Place};
 use crate::expr::Value;
 use crate::files::FilePath;
 
 pub(crate) struct Table {
     /// The names of the columns that are fields.
     pub fields: Vec<Arc<str>>,
+    /// Each field's header, as it is written.
+    pub(super) headers: Vec<String>,
     pub rows: Vec<Row>,
+    /// The fields that some rows lack because their cells hold pictures, and the fault of reading one.
+    pub unreadable: Vec<(Arc<str>, Diagnostic)>,
     /// What messages call each of the card's own columns.
     pub(super) own_columns: [Option<String>; 4],
     /// The value of an empty cell, which all share.
@@ -60,7 +64,9 @@ impl Table {
     pub(super) fn empty() -> Self {
         Self {
             fields: Vec::new(),
+            headers: Vec::new(),
             rows: Vec::new(),
+            unreadable: Vec::new(),
             own_columns: Default::default(),
             blank: "".into(),
         }

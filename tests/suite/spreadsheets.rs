@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::deck_file::{deck, ids, listed};
 use crate::support::Folder;
 
-fn with_csv(keys: &str, contents: impl AsRef<[u8]>) -> Folder {
+pub fn with_csv(keys: &str, contents: impl AsRef<[u8]>) -> Folder {
     let folder = deck(&format!("[[cards]]\nfrom = \"cards.csv\"\n{keys}"));
     folder.write("cards.csv", contents);
     folder

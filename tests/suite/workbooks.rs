@@ -10,7 +10,7 @@ use crate::support::Folder;
 
 const SHOWN: &str = "fields = { shown = \"<{{ cell }}>\" }";
 
-fn zip(parts: &[(&str, &str)]) -> Vec<u8> {
+pub fn zip(parts: &[(&str, &str)]) -> Vec<u8> {
     let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, text) in parts {
         writer
@@ -71,11 +71,11 @@ fn xlsx(formats: &[&str], cards: &str) -> Vec<u8> {
     ])
 }
 
-fn row(cells: &[&str]) -> String {
+pub fn row(cells: &[&str]) -> String {
     format!("<row>{}</row>", cells.concat())
 }
 
-fn text(text: &str) -> String {
+pub fn text(text: &str) -> String {
     format!(r#"<c t="inlineStr"><is><t>{text}</t></is></c>"#)
 }
 
@@ -97,13 +97,13 @@ fn ods(rows: &str) -> Vec<u8> {
     zip(&[("content.xml", &content)])
 }
 
-fn ods_row(attributes: &str, inside: &str) -> String {
+pub fn ods_row(attributes: &str, inside: &str) -> String {
     format!(
         "<table:table-row><table:table-cell {attributes}>{inside}</table:table-cell></table:table-row>"
     )
 }
 
-fn with_workbook(name: &str, keys: &str, bytes: impl AsRef<[u8]>) -> Folder {
+pub fn with_workbook(name: &str, keys: &str, bytes: impl AsRef<[u8]>) -> Folder {
     let folder = deck(&format!("[[cards]]\nfrom = \"{name}\"\n{keys}"));
     folder.write(name, bytes);
     folder

@@ -29,6 +29,7 @@ pub(super) fn read(written: &CardsTable, scope: &Scope, loader: &mut Loader) -> 
         || written.header_row.is_faulty()
         || written.separator.is_faulty()
         || written.decimal.is_faulty()
+        || written.encoding.is_faulty()
     {
         return None;
     }
@@ -38,6 +39,7 @@ pub(super) fn read(written: &CardsTable, scope: &Scope, loader: &mut Loader) -> 
         header_row: written.header_row.placed().cloned(),
         separator: written.separator.placed().cloned(),
         decimals: written.decimal.get().map(|mark| mark.0),
+        encoding: written.encoding.get().map(|encoding| encoding.0),
     };
     if table::is_workbook(&path) {
         let allowed = ["sheet", "count_column", "header_row"];
@@ -46,7 +48,13 @@ pub(super) fn read(written: &CardsTable, scope: &Scope, loader: &mut Loader) -> 
             options.sheet = Some(loader.rendered(sheet, scope)?);
         }
     } else {
-        let allowed = ["count_column", "header_row", "separator", "decimal"];
+        let allowed = [
+            "count_column",
+            "header_row",
+            "separator",
+            "decimal",
+            "encoding",
+        ];
         refuse_keys(written, &allowed, "a CSV file", loader);
     }
     let (allowance, faults) = (&mut loader.allowance, &mut loader.faults);
@@ -61,6 +69,7 @@ fn refuse_keys(written: &CardsTable, allowed: &[&str], kind: &str, loader: &mut 
         ("header_row", written.header_row.place()),
         ("separator", written.separator.place()),
         ("decimal", written.decimal.place()),
+        ("encoding", written.encoding.place()),
     ] {
         if let Some(place) = place.filter(|_| !allowed.contains(&key)) {
             let cause = format!("`{key}` means nothing for {kind}");

@@ -3,6 +3,7 @@
 mod from;
 mod maker;
 mod plan;
+mod uncounted;
 
 use rustc_hash::FxHashMap;
 
@@ -34,19 +35,25 @@ pub(super) fn make(file: &DeckFile, globals: &mut Globals, loader: &mut Loader) 
             continue;
         };
         globals.fields.extend(plan.names.iter().cloned());
+        let unreadable = plan.table.iter().flat_map(|table| &table.unreadable);
+        globals.unreadable.extend(unreadable.cloned());
         let within_limits = total.add(&plan, globals.fields.len());
         if loader.accept(&table.place, within_limits).is_none() {
             return Vec::new();
         }
         plans.push(plan);
     }
+    let (files, mut warnings) = (loader.files, Vec::new());
     let mut maker = Maker::new(globals, loader, total.cards, total.unread == 0);
     for plan in &plans {
+        let first = maker.cards.len();
         if maker.make(plan).is_break() {
             return Vec::new();
         }
+        warnings.extend(uncounted::warning(plan, &maker.cards[first..], file, files));
     }
     let cards = maker.cards;
+    loader.faults.extend(warnings);
     report_shared_ids(&cards, loader);
     if cards.is_empty() && !loader.faults.has_errors() {
         let hint = if total.cards == 0 {

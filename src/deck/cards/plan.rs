@@ -13,6 +13,9 @@ use crate::table::{Table, too_many_fields};
 
 pub(super) struct Plan<'f> {
     pub place: &'f Place,
+    pub from: Option<&'f Place>,
+    /// Whether a key says how many copies there are.
+    pub has_count: bool,
     /// The columns, then the keys of `each`, then those of `fields`.
     pub names: Arc<Names>,
     pub table: Option<Table>,
@@ -91,6 +94,8 @@ impl<'f> Plan<'f> {
         };
         is_sound.then(|| Self {
             place,
+            from: own.from.place(),
+            has_count: !own.count.is_absent() || !own.count_column.is_absent(),
             names: Arc::new(names),
             table,
             combinations: each.iter().map(|list| list.len()).product(),

@@ -9,7 +9,7 @@ use super::reading::Section;
 use super::recipe::{Back, CardSize, Count, Front, Id, Recipe};
 use super::rule::Rule;
 use super::setting::Setting;
-use super::values::{Named, Paper, PartList, WarningCode};
+use super::values::{Named, Paper, PartList, TextEncoding, WarningCode};
 use crate::base::diagnostic::Placed;
 use crate::base::presets::{Flip, Layout};
 use crate::base::units::Length;
@@ -108,6 +108,8 @@ pub(crate) struct CardsTable {
     pub separator: Setting<String>,
     /// The decimal mark in a CSV file, "." or ",". Default: found by looking.
     pub decimal: Setting<Named<Decimals>>,
+    /// The encoding of a CSV file that is not Unicode, such as "macintosh". Default: a guess.
+    pub encoding: Setting<TextEncoding>,
 }
 
 /// The `[print]` table.

@@ -1,5 +1,6 @@
 //! The plain things that a key can hold, and how each is read.
 
+use encoding_rs::Encoding;
 use schemars::{Schema, SchemaGenerator, json_schema};
 use serde::de::{MapAccess, SeqAccess};
 use strum::VariantArray;
@@ -123,6 +124,46 @@ impl Readable for Paper {
 
     fn schema(_: &mut SchemaGenerator) -> Schema {
         text_such_as(presets::PAPERS)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TextEncoding(pub &'static Encoding);
+
+const USUAL_ENCODINGS: [&str; 12] = [
+    "utf-8",
+    "windows-1252",
+    "macintosh",
+    "windows-1250",
+    "windows-1251",
+    "windows-1253",
+    "windows-1254",
+    "iso-8859-2",
+    "koi8-r",
+    "shift_jis",
+    "gbk",
+    "euc-kr",
+];
+
+impl Readable for TextEncoding {
+    const WANTED: &str = "an encoding, such as \"windows-1252\" or \"macintosh\"";
+
+    fn plain(plain: Plain) -> Read<Self> {
+        let text = plain.text()?;
+        let label = match &*text.to_lowercase().replace([' ', '-', '_'], "") {
+            "macroman" => "macintosh",
+            "latin1" => "windows-1252",
+            _ => text,
+        };
+        let found = Encoding::for_label_no_replacement(label.as_bytes());
+        found.map(Self).ok_or_else(|| {
+            let fault = wrong_value(format!("`{text}` is not an encoding that can be read"));
+            fault.suggest(text, USUAL_ENCODINGS).into()
+        })
+    }
+
+    fn schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "type": "string", "examples": USUAL_ENCODINGS })
     }
 }
 

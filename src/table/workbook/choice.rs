@@ -45,6 +45,6 @@ pub(super) fn doubted(mut grid: Grid, other: &str) -> Result<Grid, Diagnostic> {
         Code::SheetGuessed,
         "the first sheet is read, but it has only one column",
     );
-    grid.doubt = Some(warning.hint(hint).at(Place::file(grid.name.clone())));
+    grid.wrong_sheet = Some(warning.hint(hint).at(Place::file(grid.name.clone())));
     Ok(grid)
 }

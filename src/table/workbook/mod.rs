@@ -2,9 +2,13 @@
 
 mod choice;
 mod formats;
+mod markup;
+mod number_format;
 mod ods;
 mod shown;
+mod thousands;
 mod xlsx;
+mod xml;
 
 use std::io::{Cursor, Read};
 
@@ -51,7 +55,7 @@ pub(super) fn read(
     if is_ods {
         ods::read(name, &mut archive, sheet)
     } else {
-        xlsx::read(name, bytes, sheet)
+        xlsx::read(name, bytes, &mut archive, sheet)
     }
 }
 

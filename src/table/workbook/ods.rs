@@ -2,18 +2,22 @@
 
 use std::collections::HashSet;
 use std::io::{BufRead, BufReader, Cursor};
+use std::ops::Range;
 
-use quick_xml::escape::{resolve_predefined_entity, unescape};
+use quick_xml::escape::resolve_predefined_entity;
 use quick_xml::events::{BytesStart, Event};
 use zip::ZipArchive;
 
 use super::choice::{doubted, grid_of, is_named, looks_like_notes, no_such_sheet};
 use super::shown::{damaged, shown_value, without_value};
+use super::thousands::Thousands;
+use super::xml::attribute;
 use crate::base::diagnostic::{Diagnostic, Placed};
 use crate::base::limits;
 use crate::expr::Value;
 use crate::table::allowance::too_many_fields;
 use crate::table::cell;
+use crate::table::doubts::Doubt;
 use crate::table::grid::{Grid, Merge};
 
 pub(super) const CONTENT: &str = "content.xml";
@@ -29,7 +33,7 @@ pub(super) fn read(
     let mut xml = quick_xml::Reader::from_reader(BufReader::new(content));
     xml.config_mut().expand_empty_elements = true;
     let (mut names, mut hidden_styles, mut style) = (Vec::new(), HashSet::new(), None);
-    let mut buffer = Vec::new();
+    let (mut buffer, mut struck) = (Vec::new(), StruckStyles::default());
     // A first sheet that is kept only if no other follows.
     let mut notes = None;
     loop {
@@ -45,6 +49,12 @@ pub(super) fn read(
             "table-properties" if attribute(&element, "display").as_deref() == Some("false") => {
                 hidden_styles.extend(style.take());
             }
+            "text-properties"
+                if attribute(&element, "text-line-through-style")
+                    .is_some_and(|it| it != "none") =>
+            {
+                struck.0.extend(style.take());
+            }
             "table" => {
                 let name = attribute(&element, "name").unwrap_or_default();
                 let is_hidden =
@@ -53,7 +63,7 @@ pub(super) fn read(
                     if let Some(notes) = notes {
                         return doubted(notes, &name);
                     }
-                    match sheet(&mut xml, grid_of(file, wanted))? {
+                    match sheet(&mut xml, grid_of(file, wanted), &struck)? {
                         grid if looks_like_notes(&grid, wanted) => notes = Some(grid),
                         grid => return Ok(grid),
                     }
@@ -65,11 +75,18 @@ pub(super) fn read(
     }
 }
 
-fn attribute(element: &BytesStart, name: &str) -> Option<String> {
-    let mut attributes = element.attributes();
-    let found = (attributes.with_checks(false).map_while(Result::ok))
-        .find(|it| it.key.local_name().as_ref() == name)?;
-    unescape(&found.value).ok().map(Into::into)
+/// The names of the styles that strike text out.
+#[derive(Default)]
+struct StruckStyles(HashSet<String>);
+
+impl StruckStyles {
+    /// Whether the style that this attribute names is one, if the element has the attribute.
+    fn include(&self, element: &BytesStart, name: &str) -> Option<bool> {
+        if self.0.is_empty() {
+            return None;
+        }
+        attribute(element, name).map(|style| self.0.contains(&style))
+    }
 }
 
 /// An attribute that counts something, and is 1 unless it is given.
@@ -78,28 +95,69 @@ fn times(element: &BytesStart, name: &str) -> usize {
     given.unwrap_or(1) as usize
 }
 
+struct Filled {
+    value: Value,
+    is_text: bool,
+    doubt: Option<Doubt>,
+}
+
 /// Reads to the end of the sheet that has just begun.
-fn sheet(xml: &mut quick_xml::Reader<impl BufRead>, mut grid: Grid) -> Result<Grid, Diagnostic> {
+fn sheet(
+    xml: &mut quick_xml::Reader<impl BufRead>,
+    mut grid: Grid,
+    styles: &StruckStyles,
+) -> Result<Grid, Diagnostic> {
     let (mut row, mut repeats, mut column) = (1_usize, 1, 0_u32);
-    let mut filled: Vec<(u32, Value)> = Vec::new();
-    let mut merges = Vec::new();
+    let mut filled: Vec<(u32, Filled)> = Vec::new();
+    let mut unshown: Vec<(Range<u32>, f64)> = Vec::new();
+    let (mut merges, mut thousands) = (Vec::new(), Thousands::default());
+    // Where each run of columns ends, and whether its cells are struck out unless they say not.
+    let mut columns: Vec<(usize, bool)> = Vec::new();
     let (mut buffer, mut inner) = (Vec::new(), Vec::new());
     loop {
         buffer.clear();
         match xml.read_event_into(&mut buffer).map_err(damaged)? {
             Event::Start(element) => match element.local_name().as_ref() {
+                "table-column" if columns.len() < limits::FIELDS => {
+                    let start = columns.last().map_or(0, |(end, _)| *end);
+                    let end = start.saturating_add(times(&element, "number-columns-repeated"));
+                    let is_struck = styles.include(&element, "default-cell-style-name");
+                    columns.push((end, is_struck == Some(true)));
+                }
                 "table-row" => (repeats, column) = (times(&element, "number-rows-repeated"), 0),
                 kind @ ("table-cell" | "covered-table-cell") => {
-                    let shown = shown_text(xml, &mut inner)?;
+                    let (shown, struck) = shown_text(xml, &mut inner, styles)?;
                     let end =
                         column.saturating_add(times(&element, "number-columns-repeated") as u32);
                     let value = cell(&element, &shown)
                         .map_err(|shown| without_value(&grid, row, column, shown))?;
+                    if value.is_none() && unshown.len() < limits::FIELDS {
+                        let number =
+                            attribute(&element, "value").and_then(|it| it.parse::<f64>().ok());
+                        unshown.extend(
+                            number
+                                .filter(|it| it.is_finite())
+                                .map(|it| (column..end, it)),
+                        );
+                    }
                     if let Some(value) = value.filter(|_| kind == "table-cell") {
                         if filled.len() + (end - column) as usize > limits::FIELDS {
                             return Err(too_many_fields());
                         }
-                        filled.extend((column..end).map(|column| (column, value.clone())));
+                        let own = styles.include(&element, "style-name");
+                        let is_text = attribute(&element, "value").is_none();
+                        filled.extend((column..end).map(|column| {
+                            let run = columns.partition_point(|(end, _)| *end <= column as usize);
+                            let is_struck = own.or(columns.get(run).map(|(_, it)| *it));
+                            let all = || (is_struck == Some(true)).then(|| value.brief());
+                            let struck = struck.clone().or_else(all);
+                            let cell = Filled {
+                                value: value.clone(),
+                                is_text,
+                                doubt: struck.map(|words| Doubt::Struck(words.into())),
+                            };
+                            (column, cell)
+                        }));
                         let below = times(&element, "number-rows-spanned").saturating_sub(1);
                         merges.extend((below > 0).then(|| Merge {
                             column,
@@ -114,13 +172,22 @@ fn sheet(xml: &mut quick_xml::Reader<impl BufRead>, mut grid: Grid) -> Result<Gr
                 let next = row.saturating_add(repeats);
                 // A sheet ends with one empty row, repeated a million times.
                 for row in (row..next).take_while(|_| !filled.is_empty()) {
-                    (filled.iter())
-                        .try_for_each(|(column, value)| grid.push(row, *column, value.clone()))?;
+                    for (columns, number) in &unshown {
+                        (columns.clone())
+                            .try_for_each(|column| grid.push_unshown(row, column, *number))?;
+                    }
+                    for (column, cell) in &filled {
+                        grid.doubt(row, *column, cell.doubt.clone());
+                        thousands.note(row, *column, &cell.value, cell.is_text);
+                        grid.push(row, *column, cell.value.clone())?;
+                    }
                 }
                 filled.clear();
+                unshown.clear();
                 row = next;
             }
             Event::End(element) if element.local_name().as_ref() == "table" => {
+                thousands.settle(&mut grid);
                 grid.fill_down(merges)?;
                 return Ok(grid);
             }
@@ -175,20 +242,29 @@ fn cell<'s>(
     })
 }
 
-/// Reads to the end of the cell that has just begun. Comments and drawings are not its text.
+/// Reads to the end of the cell that has just begun, and gives its text and the first words of it
+/// that are struck out. Comments and drawings are not its text.
 fn shown_text(
     xml: &mut quick_xml::Reader<impl BufRead>,
     buffer: &mut Vec<u8>,
-) -> Result<Option<String>, Diagnostic> {
-    let mut shown: Option<String> = None;
+    styles: &StruckStyles,
+) -> Result<(Option<String>, Option<String>), Diagnostic> {
+    let (mut shown, mut struck): (Option<String>, Option<String>) = (None, None);
+    // The depth of the struck span that is open, and where its text starts.
+    let mut striking: Option<(usize, usize)> = None;
     let (mut depth, mut in_paragraph) = (0_usize, false);
     loop {
         buffer.clear();
         let event = xml.read_event_into(buffer).map_err(damaged)?;
         match (event, shown.as_mut().filter(|_| in_paragraph)) {
             (Event::Eof, _) => return Err(damaged("a cell is cut short")),
-            (Event::End(_), _) if depth == 0 => return Ok(shown),
-            (Event::End(_), _) => {
+            (Event::End(_), _) if depth == 0 => return Ok((shown, struck)),
+            (Event::End(_), text) => {
+                if let Some(((_, start), text)) = striking.take_if(|(it, _)| *it == depth).zip(text)
+                {
+                    let words = Value::from(text[start..].trim()).brief();
+                    struck = Some(words).filter(|words| !words.is_empty());
+                }
                 depth -= 1;
                 in_paragraph &= depth > 0;
             }
@@ -201,6 +277,12 @@ fn shown_text(
                     }
                     ("s", Some(text)) => {
                         text.push_str(&" ".repeat(times(&element, "c").min(MOST_SPACES)))
+                    }
+                    ("span", Some(text))
+                        if struck.is_none()
+                            && styles.include(&element, "style-name") == Some(true) =>
+                    {
+                        striking.get_or_insert((depth, text.len()));
                     }
                     ("tab", Some(text)) => text.push('\t'),
                     ("line-break", Some(text)) => text.push('\n'),

@@ -7,17 +7,20 @@ use calamine::{DataRef, Reader, Sheet, SheetType, SheetVisible, Xlsx};
 
 use super::choice::{doubted, grid_of, is_named, looks_like_notes, no_such_sheet};
 use super::formats::Formats;
+use super::markup::{Archive, CellMarkup, Markup, Results};
 use super::shown::{damaged, shown_value, without_value};
+use super::thousands::Thousands;
 use crate::base::diagnostic::{Diagnostic, Placed};
 use crate::base::limits;
+use crate::expr::Value;
 use crate::table::allowance::too_much_in_fields;
+use crate::table::doubts::Doubt;
 use crate::table::grid::{Grid, Merge};
-
-type Workbook<'b> = Xlsx<Cursor<&'b [u8]>>;
 
 pub(super) fn read(
     file: &str,
     bytes: &[u8],
+    archive: &mut Archive,
     wanted: Option<&Placed<String>>,
 ) -> Result<Grid, Diagnostic> {
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
@@ -29,41 +32,70 @@ pub(super) fn read(
     };
     let mut formats = Formats::new(workbook.has_1904_epoch());
     let mut grid = grid_of(file, wanted);
-    let (mut has_empty_cells, mut shared_bytes) = (false, 0);
+    let mut markup = Markup::new(archive, sheet)?;
+    let (mut thousands, mut shared_bytes) = (Thousands::default(), 0);
 
     let mut cells = workbook.worksheet_cells_reader(sheet).map_err(damaged)?;
-    while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(damaged)? {
+    for position in 0.. {
+        let Some((cell, style)) = cells.next_cell_with_style_id().map_err(damaged)? else {
+            break;
+        };
         let (row, column) = (cell.get_position().0 as usize + 1, cell.get_position().1);
+        let stored = cell.get_value();
+        let more = match stored {
+            DataRef::Empty | DataRef::Error(_) | DataRef::String(_) => markup.cell(position)?,
+            _ if markup.results != Results::Current || markup.has_struck_strings() => {
+                markup.cell(position)?
+            }
+            _ => CellMarkup::default(),
+        };
         let format = formats.of(style, cells.styles());
-        let value = match cell.get_value() {
+        let (value, unformatted) = match stored {
+            _ if more.is_picture => (Some(Value::Lacking("picture".into())), None),
             DataRef::Int(number) => format.number(*number as f64),
             DataRef::Float(number) => format.number(*number),
             DataRef::DateTime(date) => format.number(date.as_f64()),
-            DataRef::Bool(flag) => shown_value(if *flag { "TRUE" } else { "FALSE" }, None),
+            DataRef::Bool(flag) => (
+                shown_value(if *flag { "TRUE" } else { "FALSE" }, None),
+                None,
+            ),
             DataRef::SharedString(text) => {
                 // One long text may stand in every cell.
                 shared_bytes += text.len() as u64;
                 if shared_bytes > limits::FIELD_BYTES {
                     return Err(too_much_in_fields());
                 }
-                format.text(text)
+                (format.text(text), None)
             }
-            DataRef::String(text) | DataRef::DurationIso(text) => format.text(text),
-            DataRef::DateTimeIso(date) => format.text(date.trim_end_matches("T00:00:00")),
+            DataRef::String(text) | DataRef::DurationIso(text) => (format.text(text), None),
+            DataRef::DateTimeIso(date) => format.date(date),
             DataRef::Error(error) => {
                 return Err(without_value(&grid, row, column, Some(&error.to_string())));
             }
-            _ => {
-                has_empty_cells = true;
-                None
-            }
+            // A script can write formulas without working them out.
+            _ if more.has_formula => return Err(without_value(&grid, row, column, None)),
+            _ => (None, None),
         };
-        value.map_or(Ok(()), |value| grid.push(row, column, value))?;
+        if more.has_formula && !more.is_picture {
+            grid.doubt(row, column, uncalculated(markup.results, stored));
+        }
+        let Some(value) = value else {
+            if let DataRef::Float(number) = stored {
+                grid.push_unshown(row, column, *number)?;
+            }
+            continue;
+        };
+        let font = cells.styles().get(style).and_then(|it| it.font.as_ref());
+        let all_struck = || (font?.has_strikethrough()).then(|| value.brief());
+        let struck = more.struck.or_else(all_struck);
+        grid.doubt(row, column, struck.map(|words| Doubt::Struck(words.into())));
+        grid.doubt(row, column, unformatted);
+        let is_text = matches!(stored, DataRef::SharedString(_) | DataRef::String(_));
+        thousands.note(row, column, &value, is_text);
+        grid.push(row, column, value)?;
     }
     drop(cells);
-    if has_empty_cells {
-        refuse_formulas_without_results(&mut workbook, sheet, &grid)?;
-    }
+    thousands.settle(&mut grid);
     let merged = workbook.merge_cells_by_sheet_name(sheet).map_err(damaged)?;
     grid.fill_down(merged.iter().map(|area| Merge {
         column: area.start.1,
@@ -79,18 +111,18 @@ fn is_visible(sheet: &Sheet) -> bool {
     sheet.visible == SheetVisible::Visible && sheet.typ == SheetType::WorkSheet
 }
 
-/// A script can write formulas without working them out. They would read as empty cells.
-fn refuse_formulas_without_results(
-    workbook: &mut Workbook,
-    sheet: &str,
-    grid: &Grid,
-) -> Result<(), Diagnostic> {
-    let mut cells = workbook.worksheet_cells_reader(sheet).map_err(damaged)?;
-    while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(damaged)? {
-        if cell.formula.is_some() && matches!(cell.value, DataRef::Empty) {
-            let (row, column) = cell.pos;
-            return Err(without_value(grid, row as usize + 1, column, None));
-        }
+/// The doubt about a formula whose saved result is `stored`.
+fn uncalculated(results: Results, stored: &DataRef) -> Option<Doubt> {
+    let is_nothing = match stored {
+        DataRef::Int(number) => *number == 0,
+        DataRef::Float(number) => *number == 0.0,
+        DataRef::DateTime(date) => date.as_f64() == 0.0,
+        DataRef::String(text) => text.is_empty() || text == "0",
+        _ => false,
+    };
+    match results {
+        Results::Current => None,
+        Results::Placeholders => is_nothing.then_some(Doubt::Placeholder),
+        Results::Stale => Some(Doubt::Stale),
     }
-    Ok(())
 }

@@ -1,0 +1,139 @@
+//! Filters and tests, which mean by a value what the operators mean by it.
+
+use std::borrow::Cow;
+
+use super::faults::{lacking_in, print};
+use super::jinja::{self, Arguments};
+use super::operators::{self, Comparison};
+use super::spelling;
+use super::value::Value;
+use super::work::Work;
+use crate::base::diagnostic::Diagnostic;
+
+pub(super) fn filter(
+    name: &str,
+    arguments: &Arguments,
+    work: &mut Work,
+) -> Result<Value, Diagnostic> {
+    if let Some(field) = arguments.iter().find_map(|(_, value)| lacking_in(value)) {
+        return Ok(Value::Lacking(field.into()));
+    }
+    // These are done here, so that cells stay as typed and common filters copy nothing.
+    match (name, &*arguments[0].1, &arguments[1..]) {
+        ("string", value, []) => Ok((*print(value)?).into()),
+        ("length" | "count", Value::List(items), []) => Ok(Value::Int(items.len() as i64)),
+        ("first", Value::List(items), []) if !items.is_empty() => Ok(items[0].clone()),
+        ("last", Value::List(items), []) if !items.is_empty() => Ok(items[items.len() - 1].clone()),
+        ("reverse", Value::List(items), []) => {
+            Ok(Value::List(items.iter().rev().cloned().collect()))
+        }
+        ("list", list @ Value::List(_), []) => Ok(list.clone()),
+        ("attr", whole @ (Value::List(_) | Value::Table(_)), [(None, key)]) => {
+            operators::item(whole, key, "attr", work).map(Cow::into_owned)
+        }
+        ("default" | "d", value, [(None, fallback)]) => {
+            Ok(if value.is_blank() { &**fallback } else { value }.clone())
+        }
+        ("items", Value::Table(table), []) => Ok(Value::List(
+            (table.iter())
+                .map(|(key, value)| Value::List([Value::Text(key.clone()), value.clone()].into()))
+                .collect(),
+        )),
+        ("join", Value::List(items), [] | [(None, _)]) => {
+            let between = arguments
+                .get(1)
+                .map_or(Ok("".into()), |(_, it)| print(it))?;
+            work.spend(items.len() as u64 * (between.len() as u64 + Work::STEP))?;
+            let texts: Vec<_> = items.iter().map(print).collect::<Result<_, _>>()?;
+            Ok(texts.join(&between).as_str().into())
+        }
+        ("select" | "reject", Value::List(items), rest) => {
+            select(items, None, rest, name == "select", work)
+        }
+        ("selectattr" | "rejectattr", Value::List(items), [(None, path), rest @ ..]) => {
+            select(items, Some(&print(path)?), rest, name == "selectattr", work)
+        }
+        ("map", Value::List(items), [(None, each), rest @ ..]) => {
+            let each = print(each)?;
+            let map = |item| {
+                let made = filter(&each, &with_subject(item, rest), work)?;
+                work.spend(made.weight()).map(|()| made)
+            };
+            items
+                .iter()
+                .map(map)
+                .collect::<Result<_, _>>()
+                .map(Value::List)
+        }
+        ("sort" | "min" | "max", Value::List(items), _) => {
+            refuse_doubtful_numbers(items)?;
+            jinja::filter(name, arguments, work)
+                .map(|made| spelling::restored(name, arguments, made))
+        }
+        _ => jinja::filter(name, arguments, work)
+            .map(|made| spelling::restored(name, arguments, made)),
+    }
+}
+
+pub(super) fn test(name: &str, arguments: &Arguments, work: &mut Work) -> Result<bool, Diagnostic> {
+    if let (Some(comparison), [(_, left), (None, right)]) = (comparison(name), &arguments[..]) {
+        return comparison.holds(left, right, work);
+    }
+    if (arguments.iter()).any(|(_, value)| lacking_in(value).is_some()) {
+        return Ok(name == "undefined");
+    }
+    jinja::test(name, arguments, work)
+}
+
+fn comparison(test: &str) -> Option<Comparison> {
+    Some(match test {
+        "eq" | "equalto" | "==" => Comparison::Equal,
+        "ne" | "!=" => Comparison::Unequal,
+        "lt" | "lessthan" | "<" => Comparison::Less,
+        "le" | "<=" => Comparison::AtMost,
+        "gt" | "greaterthan" | ">" => Comparison::Greater,
+        "ge" | ">=" => Comparison::AtLeast,
+        "in" => Comparison::In,
+        _ => return None,
+    })
+}
+
+type Argument<'a> = (Option<&'a str>, Cow<'a, Value>);
+
+fn with_subject<'a>(subject: &'a Value, rest: &'a [Argument]) -> Arguments<'a> {
+    let rest = (rest.iter()).map(|(keyword, value)| (*keyword, Cow::Borrowed(&**value)));
+    [(None, Cow::Borrowed(subject))]
+        .into_iter()
+        .chain(rest)
+        .collect()
+}
+
+/// The items of which a test is `wanted`. `rest` is the test's name and its arguments, if any.
+fn select(
+    items: &[Value],
+    path: Option<&str>,
+    rest: &[Argument],
+    wanted: bool,
+    work: &mut Work,
+) -> Result<Value, Diagnostic> {
+    let (mut kept, lacking) = (Vec::new(), Value::Lacking(path.unwrap_or_default().into()));
+    for item in items {
+        work.spend(Work::STEP + path.map_or(0, str::len) as u64)?;
+        let subject = path.map_or(Some(item), |path| spelling::at_path(item, path));
+        let subject = subject.unwrap_or(&lacking);
+        let holds = match rest {
+            [] => subject.is_true(),
+            [(_, name), rest @ ..] => test(&print(name)?, &with_subject(subject, rest), work)?,
+        };
+        kept.extend((holds == wanted).then(|| item.clone()));
+    }
+    Ok(Value::List(kept.into()))
+}
+
+/// Putting `1,250` in order among numbers is as wrong as comparing it with one.
+fn refuse_doubtful_numbers(items: &[Value]) -> Result<(), Diagnostic> {
+    let Some(number) = items.iter().find(|item| item.as_number().is_some()) else {
+        return Ok(());
+    };
+    (items.iter()).try_for_each(|item| operators::refuse_doubtful_number(item, number))
+}
