@@ -19,11 +19,12 @@ from typing import NamedTuple
 REPOSITORY = Path(__file__).resolve().parent.parent
 PDF = "build deck.toml -o out/deck.pdf"
 PNG = "export deck.toml --format png --sides front --dpi 300 --bleed 3mm -o out"
+FULL = f"{PDF} --picture-dpi full"
 PRESS = f"{PDF} --press"
 TYPST = "compile --ignore-system-fonts --font-path fonts"
 IN_TYPST = {
-    PDF: f"{TYPST} --no-pdf-tags deck.typ out/deck.pdf",
-    PNG: f"{TYPST} --input each=page --ppi 300 deck.typ out/{{0p}}.png",
+    "build": f"{TYPST} --no-pdf-tags deck.typ out/deck.pdf",
+    "export": f"{TYPST} --input each=page --ppi 300 deck.typ out/{{0p}}.png",
 }
 
 
@@ -32,6 +33,7 @@ class Job(NamedTuple):
     command: str
     cards: int = 0
     kind: str = "plain"
+    beside_typst: bool = False
 
 
 class Cost(NamedTuple):
@@ -42,7 +44,18 @@ class Cost(NamedTuple):
 
 
 TABLES = {
-    "typst": [Job("PDF", PDF, 52), Job("PDF", PDF, 5200), Job("PNG", PNG, 260)],
+    "typst": [
+        Job("PDF", PDF, 52, beside_typst=True),
+        Job("PDF", PDF, 5200, beside_typst=True),
+        Job("PNG", PNG, 260, beside_typst=True),
+    ],
+    "pictures": [
+        Job("paintings", PDF, 54, "paintings", beside_typst=True),
+        Job("camera", PDF, 54, "camera", beside_typst=True),
+        Job("camera, `full`", FULL, 54, "camera", beside_typst=True),
+        Job("camera, 300 dpi", f"{PDF} --picture-dpi 300", 54, "camera"),
+        Job("camera", PDF, 540, "camera"),
+    ],
     "growth": [Job("PDF", PDF, 5200), Job("PDF", PDF, 52000), Job("PNG", PNG, 5200)],
     "slow": [
         *(
@@ -77,9 +90,11 @@ def measure(command: list[str], folder: Path) -> Cost:
 
 
 def write_deck(folder: Path, cards: int, kind: str) -> None:
+    import picture_decks
     import workload
 
-    workload.write(folder, cards, kind)
+    write = picture_decks.write if kind in picture_decks.KINDS else workload.write
+    write(folder, cards, kind)
 
 
 def medians(job: Job, commands: list[list[str]], runs: int) -> list[Cost]:
@@ -119,8 +134,8 @@ def main() -> None:
         )
         for job in TABLES[table]:
             commands = [[binary, *job.command.split()]]
-            if table == "typst":
-                commands.append(["typst", *IN_TYPST[job.command].split()])
+            if job.beside_typst:
+                commands.append(["typst", *IN_TYPST[job.command.split()[0]].split()])
             ours, *others = medians(job, commands, arguments.runs)
             show(job.name, job.cards, ours)
             for typst in others:

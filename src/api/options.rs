@@ -201,6 +201,25 @@ impl PdfOptions {
         self.with(|asked| asked.earlier = input(name, Some(pdf)))
     }
 
+    /// Crops and resamples to this resolution any picture that has over one and a half times as
+    /// much. The default is 600, and `"full"` leaves every picture as it is.
+    pub fn picture_dpi(self, dpi: impl ToString) -> Self {
+        self.read("picture-dpi", dpi.to_string().parse(), |asked| {
+            &mut asked.picture_dpi
+        })
+    }
+
+    /// Stores opaque pictures that are not JPEG, and resampled ones that are, as JPEG of this
+    /// quality, from 1 to 100.
+    pub fn jpeg_quality(self, quality: u8) -> Self {
+        let quality = (1..=100).contains(&quality).then_some(quality);
+        self.read(
+            "jpeg-quality",
+            quality.ok_or("give a whole number from 1 to 100".into()),
+            |asked| &mut asked.jpeg_quality,
+        )
+    }
+
     /// Writes CMYK PDF/X-1a for a print shop. That needs the Cargo feature `press`.
     pub fn press(self, press: bool) -> Self {
         self.with(|asked| asked.press = press)

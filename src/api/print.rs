@@ -30,6 +30,10 @@ pub struct Pdf {
 pub struct Summary {
     /// There are none if nothing has changed since an earlier build.
     pub pages: usize,
+    /// The size of the file.
+    pub bytes: u64,
+    /// How much of that is pictures that [`PdfOptions::picture_dpi`] and [`PdfOptions::jpeg_quality`] act on.
+    pub picture_bytes: u64,
     /// Copies are counted.
     pub cards: usize,
     /// How many rulebooks there are.
@@ -111,6 +115,8 @@ impl Deck {
         }
         Summary {
             pages: printed.pages,
+            bytes: printed.bytes,
+            picture_bytes: printed.picture_bytes,
             cards: printed.cards,
             rulebooks: self
                 .inner()
@@ -152,16 +158,15 @@ impl Pdf {
 /// If an option is wrong, or the paper is too small.
 pub fn calibration(options: &PdfOptions) -> Result<Pdf, Error> {
     let options = options::for_sheets(options.asked()?, &Asked::default(), Length::ZERO)?;
+    let bytes = engine::calibrate::calibration_pdf(options.paper, options.offset)?;
     let summary = Summary {
         pages: 2,
+        bytes: bytes.len() as u64,
         paper: Some(presets::paper_name(options.paper)),
         handling: Handling::BothSides(options.flip),
         ..Summary::default()
     };
-    Ok(Pdf::new(
-        engine::calibrate::calibration_pdf(options.paper, options.offset)?,
-        summary,
-    ))
+    Ok(Pdf::new(bytes, summary))
 }
 
 /// The papers that have names, from the smallest.

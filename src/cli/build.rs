@@ -12,6 +12,9 @@ use super::source::{DeckArgs, LookArgs};
 use crate::api::wording::{counted, listed};
 use crate::api::{Flip, Handling, Part, PdfOptions, Summary};
 
+/// What e-mail takes.
+const MOST_MAILED_BYTES: u64 = 25_000_000;
+
 #[derive(clap::Args)]
 pub(super) struct Args {
     #[command(flatten)]
@@ -34,6 +37,12 @@ pub(super) struct Args {
     /// Also write the cuts, for a cutting machine, as NAME.cut.svg and NAME.cut.dxf
     #[arg(long)]
     cut_files: bool,
+    /// Resample much finer pictures to this resolution, or leave them all `full` [default: 600]
+    #[arg(long, value_name = "N")]
+    picture_dpi: Option<String>,
+    /// Store opaque pictures as JPEG of this quality, from 1 to 100
+    #[arg(long, value_name = "Q")]
+    jpeg_quality: Option<u8>,
     #[command(flatten)]
     look: LookArgs,
     #[command(flatten)]
@@ -50,6 +59,8 @@ pub(super) fn run(args: Args, console: &mut Console) -> Outcome {
         .given(args.copies, PdfOptions::copies)
         .given(args.changed_since.as_ref(), PdfOptions::changed_since)
         .given(args.judging.only, PdfOptions::only)
+        .given(args.picture_dpi, PdfOptions::picture_dpi)
+        .given(args.jpeg_quality, PdfOptions::jpeg_quality)
         .number_sets(args.number_sets)
         .cut_files(args.cut_files)
         .force(args.judging.force)
@@ -123,5 +134,20 @@ fn in_words(summary: &Summary) -> String {
             counted(cards, "card")
         );
     }
-    words
+    words + &size_in_words(summary)
+}
+
+fn size_in_words(summary: &Summary) -> String {
+    let size = match summary.bytes {
+        bytes @ ..999_000 => format!("{} kB", bytes.div_ceil(1000)),
+        bytes => format!("{:.1} MB", bytes as f64 / 1e6),
+    };
+    let way_out = if summary.bytes <= MOST_MAILED_BYTES {
+        ""
+    } else if 2 * summary.picture_bytes > summary.bytes {
+        " To shrink it, use `--picture-dpi 300` and `--jpeg-quality 85`, or lower numbers."
+    } else {
+        " To shrink it, build a part of the deck at a time with `--only`."
+    };
+    format!(" The file is {size}.{way_out}")
 }

@@ -45,6 +45,7 @@ pub(super) fn print(table: &Setting<PrintTable>) -> Asked {
         layout: table.layout.get().map(|layout| layout.0),
         flip: table.flip.get().map(|flip| flip.0),
         parts: (table.parts.get().map(|parts| parts.0.clone())).filter(|parts| !parts.is_empty()),
+        picture_dpi: table.picture_dpi.get().copied(),
         ..Asked::default()
     }
 }

@@ -8,7 +8,7 @@ use crate::deck::Deck;
 use crate::impose::Sheet;
 use crate::options::Options;
 use crate::parts::{Made, rulebook, tuck_box};
-use crate::scene::Page;
+use crate::scene::{Layer, Page};
 use crate::template::Faces;
 
 /// The fault of asking by name for a rulebook that is not there.
@@ -22,14 +22,22 @@ pub(super) fn missing_rulebook(deck: &Deck, options: &Options) -> Option<Diagnos
 
 /// What is wrong with the rulebook and the box's templates.
 pub(super) fn check(faces: &Faces, usual: &Options) -> Vec<Diagnostic> {
+    let faults = |mut made: Made| {
+        let pictures = made
+            .pages
+            .iter()
+            .map(|page| Layer::picture_faults(&page.layers));
+        made.diagnostics.extend(pictures.flatten());
+        made.diagnostics
+    };
     let mut found = if usual.has(Part::Box) {
-        tuck_box::pages(faces, usual).diagnostics
+        faults(tuck_box::pages(faces, usual))
     } else {
         tuck_box::check(faces)
     };
     found.extend(missing_rulebook(&faces.deck, usual));
     if let Some(book) = &faces.deck.rulebook {
-        found.extend(rulebook::pages(faces, book, usual).diagnostics);
+        found.extend(faults(rulebook::pages(faces, book, usual)));
     }
     found
 }

@@ -178,10 +178,10 @@ fn write_faces(
         let face = easel.face(card, side)?;
         let (fingerprint, page) = (face.fingerprint, Page::of_face(face, area));
         Some(match view {
-            Some(view) => encoded.get_or_make(fingerprint, || {
+            Some(view) => Ok(encoded.get_or_make(fingerprint, || {
                 Arc::new(png::encode(&raster.paint(&page, view), options.dpi))
-            }),
-            None => Arc::new(svg::encode(&page, &card.id).into_bytes()),
+            })),
+            None => svg::encode(&page, &card.id).map(|svg| Arc::new(svg.into_bytes())),
         })
     };
     run.feed(
@@ -191,7 +191,7 @@ fn write_faces(
         |(card, side, ..), bytes| {
             let extension = if is_svg { "svg" } else { "png" };
             let name = format!("{}.{}.{extension}", stems[deck.index_of(card)], side.name());
-            bytes.map_or(Ok(()), |bytes| sink(&name, &bytes))
+            bytes.map_or(Ok(()), |bytes| sink(&name, &bytes?))
         },
     );
     Ok(())

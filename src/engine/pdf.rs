@@ -1,9 +1,9 @@
 //! From a deck to a PDF: the everyday one, or a print shop's.
 
-use std::io::Write;
+use std::io::{self, Write};
 
 use super::open::Engine;
-use super::run::Progress;
+use super::run::{Progress, stopped};
 use super::sheets::{Printed, Sheets};
 use crate::base::diagnostic::{Code, Diagnostics};
 use crate::options::Asked;
@@ -16,17 +16,50 @@ pub(crate) fn write(
     progress: Progress,
 ) -> Result<Printed, Diagnostics> {
     let sheets = Sheets::new(engine, asked)?;
-    if let Some(ink_limit) = sheets.options.ink_limit {
-        return for_press(sheets, asked, ink_limit, out, progress);
+    let mut out = Counted { out, bytes: 0 };
+    let printed = match sheets.options.ink_limit {
+        Some(ink_limit) => for_press(sheets, asked, ink_limit, &mut out, progress),
+        None => everyday(engine, sheets, &mut out, progress),
+    }?;
+    let bytes = out.bytes;
+    Ok(Printed { bytes, ..printed })
+}
+
+struct Counted<'a> {
+    out: &'a mut dyn Write,
+    bytes: u64,
+}
+
+impl Write for Counted<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        (self.out.write(bytes)).inspect(|taken| self.bytes += *taken as u64)
     }
-    let mut pdf = Pdf::new(&engine.deck.name, &engine.deck.lang);
-    let printed = sheets.compose(progress, &mut |page| {
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}
+
+fn everyday(
+    engine: &Engine,
+    sheets: Sheets,
+    out: &mut dyn Write,
+    progress: Progress,
+) -> Result<Printed, Diagnostics> {
+    let deck = &engine.deck;
+    let mut pdf = Pdf::new(
+        &deck.name,
+        &deck.lang,
+        sheets.cards,
+        sheets.options.pictures,
+    );
+    let mut printed = sheets.compose(progress, &mut |page| {
         pdf.add(&page);
         Ok(())
     })?;
     drop(sheets);
-    let bytes = pdf.finish(Some(&printed.record), printed.duplex())?;
-    out.write_all(&bytes).map_err(crate::output::unwritten)?;
+    let go_on = |done, total| progress(done, total).continue_value().ok_or_else(stopped);
+    printed.picture_bytes = pdf.finish(Some(&printed.record), printed.duplex(), out, &go_on)?;
     Ok(printed)
 }
 

@@ -13,13 +13,17 @@ use crate::deck::{Card, Deck};
 use crate::options::Policy;
 use crate::output::record::Record;
 use crate::rules;
-use crate::scene::{Face, Look};
+use crate::scene::{Face, Layer, Look};
 
 const FACES_PER_THREAD: usize = 64;
 
 /// Is told how many steps of a long piece of work are done, and how many there are. It may stop the
 /// work, which then fails with the code `stopped`.
 pub type Progress<'a> = &'a dyn Fn(usize, usize) -> ControlFlow<()>;
+
+pub(super) fn stopped() -> Diagnostic {
+    Diagnostic::error(Code::Stopped, "the work was stopped before it was done")
+}
 
 /// All that a check found.
 #[derive(Clone, Debug)]
@@ -51,6 +55,7 @@ impl Report {
 pub(super) struct Easel<'a> {
     studio: &'a Studio,
     earlier: Option<&'a Record>,
+    verifies_pictures: bool,
     sightings: Vec<(usize, Side, Option<Look>, Vec<Diagnostic>)>,
     has_given_up: bool,
 }
@@ -61,7 +66,11 @@ impl Easel<'_> {
         if self.has_given_up {
             return None;
         }
-        let drawn = self.studio.draw(card, side).unwrap_or_default();
+        let mut drawn = self.studio.draw(card, side).unwrap_or_default();
+        if let Some(face) = drawn.face.as_ref().filter(|_| self.verifies_pictures) {
+            let faults = Layer::picture_faults(&face.layers).into_iter();
+            (drawn.diagnostics).extend(faults.map(|fault| fault.on_card(card.id.clone())));
+        }
         self.has_given_up = drawn.diagnostics.iter().any(ends_the_run);
         let look = drawn.face.as_ref().map(|face| match self.earlier {
             Some(earlier) => earlier.look(face),
@@ -84,6 +93,8 @@ pub(super) struct Run<'a> {
     pub studio: &'a Studio,
     /// The list of cards in which faces are to be looked up, if this is a reprint.
     pub earlier: Option<&'a Record>,
+    /// Whether to decode every picture. An output does that for itself.
+    pub verifies_pictures: bool,
     policy: Policy,
     progress: Progress<'a>,
     found: Diagnostics,
@@ -104,6 +115,7 @@ impl<'a> Run<'a> {
             deck,
             studio,
             earlier: None,
+            verifies_pictures: false,
             policy,
             progress,
             found: Diagnostics::default(),
@@ -179,6 +191,7 @@ impl<'a> Run<'a> {
         is_over: fn(&Self) -> bool,
     ) {
         let (studio, earlier, mut done) = (self.studio, self.earlier, 0);
+        let verifies_pictures = self.verifies_pictures;
         // The loop ends at this item, so other threads need not go on to those after it.
         let last = AtomicUsize::new(usize::MAX);
         let make = |item: &T| {
@@ -189,6 +202,7 @@ impl<'a> Run<'a> {
             let mut easel = Easel {
                 studio,
                 earlier,
+                verifies_pictures,
                 sightings: Vec::new(),
                 has_given_up: false,
             };
@@ -217,10 +231,7 @@ impl<'a> Run<'a> {
                 }
                 done += 1;
                 if (self.progress)(done, items.len()).is_break() {
-                    self.add([Diagnostic::error(
-                        Code::Stopped,
-                        "the work was stopped before it was done",
-                    )]);
+                    self.add([stopped()]);
                 }
                 if is_over(self) {
                     ControlFlow::Break(())

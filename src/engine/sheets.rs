@@ -25,6 +25,9 @@ pub(crate) struct Printed {
     pub options: Options,
     pub cards: usize,
     pub pages: usize,
+    /// The size of the file, and of the pictures in it that options could shrink.
+    pub bytes: u64,
+    pub picture_bytes: u64,
     pub is_two_sided: bool,
     pub record: Record,
     pub outlines: Vec<Outlines>,
@@ -49,6 +52,7 @@ pub(crate) fn check(engine: &Engine, policy: Policy, progress: Progress) -> Repo
     let deck = &engine.deck;
     let studio = engine.studio(deck.bleed);
     let mut run = Run::new(&studio, policy, progress);
+    run.verifies_pictures = true;
     let plain = Asked::default();
     let batches = misfits::batches(deck.cards.iter().map(|card| (card, card.size)));
     match options::for_sheets(&plain, &deck.print, deck.bleed) {
@@ -74,6 +78,8 @@ pub(crate) struct Sheets<'a> {
     pub options: Options,
     pub studio: Arc<Studio>,
     chosen: Vec<&'a Card>,
+    /// How many are chosen, with their copies and sets.
+    pub cards: u64,
     cuts: Cuts,
     /// Cards that are on the table already.
     earlier: Option<Record>,
@@ -110,6 +116,7 @@ impl<'a> Sheets<'a> {
             studio: engine.studio(cuts.face_bleed),
             options,
             chosen,
+            cards: total,
             cuts,
             advice: Vec::new(),
         })
@@ -185,6 +192,8 @@ impl<'a> Sheets<'a> {
             options: options.clone(),
             cards: pieces.len(),
             pages,
+            bytes: 0,
+            picture_bytes: 0,
             is_two_sided: binder.is_two_sided,
             record,
             outlines,

@@ -6,7 +6,7 @@ use std::io::Read;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Offset, Service};
+use super::{Offset, PictureDpi, Service};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::presets::{Flip, Format, Layout, Marks, Order, Part, Sides};
 use crate::base::units::{Length, Size};
@@ -36,6 +36,8 @@ pub(crate) struct Asked {
     pub marks: Option<Marks>,
     pub corner_radius: Option<Length>,
     pub order: Option<Order>,
+    pub picture_dpi: Option<PictureDpi>,
+    pub jpeg_quality: Option<u8>,
 
     pub press: bool,
     pub icc: Option<Input>,

@@ -80,6 +80,9 @@ fn conflict(asked: &Asked, options: &Options) -> Option<Diagnostic> {
             &format!("{ordered}, because {name} takes only cards in this file"), ""),
         (options.ink_limit.is_none(), &[(asked.icc.is_some(), "icc"), (asked.ink_limit.is_some(), "ink-limit")],
             "the everyday PDF, which is RGB", &format!("add {}", option("press"))),
+        (options.ink_limit.is_some(),
+            &[(asked.picture_dpi.is_some(), "picture-dpi"), (asked.jpeg_quality.is_some(), "jpeg-quality")],
+            "a PDF for a press, which has each face at 600 dpi and without loss", ""),
 
         (!format(Format::Png) && !is_pdf, &[service], "this format, because the services take PNG files", ""),
         (orders_images, &[(asked.bleed.is_some(), "bleed")], "a service, which sets the bleed", ""),

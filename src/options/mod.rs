@@ -6,11 +6,13 @@
 mod asked;
 mod conflicts;
 mod offset;
+mod pictures;
 mod resolved;
 mod services;
 
 pub(crate) use asked::{Asked, Input, Policy};
 pub(crate) use conflicts::{for_images, for_sheets};
 pub(crate) use offset::Offset;
+pub(crate) use pictures::{PictureDpi, PictureOptions};
 pub(crate) use resolved::Options;
 pub use services::Service;

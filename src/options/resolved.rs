@@ -1,6 +1,6 @@
 //! What was asked, with every gap filled.
 
-use super::{Asked, Offset};
+use super::{Asked, Offset, PictureOptions};
 use crate::base::presets::{Flip, Format, Layout, Marks, Order, Part, Sides};
 use crate::base::units::{Length, Size};
 
@@ -28,6 +28,7 @@ pub(crate) struct Options {
     pub order: Order,
     pub parts: Vec<Part>,
     pub sets: u32,
+    pub pictures: PictureOptions,
     /// For a press, the most that the four inks may add up to, as a percentage.
     pub ink_limit: Option<u16>,
     /// The kind of images. Sheets have none.
@@ -67,6 +68,10 @@ impl Options {
             order: (asked.order.or(terms.and(Some(Order::BackFirst)))).unwrap_or_default(),
             parts: (asked.parts.clone().or(usual_parts)).unwrap_or(vec![Part::Cards]),
             sets: asked.sets.unwrap_or(1),
+            pictures: PictureOptions {
+                dpi: asked.picture_dpi.or(usual.picture_dpi).unwrap_or_default(),
+                jpeg_quality: asked.jpeg_quality,
+            },
             ink_limit: (terms.and_then(|terms| terms.ink_limit).or(press_ink))
                 .map(|usual| asked.ink_limit.unwrap_or(usual)),
             format: None,

@@ -6,6 +6,7 @@ use base64::Engine;
 use usvg::tiny_skia_path::{LineJoin, Path, PathSegment, Point};
 use usvg::{ImageKind, Transform, WriteOptions};
 
+use crate::base::diagnostic::Diagnostic;
 use crate::base::units::{Length, Rect};
 use crate::pictures::Picture;
 use crate::scene::{Drawing, Layer, Page, Pen, PlacedFace, mapped, matrix};
@@ -14,7 +15,7 @@ use crate::template::escape;
 /// Marks the ids that usvg writes. A deck's own text cannot hold it.
 const ID_MARK: &str = "\u{1}";
 
-pub(crate) fn encode(page: &Page, title: &str) -> String {
+pub(crate) fn encode(page: &Page, title: &str) -> Result<String, Diagnostic> {
     let area = Rect::at_origin(page.size);
     let (width, height) = (area.width().to_f32(), area.height().to_f32());
     let mut svg = format!(
@@ -33,8 +34,8 @@ pub(crate) fn encode(page: &Page, title: &str) -> String {
         page: area,
         count: 0,
     };
-    writer.layers(&page.layers, Transform::identity());
-    writer.svg + "</svg>\n"
+    writer.layers(&page.layers, Transform::identity())?;
+    Ok(writer.svg + "</svg>\n")
 }
 
 struct Writer {
@@ -45,12 +46,12 @@ struct Writer {
 }
 
 impl Writer {
-    fn layers(&mut self, layers: &[Layer], outer: Transform) {
+    fn layers(&mut self, layers: &[Layer], outer: Transform) -> Result<(), Diagnostic> {
         for layer in layers {
             let mut group = String::from("<g");
             let body = match layer {
-                Layer::Art { drawing, .. } => art(drawing, self.count),
-                Layer::Picture { picture, .. } => image(picture),
+                Layer::Art { drawing, .. } => art(drawing, self.count)?,
+                Layer::Picture { picture, .. } => image(picture)?,
                 Layer::Path { marks, .. } => {
                     paths(marks.iter().filter_map(|it| Some((it.outline()?, it.pen))))
                 }
@@ -61,7 +62,7 @@ impl Writer {
                     paths(text.outlines())
                 }
                 Layer::Face(placed) => {
-                    self.face(placed, outer);
+                    self.face(placed, outer)?;
                     continue;
                 }
             };
@@ -69,9 +70,10 @@ impl Writer {
             _ = writeln!(self.svg, "{group} transform=\"{transform}\">{body}</g>");
             self.count += 1;
         }
+        Ok(())
     }
 
-    fn face(&mut self, placed: &PlacedFace, outer: Transform) {
+    fn face(&mut self, placed: &PlacedFace, outer: Transform) -> Result<(), Diagnostic> {
         let clip = mapped(placed.clip.to_f32(), outer).unwrap_or_default();
         let is_clipped = !clip.contains(self.page) && placed.may_spill();
         if is_clipped {
@@ -85,39 +87,50 @@ impl Writer {
             );
             self.count += 1;
         }
-        self.layers(&placed.face.layers, outer.pre_concat(placed.transform));
+        self.layers(&placed.face.layers, outer.pre_concat(placed.transform))?;
         if is_clipped {
             self.svg.push_str("</g>\n");
         }
+        Ok(())
     }
 }
 
-fn art(drawing: &Drawing, index: usize) -> String {
+fn art(drawing: &Drawing, index: usize) -> Result<String, Diagnostic> {
+    let mut fault = None;
+    let tree = drawing.with_pictures(|shown| {
+        // A picture that is hidden does not leave the deck.
+        shown.area(0.0)?;
+        let file = shown.picture.portable();
+        file.map_err(|found| fault = Some(shown.blame(found))).ok()
+    });
+    fault.map_or(Ok(()), Err)?;
+    let tree = tree.as_ref().unwrap_or(&drawing.tree);
     let options = WriteOptions {
         id_prefix: Some(ID_MARK.into()),
         coordinates_precision: 4,
         indent: usvg::Indent::None,
         ..WriteOptions::default()
     };
-    let written = drawing.tree.to_string(&options);
+    let written = tree.to_string(&options);
     // usvg numbers each drawing's definitions from 1, so they get a prefix. The author's ids stay.
     let (definitions, body) = written.split_at(written.rfind("</defs>").unwrap_or_default());
     let body = body.replace(&format!("id=\"{ID_MARK}"), "id=\"");
-    format!("{definitions}{body}").replace(ID_MARK, &format!("layer{index}-"))
+    Ok(format!("{definitions}{body}").replace(ID_MARK, &format!("layer{index}-")))
 }
 
-fn image(picture: &Picture) -> String {
-    let kind = match picture.kind() {
-        ImageKind::JPEG(_) => "jpeg",
-        ImageKind::GIF(_) => "gif",
-        ImageKind::WEBP(_) => "webp",
-        _ => "png",
+fn image(picture: &Picture) -> Result<String, Diagnostic> {
+    let (kind, file) = match picture.portable()? {
+        ImageKind::JPEG(file) => ("jpeg", file),
+        ImageKind::GIF(file) => ("gif", file),
+        ImageKind::WEBP(file) => ("webp", file),
+        ImageKind::PNG(file) => ("png", file),
+        ImageKind::SVG(_) => return Ok(String::new()),
     };
-    let data = base64::engine::general_purpose::STANDARD.encode(&*picture.bytes);
+    let data = base64::engine::general_purpose::STANDARD.encode(&*file);
     let (width, height) = picture.pixels;
-    format!(
+    Ok(format!(
         r#"<image width="{width}" height="{height}" xlink:href="data:image/{kind};base64,{data}"/>"#
-    )
+    ))
 }
 
 fn paths(paths: impl Iterator<Item = (Path, Pen)>) -> String {

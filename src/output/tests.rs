@@ -31,7 +31,7 @@ fn faces_are_clipped_and_show_through_one_another() {
     let canvas = Raster::new().paint(&page, View::filling(whole, 4, 1));
     assert_eq!(canvas.pixels, expected);
 
-    let tree = Tree::from_str(&svg::encode(&page, ""), &usvg::Options::default()).unwrap();
+    let tree = Tree::from_str(&svg::encode(&page, "").unwrap(), &usvg::Options::default()).unwrap();
     let (mut pixmap, scale) = (Pixmap::new(4, 1).unwrap(), 4.0 / tree.size().width());
     resvg::render(
         &tree,

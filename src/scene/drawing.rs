@@ -2,8 +2,11 @@
 
 use std::sync::Arc;
 
+use resvg::tiny_skia::PixmapMut;
 use usvg::{ImageKind, Rect, Tree};
 
+use super::geometry::stretch;
+use super::shown::Shown;
 use crate::base::cache::Key;
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::pictures::Picture;
@@ -15,6 +18,7 @@ type Remake = Box<dyn Fn(PictureKinds) -> Option<Tree> + Send + Sync>;
 /// A piece of art that any number of faces may share. It is cut off at the edges of its tree.
 pub(crate) struct Drawing {
     pub key: Key,
+    /// It holds stand-ins for pictures. One that can be painted is [`Self::with_pictures`].
     pub tree: Tree,
     pub facts: Facts,
     /// Makes the tree again, since usvg's cannot be changed. Only a drawing with pictures has it.
@@ -35,6 +39,8 @@ pub(crate) struct Facts {
     pub thinnest_line: Option<(f32, Arc<Place>)>,
     /// Each picture, and the size of one of its pixels.
     pub pictures: Vec<(Arc<Picture>, f32, Arc<Place>)>,
+    /// Every picture once, those in masks, patterns and filters too.
+    pub shown: Vec<Shown>,
     /// What each text paints, and its smallest font size.
     pub texts: Vec<(Rect, f32, Arc<Place>)>,
     pub remarks: Vec<Diagnostic>,
@@ -43,20 +49,21 @@ pub(crate) struct Facts {
 }
 
 impl Drawing {
-    /// The tree again, with pictures that `swap` replaces. It is given each picture and the size of
-    /// one of its pixels in the tree. Gives `None` if it replaces none.
-    pub fn with_pictures(&self, swap: impl Fn(&Picture, f32) -> Option<ImageKind>) -> Option<Tree> {
-        let shown = &self.facts.pictures;
-        let swapped = |(picture, ..): &(Arc<Picture>, _, _)| {
-            let same = shown.iter().filter(|(other, ..)| other.key == picture.key);
-            let pixel = same.map(|(_, pixel, _)| *pixel).reduce(f32::max)?;
-            Some((picture.key, swap(picture, pixel)?))
-        };
-        let swaps: Vec<(Key, ImageKind)> = shown.iter().filter_map(swapped).collect();
+    /// The tree again, with the files that `swap` gives in place of stand-ins, if it gives any.
+    pub fn with_pictures(&self, mut swap: impl FnMut(&Shown) -> Option<ImageKind>) -> Option<Tree> {
+        let swapped = |shown: &Shown| Some((shown.picture.key, swap(shown)?));
+        let swaps: Vec<(Key, ImageKind)> = self.facts.shown.iter().filter_map(swapped).collect();
         let remake = self.remake.as_ref().filter(|_| !swaps.is_empty())?;
         remake(&|picture| {
             let found = swaps.iter().find(|(key, _)| *key == picture.key);
-            found.map_or(picture.kind(), |(_, kind)| kind.clone())
+            found.map_or(ImageKind::JPEG(picture.stand_in()), |(_, it)| it.clone())
         })
+    }
+
+    /// Paints it to be measured. A damaged picture is left out, for a check or an output to report.
+    pub fn sketch(&self, transform: usvg::Transform, pixmap: &mut PixmapMut) {
+        let scale = stretch(transform);
+        let tree = self.with_pictures(|shown| shown.excerpt(scale)?.make().ok());
+        resvg::render(tree.as_ref().unwrap_or(&self.tree), transform, pixmap);
     }
 }

@@ -5,10 +5,12 @@ use std::sync::Arc;
 use usvg::Transform;
 
 use super::drawing::Drawing;
-use super::geometry::{Turn, mapped};
+use super::geometry::{Turn, mapped, stretch};
 use super::path::Mark;
+use super::shown::Shown;
 use super::text::TextLayer;
 use crate::base::cache::{Key, KeyBuilder};
+use crate::base::diagnostic::Diagnostic;
 use crate::base::units::{Point, Rect, Size};
 use crate::pictures::Picture;
 
@@ -65,7 +67,7 @@ impl Face {
     pub fn bytes(&self) -> usize {
         let bytes = |layer: &Layer| match layer {
             Layer::Art { drawing, .. } => drawing.bytes,
-            Layer::Picture { picture, .. } => picture.bytes.len(),
+            Layer::Picture { picture, .. } => picture.weight(),
             Layer::Path { marks, .. } => marks.iter().map(|it| size_of_val(&*it.path)).sum(),
             Layer::Face(placed) => placed.face.bytes(),
             Layer::Text(text) => 500 + 30 * text.text.len(),
@@ -80,6 +82,28 @@ impl Layer {
         let mut key = KeyBuilder::new();
         layers.iter().for_each(|layer| layer.describe(&mut key));
         key.build()
+    }
+
+    /// Visits each picture of each layer, where the layers are enlarged by `scale`.
+    pub fn each_picture(layers: &[Self], scale: f32, visit: &mut impl FnMut(Shown)) {
+        for layer in layers {
+            let scale = || scale * stretch(layer.transform());
+            match layer {
+                Self::Art { drawing, .. } => {
+                    (drawing.facts.shown.iter()).for_each(|shown| visit(shown.scaled(scale())));
+                }
+                Self::Picture { picture, .. } => visit(Shown::whole(picture).scaled(scale())),
+                Self::Face(placed) => Self::each_picture(&placed.face.layers, scale(), visit),
+                Self::Path { .. } | Self::Text(_) => {}
+            }
+        }
+    }
+
+    /// Decodes their pictures, to find those that are damaged.
+    pub fn picture_faults(layers: &[Self]) -> Vec<Diagnostic> {
+        let mut faults = Vec::new();
+        Self::each_picture(layers, 1.0, &mut |shown| faults.extend(shown.fault()));
+        faults
     }
 
     pub fn marks(marks: impl Into<Arc<[Mark]>>) -> Self {

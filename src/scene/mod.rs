@@ -8,6 +8,7 @@ mod fingerprint;
 mod geometry;
 mod page;
 mod path;
+mod shown;
 mod text;
 
 pub(crate) use drawing::{Drawing, Facts, PictureKinds};
@@ -16,4 +17,5 @@ pub(crate) use fingerprint::Look;
 pub(crate) use geometry::{Turn, mapped, matrix, numbers, stretch};
 pub(crate) use page::Page;
 pub(crate) use path::{Colour, Mark, Pen, Segment, Shade, Stroke};
+pub(crate) use shown::Shown;
 pub(crate) use text::{Glyph, Ink, Run, TextLayer, TextOutline};

@@ -114,11 +114,7 @@ impl Edges {
         );
         for layer in layers {
             if let Layer::Art { drawing, transform } = layer {
-                resvg::render(
-                    &drawing.tree,
-                    to_pixels.pre_concat(*transform),
-                    &mut pixmap.as_mut(),
-                );
+                drawing.sketch(to_pixels.pre_concat(*transform), &mut pixmap.as_mut());
             }
         }
         Some(Self {

@@ -181,8 +181,8 @@ impl Parts {
             Some(Link::Picture(picture)) => {
                 key.key(picture.key);
                 picture.name.hash(&mut origin);
-                bytes += picture.bytes.len();
-                picture_bytes += picture.bytes.len();
+                bytes += picture.weight();
+                picture_bytes += picture.weight();
             }
             Some(Link::Part(part)) => {
                 key.key(part.key);

@@ -27,7 +27,7 @@ impl Reader {
                 i32::from(shown.contains("not ready")),
                 "{command}: {run:?}"
             );
-            assert!(run.stdout.ends_with(shown), "{command}: {run:?}");
+            assert_says(&run.stdout, shown);
             assert!(
                 run.status != 0 || run.stderr.is_empty(),
                 "{command}: {run:?}"
@@ -56,6 +56,20 @@ impl Reader {
         lines.splice(place..place, marked('+'));
         self.folder.write(file, lines.join("\n") + "\n");
     }
+}
+
+/// Word for word, but that a file's size may be off by a tenth, as any change to its writing moves it.
+#[track_caller]
+fn assert_says(said: &str, shown: &str) {
+    let [(said, size), (shown, shown_size)] = [said, shown].map(|text| {
+        let (words, size) = text.split_once("The file is ").unwrap_or((text, "0 kB.\n"));
+        (
+            words,
+            size.strip_suffix(" kB.\n").unwrap().parse::<u32>().unwrap(),
+        )
+    });
+    assert!(said.ends_with(shown), "{said}");
+    assert!(size.abs_diff(shown_size) <= size / 10, "{size} kB");
 }
 
 #[test]

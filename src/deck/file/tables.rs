@@ -14,6 +14,7 @@ use crate::base::diagnostic::Placed;
 use crate::base::presets::{Flip, Layout};
 use crate::base::units::Length;
 use crate::expr::{Interpolation, Value};
+use crate::options::PictureDpi;
 use crate::table::Decimals;
 
 /// A deck of cards for deckpress.
@@ -126,6 +127,8 @@ pub(crate) struct PrintTable {
     pub flip: Setting<Named<Flip>>,
     /// What to print.
     pub parts: Setting<PartList>,
+    /// The resolution to which much finer pictures are resampled, or "full". Default: 600.
+    pub picture_dpi: Setting<PictureDpi>,
 }
 
 /// The `[check]` table.

@@ -11,6 +11,7 @@ use crate::base::diagnostic::{Code, Diagnostic, Placed};
 use crate::base::presets::{self, Part};
 use crate::base::units::{Length, Size};
 use crate::expr::{Expression, Interpolation, Value};
+use crate::options::PictureDpi;
 
 pub(super) fn wrong_value(cause: impl Into<String>) -> Diagnostic {
     Diagnostic::error(Code::WrongValue, cause)
@@ -103,6 +104,18 @@ impl Readable for Length {
             "anyOf": [{ "type": "string" }, { "const": 0 }],
             "examples": ["3mm", "0.125in"],
         })
+    }
+}
+
+impl Readable for PictureDpi {
+    const WANTED: &str = "a resolution, such as 300, or \"full\"";
+
+    fn plain(plain: Plain) -> Read<Self> {
+        Ok(plain.value.to_string().parse().map_err(wrong_value)?)
+    }
+
+    fn schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "anyOf": [{ "type": "number", "minimum": 1 }, { "const": "full" }] })
     }
 }
 

@@ -25,13 +25,14 @@ impl Measure {
                     .hint("give its `<svg>` a `width` and a `height`")
             });
         }
-        let picture = Picture::new(files.name(path), files.read(path)?)?;
+        let bytes = files.read(path)?;
+        let dpi = (resolutions(&bytes).map(f64::round))
+            .find(|dpi| *dpi >= LEAST_CHOSEN_DPI && dpi.is_finite());
+        let picture = Picture::new(files.name(path), bytes)?;
         let (width, height) = picture.upright_pixels();
         Ok(Self {
             pixels: (width.into(), height.into()),
-            dpi: resolutions(&picture.bytes)
-                .map(f64::round)
-                .find(|dpi| *dpi >= LEAST_CHOSEN_DPI && dpi.is_finite()),
+            dpi,
         })
     }
 }

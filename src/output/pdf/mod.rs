@@ -1,9 +1,13 @@
 //! Vector PDF: live text in subset fonts, and each drawing stored once.
 
 mod drawing;
+mod file;
+mod pictures;
 mod repack;
 mod shapes;
 mod text;
+
+use std::io::Write;
 
 use krilla::embed::{AssociationKind, EmbeddedFile, MimeType};
 use krilla::geom::{self, PathBuilder};
@@ -15,22 +19,28 @@ use krilla::paint::FillRule;
 use krilla::surface::Surface;
 use krilla::{Document, SerializeSettings};
 use rustc_hash::{FxHashMap, FxHashSet};
-use usvg::ImageKind;
 
 use self::drawing::draw;
+use self::pictures::Pictures;
 use self::repack::repack;
 use self::shapes::{draw_mark, rect, transform};
 use self::text::Writer;
 use super::record::{self, Record};
+use super::unwritten;
 use crate::base::cache::Key;
-use crate::base::diagnostic::{Code, Diagnostic, option};
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, option};
 use crate::base::presets::Flip;
+use crate::options::PictureOptions;
 use crate::pictures::Picture;
 use crate::scene::{Layer, Page, PlacedFace};
+
+/// `repack` compresses faster than krilla does, but until then each card takes some 4 kB more.
+const MOST_CARDS_UNCOMPRESSED: u64 = 10_000;
 
 pub(crate) struct Pdf {
     document: Document,
     stored: Stored,
+    pictures: Pictures,
 }
 
 #[derive(Default)]
@@ -42,9 +52,10 @@ struct Stored {
 }
 
 impl Pdf {
-    pub fn new(title: &str, language: &str) -> Self {
+    pub fn new(title: &str, language: &str, cards: u64, pictures: PictureOptions) -> Self {
         let mut document = Document::new_with(SerializeSettings {
             enable_tagging: false,
+            compress_content_streams: cards > MOST_CARDS_UNCOMPRESSED,
             ..SerializeSettings::default()
         });
         document.set_metadata(
@@ -56,6 +67,7 @@ impl Pdf {
         Self {
             document,
             stored: Stored::default(),
+            pictures: Pictures::new(pictures),
         }
     }
 
@@ -68,6 +80,7 @@ impl Pdf {
         let settings = settings
             .with_trim_box(page.trim_box.and_then(rect))
             .with_bleed_box(page.bleed_box.and_then(rect));
+        self.pictures.note(&page.layers);
         let mut pdf_page = self.document.start_page_with(settings);
         let surface = &mut pdf_page.surface();
         surface.push_transform(&transform(page.offset));
@@ -89,12 +102,15 @@ impl Pdf {
     }
 
     /// `record` says which cards have been printed, for a later reprint. `duplex` is the edge on which the
-    /// printer should turn the paper, if it should.
+    /// printer should turn the paper, if it should. `go_on` is told of each picture. Gives the bytes
+    /// that the pictures take.
     pub fn finish(
         mut self,
         record: Option<&Record>,
         duplex: Option<Flip>,
-    ) -> Result<Vec<u8>, Diagnostic> {
+        out: &mut dyn Write,
+        go_on: &dyn Fn(usize, usize) -> Result<(), Diagnostic>,
+    ) -> Result<u64, Diagnostics> {
         if let Some(record) = record {
             self.document.embed_file(EmbeddedFile {
                 path: record::FILE_NAME.into(),
@@ -103,7 +119,7 @@ impl Pdf {
                 association_kind: AssociationKind::Data,
                 data: record.to_text().into_bytes().into(),
                 modification_date: None,
-                compress: Some(true),
+                compress: Some(false),
                 location: None,
             });
         }
@@ -128,8 +144,14 @@ impl Pdf {
             Some(Flip::Long) => "/Duplex/DuplexFlipLongEdge",
             Some(Flip::Short) => "/Duplex/DuplexFlipShortEdge",
         };
-        Ok(repack(pdf, &format!("/PrintScaling/None{duplex}"))
-            .expect("krilla ends a file with one cross-reference table"))
+        let preferences = format!("/PrintScaling/None{duplex}");
+        let mut repacked = repack(pdf, &preferences, out).map_err(unwritten)?;
+        let (file, stand_ins) = (&mut repacked.file, repacked.stand_ins);
+        let start = file.written;
+        self.pictures.write(&stand_ins, file, go_on)?;
+        let picture_bytes = file.written - start;
+        repacked.file.finish(&repacked.trailer).map_err(unwritten)?;
+        Ok(picture_bytes)
     }
 }
 
@@ -178,7 +200,10 @@ impl Stored {
             }));
             match layer {
                 Layer::Art { drawing, .. } => self.show(surface, drawing.key, |_, inner| {
-                    draw(inner, drawing, &drawing.tree)
+                    let is_filtered = drawing.facts.shown.iter().any(|it| it.is_filtered);
+                    let raster = is_filtered.then(super::raster::Raster::new);
+                    let tree = raster.and_then(|it| it.averaged(drawing, 300.0 / 72.0));
+                    draw(inner, drawing, tree.as_ref().unwrap_or(&drawing.tree))
                 }),
                 Layer::Picture { picture, .. } => _ = draw_picture(surface, picture),
                 Layer::Path { marks, .. } => marks.iter().for_each(|it| draw_mark(surface, it)),
@@ -212,15 +237,12 @@ impl Stored {
     }
 }
 
-/// krilla stores equal pictures once.
+/// krilla stores equal stand-ins once.
 fn draw_picture(surface: &mut Surface, picture: &Picture) -> Option<()> {
-    let read = match picture.kind() {
-        ImageKind::JPEG(_) => Image::from_jpeg,
-        ImageKind::GIF(_) => Image::from_gif,
-        ImageKind::WEBP(_) => Image::from_webp,
-        _ => Image::from_png,
-    };
     let size = geom::Size::from_wh(picture.pixels.0 as f32, picture.pixels.1 as f32)?;
-    surface.draw_image(read(picture.bytes.clone().into(), false).ok()?, size);
+    surface.draw_image(
+        Image::from_jpeg(picture.stand_in().into(), false).ok()?,
+        size,
+    );
     Some(())
 }

@@ -1,164 +1,162 @@
-//! The last pass over a PDF from krilla, for two things that it cannot do: tell the print dialog how
-//! to print, and compress the small objects, which are a quarter of a long deck's file.
-//!
-//! A PDF library would copy every photograph to do this. Here the streams only slide down in place.
+//! Copies krilla's objects into the finished file, and does what krilla cannot: compresses them
+//! quickly and on all cores, and tells the print dialog how to print.
 
-use std::io::Write;
-use std::ops::Range;
+use std::io::{self, Write};
+use std::ops::{ControlFlow, Range};
 
-use flate2::Compression;
-use flate2::write::ZlibEncoder;
+use hayro_syntax::Pdf;
+use hayro_syntax::object::{MaybeRef, Name, Object, ObjectIdentifier, Stream};
 
-/// A reader unpacks a whole pack to get at one object.
-const OBJECTS_PER_PACK: usize = 1000;
+use super::file::{Deflater, File};
+use crate::base::cache::Key;
+use crate::base::parallel::in_order;
+use crate::pictures::Picture;
 
-/// What krilla's cross-reference table and trailer say.
-struct Index {
-    /// Each object's number and its bytes, in the order of the file.
-    objects: Vec<(usize, Range<usize>)>,
-    count: usize,
-    /// The trailer's entries after `/Size`.
-    trailer: String,
-    catalog: usize,
+/// Objects are read and compressed this many at a time.
+const RUN: usize = 64;
+const RUNS_PER_THREAD: usize = 4;
+
+/// A file that lacks only its pictures and its end.
+pub(super) struct Repacked<'a> {
+    pub file: File<'a>,
+    /// The number that is kept for each picture.
+    pub stand_ins: Vec<(usize, Key)>,
+    pub trailer: String,
 }
 
-fn index(pdf: &[u8]) -> Option<Index> {
-    let last_lines = String::from_utf8_lossy(&pdf[pdf.len().saturating_sub(40)..]);
-    let table_start: usize = last_lines
-        .rsplit_once("startxref")?
-        .1
-        .split_whitespace()
-        .next()?
-        .parse()
-        .ok()?;
-    let (table, trailer) = str::from_utf8(pdf.get(table_start..)?)
-        .ok()?
-        .split_once("trailer")?;
-    let entries: Vec<&str> = table.lines().skip(2).collect();
-    let in_use = entries
-        .iter()
-        .enumerate()
-        .filter(|(_, entry)| entry.trim_end().ends_with('n'));
-    let mut starts: Vec<(usize, usize)> = in_use
-        .map(|(number, entry)| Some((entry.get(..10)?.parse().ok()?, number)))
-        .collect::<Option<_>>()?;
-    starts.sort_unstable();
-    let ends = starts
-        .iter()
-        .skip(1)
-        .map(|(start, _)| *start)
-        .chain([table_start]);
-    let trailer = trailer
-        .split_once("/Size")?
-        .1
-        .trim_start_matches(|c| c != '/')
-        .rsplit_once(">>")?
-        .0;
-    Some(Index {
-        objects: starts
-            .iter()
-            .zip(ends)
-            .map(|((start, number), end)| (*number, *start..end))
-            .collect(),
-        count: entries.len(),
-        catalog: trailer
-            .split_once("/Root")?
-            .1
-            .split_whitespace()
-            .next()?
-            .parse()
-            .ok()?,
-        trailer: trailer.into(),
-    })
+enum Copied {
+    Plain(Vec<u8>),
+    /// The file's title and maker.
+    Description(Vec<u8>),
+    Stream {
+        keys: Vec<u8>,
+        data: Vec<u8>,
+    },
+    StandIn(Key),
 }
 
-/// Adds `preferences` to the catalog as its viewer preferences, and packs the objects that are not
-/// streams. Gives `None` if the file is not laid out as krilla lays one out.
-pub(super) fn repack(mut pdf: Vec<u8>, preferences: &str) -> Option<Vec<u8>> {
-    let Index {
-        objects,
-        count,
-        trailer,
-        catalog,
-    } = index(&pdf)?;
-    // For each object: 1 and its offset, or 2, its pack and its place in the pack.
-    let mut entries: Vec<(u8, usize, usize)> = vec![(0, 0, 0xffff); count];
-    let mut small = Vec::new();
-    let mut end = objects.first()?.1.start;
-    for (number, span) in objects {
-        let object = pdf[span.clone()]
-            .trim_ascii_end()
-            .strip_suffix(b"endobj")?
-            .trim_ascii_end();
-        if object.ends_with(b"endstream") {
-            pdf.copy_within(span.clone(), end);
-            entries[number] = (1, end, 0);
-            end += span.len();
-            continue;
-        }
-        let body = &object[object.windows(3).position(|word| word == b"obj")? + 3..];
-        small.push(match number == catalog {
-            true => (
-                number,
-                [
-                    body.strip_suffix(b">>")?,
-                    b"/ViewerPreferences<<",
-                    preferences.as_bytes(),
-                    b">>>>",
-                ]
-                .concat(),
-            ),
-            false => (number, body.to_vec()),
-        });
-    }
-    pdf.truncate(end);
-    for pack in small.chunks(OBJECTS_PER_PACK) {
-        let (mut contents, mut bodies) = (Vec::new(), Vec::new());
-        for (place, (number, body)) in pack.iter().enumerate() {
-            write!(contents, "{number} {} ", bodies.len()).ok()?;
-            bodies.extend(body);
-            entries[*number] = (2, entries.len(), place);
-        }
-        let keys = format!("/Type/ObjStm/N {}/First {}", pack.len(), contents.len());
-        entries.push((1, pdf.len(), 0));
-        stream(
-            &mut pdf,
-            entries.len() - 1,
-            &keys,
-            &[contents, bodies].concat(),
-        )?;
-    }
-    let table_start = pdf.len();
-    entries.push((1, table_start, 0));
-    let row = |&(kind, at, place): &(u8, usize, usize)| {
-        [
-            &[kind][..],
-            &(at as u64).to_be_bytes()[3..],
-            &(place as u16).to_be_bytes(),
-        ]
-        .concat()
+/// `preferences` are the keys of the catalogue's viewer preferences.
+pub(super) fn repack<'a>(
+    pdf: Vec<u8>,
+    preferences: &str,
+    out: &'a mut dyn Write,
+) -> io::Result<Repacked<'a>> {
+    let pdf = Pdf::new(pdf).map_err(|_| unreadable())?;
+    let object = |number: usize| {
+        pdf.xref()
+            .get::<Object>(ObjectIdentifier::new(number as _, 0))
     };
-    let table: Vec<u8> = entries.iter().flat_map(row).collect();
-    stream(
-        &mut pdf,
-        entries.len() - 1,
-        &format!("/Type/XRef/W[1 5 2]/Size {}{trailer}", entries.len()),
-        &table,
-    )?;
-    write!(pdf, "startxref\n{table_start}\n%%EOF\n").ok()?;
-    Some(pdf)
+    // krilla numbers its objects from 1, and leaves none out.
+    let last = (1..=pdf.len()).rfind(|number| object(*number).is_some());
+    let (last, catalogue) = (last.unwrap_or(0), pdf.xref().root_id().obj_number as usize);
+    let copy_run = |run: &Range<usize>| -> io::Result<Vec<Copied>> {
+        let mut deflater = Deflater::new();
+        let copy = |number| match object(number).ok_or_else(unreadable)? {
+            Object::Stream(stream) => copy_stream(&stream, &mut deflater),
+            Object::Dict(keys) if number == catalogue => {
+                let mut body = b"<<".to_vec();
+                (keys.entries()).try_for_each(|(key, value)| entry(&key, &value, &mut body))?;
+                write!(body, "/ViewerPreferences<<{preferences}>>>>")?;
+                Ok(Copied::Plain(body))
+            }
+            Object::Dict(keys) if keys.contains_key("Creator") => {
+                Ok(Copied::Description(keys.data().into()))
+            }
+            other => {
+                let mut body = Vec::new();
+                spell(&other, &mut body).map(|()| Copied::Plain(body))
+            }
+        };
+        run.clone().map(copy).collect()
+    };
+    let mut repacked = Repacked {
+        file: File::start(out, last)?,
+        stand_ins: Vec::new(),
+        trailer: format!("/Root {catalogue} 0 R"),
+    };
+    let runs = (1..=last).step_by(RUN);
+    let runs = Vec::from_iter(runs.map(|first| first..(first + RUN).min(last + 1)));
+    let (mut outcome, batch) = (Ok(()), RUNS_PER_THREAD * rayon::current_num_threads());
+    in_order(&runs, batch, copy_run, |run, copies| {
+        let add = |(number, copy)| repacked.add(number, copy);
+        outcome = copies.and_then(|copies| run.clone().zip(copies).try_for_each(add));
+        match outcome {
+            Ok(()) => ControlFlow::Continue(()),
+            Err(_) => ControlFlow::Break(()),
+        }
+    });
+    outcome.map(|()| repacked)
 }
 
-fn stream(pdf: &mut Vec<u8>, number: usize, keys: &str, contents: &[u8]) -> Option<()> {
-    let mut packer = ZlibEncoder::new(Vec::new(), Compression::new(3));
-    packer.write_all(contents).ok()?;
-    let packed = packer.finish().ok()?;
-    write!(
-        pdf,
-        "{number} 0 obj\n<<{keys}/Filter/FlateDecode/Length {}>>\nstream\n",
-        packed.len()
-    )
-    .ok()?;
-    pdf.extend(packed);
-    pdf.write_all(b"\nendstream\nendobj\n").ok()
+impl Repacked<'_> {
+    fn add(&mut self, number: usize, copy: Copied) -> io::Result<()> {
+        match copy {
+            Copied::Plain(body) => self.file.object(number, body),
+            Copied::Description(body) => {
+                self.trailer += &format!("/Info {number} 0 R");
+                self.file.object(number, body)
+            }
+            Copied::Stream { keys, data } => self.file.stream(number, &keys, &data),
+            Copied::StandIn(key) => {
+                self.stand_ins.push((number, key));
+                Ok(())
+            }
+        }
+    }
+}
+
+fn copy_stream(stream: &Stream, deflater: &mut Deflater) -> io::Result<Copied> {
+    let (own, data) = (stream.dict(), stream.raw_data());
+    if let Some(key) = Picture::stood_for(&data) {
+        return Ok(Copied::StandIn(key));
+    }
+    let mut keys = Vec::new();
+    for (key, value) in own.entries().filter(|(key, _)| key.as_str() != "Length") {
+        entry(&key, &value, &mut keys)?;
+    }
+    // Programs that know nothing of PDF look for the metadata as plain text.
+    let kind = own.get::<Name>("Type");
+    if own.contains_key("Filter") || kind.is_some_and(|kind| kind.as_str() == "Metadata") {
+        let data = data.into_owned();
+        return Ok(Copied::Stream { keys, data });
+    }
+    keys.extend(b"/Filter/FlateDecode");
+    let data = deflater.deflate(&data)?;
+    Ok(Copied::Stream { keys, data })
+}
+
+fn entry(key: &Name, value: &MaybeRef<Object>, out: &mut Vec<u8>) -> io::Result<()> {
+    write!(out, "{key} ")?;
+    match value {
+        MaybeRef::Ref(to) => write!(out, "{} 0 R", to.obj_number),
+        MaybeRef::NotRef(value) => spell(value, out),
+    }
+}
+
+/// hayro's own spelling is for people: it has exponents, and escapes nothing.
+fn spell(object: &Object, out: &mut Vec<u8>) -> io::Result<()> {
+    let mut escaped = |bytes: &[u8], is_name: bool| {
+        out.push(if is_name { b'/' } else { b'<' });
+        for byte in bytes {
+            match is_name {
+                true if byte.is_ascii_alphanumeric() => out.push(*byte),
+                true => write!(out, "#{byte:02X}")?,
+                false => write!(out, "{byte:02X}")?,
+            }
+        }
+        out.write_all(if is_name { b"" } else { b">" })
+    };
+    match object {
+        Object::Name(name) => escaped(name, true),
+        Object::String(text) => escaped(text, false),
+        Object::Dict(keys) => out.write_all(keys.data()),
+        Object::Array(items) => out.write_all(&[b"[", items.data(), b"]"].concat()),
+        Object::Number(number) => write!(out, "{}", number.as_f64()),
+        Object::Boolean(flag) => write!(out, "{flag}"),
+        Object::Null(_) | Object::Stream(_) => out.write_all(b"null"),
+    }
+}
+
+fn unreadable() -> io::Error {
+    io::Error::other("its pages cannot be read back")
 }

@@ -13,22 +13,19 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
 use resvg::tiny_skia::PixmapMut;
-use usvg::{ImageKind, Transform};
+use usvg::Transform;
 
 use crate::base::cache::{Cache, Key};
 use crate::base::contain::contain;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::units::{Length, Rect};
-use crate::pictures::Picture;
 use crate::scene::{Drawing, Layer, Page, PlacedFace, mapped, numbers};
 pub(crate) use canvas::{Canvas, View};
 use glyphs::Stencil;
+use shrink::Shrunk;
 use sprite::Sprite;
 
 const SPRITE_BYTES: usize = 16 << 20;
-const PICTURE_BYTES: usize = 8 << 20;
-/// A picture that needs less shrinking than this is sampled well enough as it is.
-const LEAST_SHRINKING: f32 = 0.7;
 /// Smoothed edges reach this much further, where a point stands for a pixel.
 const FRINGE: Length = Length::pt(2.0);
 const STENCIL_BYTES: usize = 4 << 20;
@@ -37,7 +34,7 @@ const STENCIL_BYTES: usize = 4 << 20;
 pub(crate) struct Raster {
     sprites: Cache<Arc<Sprite>>,
     stencils: Cache<Arc<Stencil>>,
-    shrunk: Cache<(Option<ImageKind>, usize)>,
+    shrunk: Shrunk,
     /// What could not be painted, in an order that does not depend on threads.
     faults: Mutex<BTreeMap<String, Diagnostic>>,
 }
@@ -47,7 +44,7 @@ impl Raster {
         Self {
             sprites: Cache::new(SPRITE_BYTES, |sprite| sprite.bytes()),
             stencils: Cache::new(STENCIL_BYTES, |stencil| stencil.bytes()),
-            shrunk: Cache::new(PICTURE_BYTES, |(_, bytes)| *bytes),
+            shrunk: Shrunk::default(),
             faults: Mutex::default(),
         }
     }
@@ -131,7 +128,7 @@ impl Raster {
         canvas: &Canvas,
     ) -> Sprite {
         let scale = transform.sx.hypot(transform.ky);
-        let tree = drawing.with_pictures(|picture, pixel| self.shrunk(picture, pixel * scale));
+        let tree = self.averaged(drawing, scale);
         let area = || {
             let painted = drawing
                 .facts
@@ -145,30 +142,12 @@ impl Raster {
         })
     }
 
-    /// The picture at this share of its size, if that is enough smaller.
-    fn shrunk(&self, picture: &Picture, share: f32) -> Option<ImageKind> {
-        let is_shrunk = share < LEAST_SHRINKING;
-        let is_jpeg = matches!(picture.kind(), ImageKind::JPEG(_));
-        let sides =
-            [picture.pixels.0, picture.pixels.1].map(|side| (side as f32 * share).round().max(1.0));
-        let [width, height] = sides.map(|side| side as usize);
-        let make = || {
-            let pixels = (is_shrunk || is_jpeg).then(|| picture.decode()).flatten();
-            if is_jpeg && pixels.is_none() {
-                // A JPEG is first decoded here, and resvg would leave it out without a word.
-                self.fail(Picture::unusable(&picture.name, "it is damaged"));
-            }
-            match pixels.filter(|_| is_shrunk) {
-                Some(pixels) => (
-                    shrink::shrunk(picture, pixels, width, height),
-                    4 * width * height,
-                ),
-                None => (None, 100),
-            }
-        };
-        self.shrunk
-            .get_or_make(picture.key.and_numbers(&sides), make)
-            .0
+    /// The drawing's tree for so many pixels to a point, if it shows any pictures.
+    pub fn averaged(&self, drawing: &Drawing, scale: f32) -> Option<usvg::Tree> {
+        drawing.with_pictures(|shown| {
+            let made = self.shrunk.get(shown, scale)?;
+            made.map_err(|fault| self.fail(fault)).ok()
+        })
     }
 
     fn fail(&self, fault: Diagnostic) {

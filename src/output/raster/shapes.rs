@@ -40,7 +40,7 @@ pub(super) fn picture(
     pixmap: &mut PixmapMut,
 ) -> Option<()> {
     let size = IntSize::from_wh(picture.pixels.0, picture.pixels.1)?;
-    let mut pixels = picture.decode()?;
+    let mut pixels = picture.decode().ok()?.into_srgb().samples;
     premultiply(&mut pixels);
     let pixels = Pixmap::from_vec(pixels, size)?;
     let (spread, quality) = (SpreadMode::Pad, FilterQuality::Bicubic);
@@ -52,7 +52,7 @@ pub(super) fn picture(
     Some(())
 }
 
-pub(super) fn premultiply(pixels: &mut [u8]) {
+fn premultiply(pixels: &mut [u8]) {
     for [red, green, blue, alpha] in pixels.as_chunks_mut::<4>().0 {
         [*red, *green, *blue] = [*red, *green, *blue].map(|channel| scaled(channel, *alpha));
     }

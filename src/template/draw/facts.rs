@@ -8,7 +8,7 @@ use usvg::{Group, ImageKind, Paint, Rect, Transform, Tree};
 use crate::base::cache::Key;
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::pictures::Picture;
-use crate::scene::{Facts, stretch};
+use crate::scene::{Facts, Shown, stretch};
 use crate::template::node::{Child, Node, user_units};
 use crate::template::preflight::scale_of;
 
@@ -33,6 +33,7 @@ pub(super) fn measure(
         facts: Facts {
             remarks,
             version_1: Some(version_1),
+            shown: Shown::in_tree(tree, pictures),
             ..Facts::default()
         },
         nodes,
@@ -190,7 +191,7 @@ impl Gauge<'_> {
         let source = self
             .pictures
             .iter()
-            .find(|(picture, _)| Arc::ptr_eq(&picture.bytes, bytes));
+            .find(|(picture, _)| Arc::ptr_eq(&picture.stand_in(), bytes));
         let (Some(area), Some((picture, place))) = (image.size().to_rect(0.0, 0.0), source) else {
             return;
         };

@@ -73,7 +73,7 @@ impl Painter<'_> {
                 fonts: self.typesetter.fonts.clone(),
             };
             let (tree, mut remarks, [fonts, choices]) =
-                document.parse(&|picture| picture.kind())?;
+                document.parse(&|picture| usvg::ImageKind::JPEG(picture.stand_in()))?;
             remarks.extend(effects::check(&tree)?);
             remarks.extend(sizes.remarks.into_iter().chain(passed_over));
             let facts =
@@ -81,7 +81,7 @@ impl Painter<'_> {
             let pictures: usize = document
                 .pictures
                 .iter()
-                .map(|(picture, _)| picture.bytes.len())
+                .map(|(picture, _)| picture.weight())
                 .sum();
             let bytes = 2000 + 2 * document.svg.len() + BYTES_PER_ELEMENT * sizes.total + pictures;
             Ok(Arc::new(Drawing {

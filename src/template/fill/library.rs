@@ -7,7 +7,7 @@ use crate::base::cache::{Cache, Key, KeyBuilder};
 use crate::base::diagnostic::{Code, Diagnostic, Place};
 use crate::expr::{Interpolation, Scope};
 use crate::files::{self, FilePath, Files};
-use crate::pictures::Picture;
+use crate::pictures::{Picture, Recent};
 use crate::template::node::Node;
 use crate::template::read::{Document, Names, Plan};
 
@@ -31,6 +31,7 @@ pub(super) struct Included {
 
 pub(in crate::template) struct Library {
     files: Arc<Files>,
+    decoded: Arc<Recent>,
     paths: Cache<Result<FilePath, Diagnostic>>,
     assets: Cache<Result<Asset, Diagnostic>>,
     plans: Cache<Result<Arc<Plan>, Vec<Diagnostic>>>,
@@ -43,10 +44,11 @@ impl Library {
     pub fn new(files: Arc<Files>) -> Self {
         Self {
             files,
+            decoded: Arc::default(),
             paths: Cache::new(4096, |_| 1),
             assets: Cache::new(CACHED_BYTES, |asset| match asset {
                 Ok(Asset::Svg(document)) => document.bytes * PARSED_GROWTH,
-                Ok(Asset::Picture(picture)) => picture.bytes.len(),
+                Ok(Asset::Picture(picture)) => picture.weight(),
                 Err(_) => 1024,
             }),
             plans: Cache::new(CACHED_BYTES, |plan| {
@@ -66,11 +68,11 @@ impl Library {
 
     pub fn open(&self, path: &FilePath) -> Result<Asset, Diagnostic> {
         self.assets.get_or_make(Key::of(path.as_str()), || {
-            asset(
-                self.files.name(path),
-                self.files.read(path)?,
-                &path.extension(),
-            )
+            let (files, own) = (self.files.clone(), path.clone());
+            let (name, bytes) = (files.name(path), files.read(path)?);
+            asset(name, bytes, &path.extension(), |picture| {
+                (picture.among(&self.decoded)).read_again_with(move || files.read(&own))
+            })
         })
     }
 
@@ -85,7 +87,8 @@ impl Library {
                 Diagnostic::error(Code::FileDamaged, "this embedded picture is damaged")
                     .hint("embed it again, or link to its file")
             })?;
-            asset(format!("embedded at {place}").into(), bytes, &kind)
+            let name = format!("embedded at {place}").into();
+            asset(name, bytes, &kind, |picture| picture.among(&self.decoded))
         })
     }
 
@@ -119,10 +122,15 @@ impl Library {
     }
 }
 
-fn asset(name: Arc<str>, bytes: Vec<u8>, extension: &str) -> Result<Asset, Diagnostic> {
+fn asset(
+    name: Arc<str>,
+    bytes: Vec<u8>,
+    extension: &str,
+    settle: impl FnOnce(Picture) -> Picture,
+) -> Result<Asset, Diagnostic> {
     if Picture::is_one(&bytes) || ["png", "jpg", "jpeg", "webp", "gif", "pdf"].contains(&extension)
     {
-        Ok(Asset::Picture(Arc::new(Picture::new(name, bytes)?)))
+        Ok(Asset::Picture(Arc::new(settle(Picture::new(name, bytes)?))))
     } else {
         let source = files::decode(name, bytes)?.source;
         Ok(Asset::Svg(Arc::new(Document::parse(&source)?)))

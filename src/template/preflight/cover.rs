@@ -78,7 +78,7 @@ impl Cover {
         let to_pixels = transform
             .post_translate(-area.left(), -area.top())
             .post_scale(density, density);
-        contain(|| resvg::render(&drawing.tree, to_pixels, &mut pixmap.as_mut())).ok()?;
+        contain(|| drawing.sketch(to_pixels, &mut pixmap.as_mut())).ok()?;
         let pixels = pixmap.pixels().iter();
         Some(Self {
             is_opaque: pixels.map(|pixel| pixel.alpha() >= LEAST_ALPHA).collect(),

@@ -1,0 +1,154 @@
+//! PNG files, whose compressed rows a PDF can hold as they are.
+
+use std::io::Cursor;
+use std::ops::Range;
+
+use png::{ColorType, Decoder, DeflateCompression, Filter, Transformations};
+
+use super::Decoded;
+use super::packed::{Coding, Packed, add_part, keep};
+use super::pixels::{Model, Pixels};
+
+const SIGNATURE_BYTES: usize = 8;
+const DRAWN: [&[u8; 4]; 9] = [
+    b"IHDR", b"PLTE", b"tRNS", b"IDAT", b"IEND", b"iCCP", b"sRGB", b"gAMA", b"cHRM",
+];
+/// Higher levels take several times as long, to save a few hundredths.
+const LEVEL: u8 = 2;
+
+/// Each chunk's name, and its bytes from its length to its checksum. The last may be cut short.
+fn chunks(file: &[u8]) -> impl Iterator<Item = ([u8; 4], Range<usize>)> {
+    let mut at = SIGNATURE_BYTES;
+    std::iter::from_fn(move || {
+        let [ref length @ .., a, b, c, d] = *file.get(at..)?.first_chunk::<8>()?;
+        let span = at..(at + 12).saturating_add(u32::from_be_bytes(*length) as usize);
+        let name = [a, b, c, d];
+        at = if &name == b"IEND" {
+            file.len()
+        } else {
+            span.end
+        };
+        Some((name, span))
+    })
+}
+
+/// The parts of the file that draw it.
+pub(super) fn parts(file: &[u8]) -> Decoded<Vec<Range<usize>>> {
+    let mut parts = Vec::new();
+    add_part(&mut parts, 0..SIGNATURE_BYTES);
+    for (name, span) in chunks(file).filter(|(name, _)| DRAWN.contains(&name)) {
+        if span.end > file.len() && &name != b"IEND" {
+            return Err("it is cut short".into());
+        }
+        add_part(&mut parts, span.start..span.end.min(file.len()));
+    }
+    Ok(parts)
+}
+
+/// Reads no rows if they have no opacity, and none after the first that shows through.
+pub(super) fn is_opaque(file: &[u8]) -> Decoded<bool> {
+    let mut decoder = Decoder::new(Cursor::new(file));
+    decoder.set_transformations(Transformations::normalize_to_color8());
+    let mut reader = decoder.read_info()?;
+    let samples = reader.output_color_type().0.samples();
+    while samples % 2 == 0
+        && let Some(row) = reader.next_row()?
+    {
+        let mut pixels = row.data().chunks_exact(samples);
+        if pixels.any(|pixel| pixel[samples - 1] < 255) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// Row by row, so that its pixels are never all held for this.
+pub(super) fn verify(file: &[u8]) -> Decoded<()> {
+    let mut reader = Decoder::new(Cursor::new(file)).read_info()?;
+    let info = reader.info();
+    if info.color_type == ColorType::Indexed && info.palette.is_none() {
+        return Err("it has no palette".into());
+    }
+    while reader.next_row()?.is_some() {}
+    Ok(())
+}
+
+/// A PDF has neither interlacing nor opacity among its colours.
+pub(super) fn suits_a_pdf(file: &[u8]) -> bool {
+    let mut decoder = Decoder::new(Cursor::new(file));
+    let header = decoder.read_header_info();
+    header.is_ok_and(|info| !info.interlaced && info.color_type.samples() % 2 == 1)
+}
+
+pub(super) fn as_packed(mut file: Vec<u8>) -> Decoded<Packed> {
+    let reader = Decoder::new(Cursor::new(&file)).read_info()?;
+    let info = reader.info();
+    let model = match info.color_type {
+        ColorType::Grayscale => Model::Grey,
+        _ => Model::Rgb,
+    };
+    let palette = (info.palette.as_deref()).filter(|_| info.color_type == ColorType::Indexed);
+    let coding = Coding::Rows {
+        bits: info.bit_depth as u8,
+        palette: palette.map(Vec::from),
+    };
+    let profile = model.profile(info.icc_profile.as_deref().map(Vec::from));
+    let (width, height) = info.size();
+    drop(reader);
+    let data = chunks(&file).filter(|(name, _)| name == b"IDAT");
+    let data = Vec::from_iter(data.map(|(_, span)| span.start + 8..span.end - 4));
+    keep(&mut file, &data);
+    Ok(Packed {
+        width,
+        height,
+        model,
+        profile,
+        coding,
+        data: file,
+        opacity: None,
+    })
+}
+
+/// A file of pixels that are sRGB.
+pub(super) fn encode(pixels: &Pixels) -> Decoded<Vec<u8>> {
+    pixels.png(&pixels.samples, ColorType::Rgba, LEVEL)
+}
+
+impl Pixels {
+    /// As the PNG that is quickest to write and to read, which is how resvg takes pixels.
+    pub fn into_quick_png(self) -> Decoded<Vec<u8>> {
+        let pixels = self.into_srgb();
+        pixels.png(&pixels.samples, ColorType::Rgba, 0)
+    }
+
+    /// Not for inks, which only come in a JPEG.
+    pub fn packed_without_loss(&self) -> Decoded<Packed> {
+        let pack = |samples: Vec<u8>, kind| as_packed(self.png(&samples, kind, LEVEL)?);
+        let colours = match self.model {
+            Model::Grey => pack(self.channels::<1>(0), ColorType::Grayscale),
+            _ => pack(self.channels::<3>(0), ColorType::Rgb),
+        };
+        let opacity = (!self.is_opaque).then(|| pack(self.channels::<1>(3), ColorType::Grayscale));
+        Ok(Packed {
+            profile: self.profile.clone(),
+            opacity: opacity.transpose()?.map(Box::new),
+            ..colours?
+        })
+    }
+
+    fn png(&self, samples: &[u8], kind: ColorType, level: u8) -> Decoded<Vec<u8>> {
+        let mut file = Vec::new();
+        let mut encoder = png::Encoder::new(&mut file, self.width, self.height);
+        encoder.set_color(kind);
+        if level == 0 {
+            encoder.set_compression(png::Compression::NoCompression);
+        } else {
+            encoder.set_deflate_compression(DeflateCompression::Level(level));
+            encoder.set_filter(Filter::Adaptive);
+        }
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(samples)?;
+        writer.finish()?;
+        Ok(file)
+    }
+}
