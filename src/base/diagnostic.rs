@@ -260,8 +260,9 @@ impl Diagnostic {
         self
     }
 
+    /// Puts the fault where its culprit was written, so that there is no more to trace.
     pub(crate) fn moved_to(mut self, place: Place) -> Self {
-        self.0.place = Some(place);
+        (self.0.place, self.0.culprit) = (Some(place), None);
         self
     }
 

@@ -261,6 +261,13 @@ fn a_wrong_value_that_the_deck_file_uses_is_reported_where_it_was_written() {
     let tables = "[data]\nnight = '#12'\n[box]\ncolour = '{{ deck.data.night }}'\n";
     folder.write("deck.toml", format!("{HEAD}{tables}{ONE_CARD}"));
     folder.only_finding("wrong-value", "deck.toml", 8);
+
+    let table = "[[cards]]\nfrom = 'cards.csv'\nfields = { price = '{{ 2 * cost }}' }";
+    folder.write("deck.toml", format!("{HEAD}{table}"));
+    folder.write("cards.csv", "id,cost\na,1\nb,two\nc,two\n");
+    let found = folder.only_finding("expression", "cards.csv", 3);
+    assert_eq!(cards(&found), ["b", "c"]);
+    assert_eq!(found["notes"][0], "the field `cost` is used at deck.toml:9");
 }
 
 #[test]
@@ -404,7 +411,7 @@ fn any_warning_about_a_face_can_be_allowed() {
         ("font-missing", text("font-family='Lost, sans-serif'", "a")),
         (
             "image-low-dpi",
-            "<image href='q.png' x='9' y='9' width='40' height='40'/>".into(),
+            "<image href='q.png' y='30' width='58'/>".into(),
         ),
         (
             "line-thin",

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::plan::{Formula, Plan, Target};
-use crate::base::diagnostic::{Code, Diagnostic, Place};
+use crate::base::diagnostic::{Code, Culprit, Diagnostic, Place};
 use crate::base::units::Size;
 use crate::base::{limits, presets};
 use crate::deck::file::{self, Recipe, Setting};
@@ -24,6 +24,8 @@ pub(super) struct Maker<'a, 'l> {
     knows_all_fields: bool,
     paths: FxHashMap<Arc<str>, Result<FilePath, Diagnostic>>,
     sizes: FxHashMap<Arc<str>, Size>,
+    /// The first row that holds each wrong value.
+    wrong_cells: FxHashMap<Culprit, Place>,
     position: usize,
     copies: usize,
     field_bytes: u64,
@@ -82,6 +84,7 @@ impl<'a, 'l> Maker<'a, 'l> {
             knows_all_fields,
             paths: FxHashMap::default(),
             sizes: FxHashMap::default(),
+            wrong_cells: FxHashMap::default(),
             position: 0,
             copies: 0,
             field_bytes: 0,
@@ -127,7 +130,7 @@ impl<'a, 'l> Maker<'a, 'l> {
         self.faults += 1;
         let is_last = fault.kind() == Code::Limit || self.faults == limits::FAULTS_REPORTED;
         if self.knows_all_fields || fault.kind() != Code::FieldUnknown {
-            let fault = fault.on_card(draft.id.clone());
+            let fault = self.in_its_cell(fault, draft).on_card(draft.id.clone());
             self.loader.faults.push(fault.at(draft.place()));
         }
         if self.faults == limits::FAULTS_REPORTED {
@@ -140,6 +143,24 @@ impl<'a, 'l> Maker<'a, 'l> {
             ControlFlow::Break(())
         } else {
             ControlFlow::Continue(())
+        }
+    }
+
+    /// Moves a formula's fault to the row, if a cell there holds the wrong value.
+    fn in_its_cell(&mut self, fault: Diagnostic, draft: &Draft) -> Diagnostic {
+        let mut found = || {
+            let (culprit, used) = (fault.culprit()?, fault.place()?);
+            let mut cells = (draft.fields.iter()).take(draft.plan.table.as_ref()?.fields.len());
+            let (field, _) = cells.find(|(_, cell)| culprit.is_in(&cell.to_string()))?;
+            let row = (self.wrong_cells.entry(culprit.clone())).or_insert_with(|| draft.place());
+            Some((
+                row.clone(),
+                format!("the field `{field}` is used at {used}"),
+            ))
+        };
+        match found() {
+            Some((row, note)) => fault.moved_to(row).note(note),
+            None => fault,
         }
     }
 
