@@ -1,6 +1,8 @@
 //! Generated decks, sound and faulty. If `check` passes one, a plain `build` and `export` succeed, and
 //! no report depends on the number of threads.
 
+use std::collections::BTreeSet;
+
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -131,41 +133,29 @@ fn generate(seed: u64) -> Folder {
         deck +=
             &format!("[[cards]]\nsize = '{width}x{height}mm'\nfront = 'mat.svg'\nback = false\n");
     }
-    for choices in [
-        &["[print]\n"][..],
-        &[
-            "",
-            "",
-            "paper = 'letter'\n",
-            "paper = 'a3'\n",
-            "paper = '100x150mm'\n",
-            "paper = '45x60mm'\n",
-        ],
-        &["", "", "", "margin = 0\n", "margin = '20mm'\n"],
-        &[
-            "",
-            "",
-            "layout = 'tight'\n",
-            "layout = 'fold'\n",
-            "layout = 'single'\n",
-        ],
-        &["", "flip = 'short'\n"],
-        &[
-            "",
-            "",
-            "",
-            "parts = 'all'\n",
-            "parts = 'box'\n",
-            "parts = 'cards,rulebook'\n",
-        ],
-        &["", "[rulebook]\ntext = 'rules.md'\n"],
-        &[
+    // A quarter of the decks have nothing wrong with them but, perhaps, their paper.
+    let is_cramped = seed % 4 == 1;
+    let paper = if is_cramped {
+        dice.one(&["45x60mm", "36x46mm", "60x80mm", "100x150mm"])
+    } else {
+        dice.one(&["a4", "a4", "letter", "a3", "100x150mm"])
+    };
+    deck += &format!("[print]\npaper = '{paper}'\n");
+    deck += dice.one(&["", "", "", "margin = 0\n", "margin = '20mm'\n"]);
+    let layout = dice.one(&["grid", "grid", "tight", "fold", "single"]);
+    deck += &format!(
+        "layout = '{layout}'\nflip = '{}'\n",
+        dice.one(&["long", "short"])
+    );
+    if !is_cramped {
+        let parts = dice.one(&["cards", "cards", "cards", "all", "box", "cards,rulebook"]);
+        deck += &format!("parts = '{parts}'\n");
+        deck += dice.one(&["", "[rulebook]\ntext = 'rules.md'\n"]);
+        deck += dice.one(&[
             "",
             "[box]\ncolour = 'teal'\n",
             "[box]\nstock = '2mm'\nfront = 'back.svg'\n",
-        ],
-    ] {
-        deck += dice.one(choices);
+        ]);
     }
     deck += dice.either(
         &["", "[[rules]]\npresent = 'id'\n"],
@@ -175,8 +165,8 @@ fn generate(seed: u64) -> Folder {
     folder
 }
 
-/// Gives whether the deck passed.
-fn judge(folder: &Folder) -> Result<bool, String> {
+/// Gives the codes of the errors that `check` found.
+fn judge(folder: &Folder) -> Result<BTreeSet<String>, String> {
     let [check, two, seven] = [1, 2, 7].map(|n| folder.on_threads(n, &["check", ".", "--json"]));
     if check.stdout != two.stdout || check.stdout != seven.stdout {
         return Err("the report of `check` depends on threads".into());
@@ -189,7 +179,11 @@ fn judge(folder: &Folder) -> Result<bool, String> {
         return Err("the report of `build` depends on threads".into());
     }
     if check.status != 0 {
-        return Ok(false);
+        let found = check.json()["diagnostics"].take();
+        let errors = (found.as_array().unwrap().iter()).filter(|it| it["severity"] == "error");
+        return Ok(errors
+            .map(|it| it["code"].as_str().unwrap().into())
+            .collect());
     }
     for (command, run) in [
         ("build", build),
@@ -200,15 +194,15 @@ fn judge(folder: &Folder) -> Result<bool, String> {
             return Err(format!("`check` passes, but `{command}` says {error:?}"));
         }
     }
-    Ok(true)
+    Ok(BTreeSet::new())
 }
 
 #[test]
 fn a_deck_that_passes_builds_and_exports_and_no_report_depends_on_threads() {
-    let (mut passed, mut faults) = (0, Vec::new());
+    let (mut verdicts, mut faults) = (Vec::new(), Vec::new());
     for seed in 0..DECKS {
         match judge(&generate(seed)) {
-            Ok(is_ok) => passed += u64::from(is_ok),
+            Ok(codes) => verdicts.push(Vec::from_iter(codes).join(" ")),
             Err(fault) => faults.push(format!("seed {seed}: {fault}")),
         }
     }
@@ -218,8 +212,12 @@ fn a_deck_that_passes_builds_and_exports_and_no_report_depends_on_threads() {
         faults.len(),
         faults.join("\n")
     );
-    assert!(
-        (DECKS / 5..DECKS * 4 / 5).contains(&passed),
-        "{passed} of {DECKS} pass, so one kind of deck is hardly tried"
-    );
+    // Decks with one fault alone are those that `check` could pass by mistake.
+    for (verdict, least) in [("", 20), ("card-too-large", 5), ("file-damaged", 1)] {
+        let tried = verdicts.iter().filter(|it| *it == verdict).count();
+        assert!(
+            tried >= least,
+            "only {tried} decks got `{verdict}`: {verdicts:?}"
+        );
+    }
 }
