@@ -67,6 +67,17 @@ pub(crate) fn load(located: Located, options: &LoadOptions) -> Result<Deck, Diag
     let rulebook = settings::rulebook(&file.rulebook, &lang, &scope, &mut loader);
     let tuck_box = settings::tuck_box(&file.r#box, &scope, &mut loader);
     let icons = settings::icons(&about.icons, &file.icons, &mut loader);
+    // Later stages read these again, and report their faults.
+    let faces = cards
+        .iter()
+        .flat_map(|card| card.back.iter().chain([&card.front]));
+    let templates = IndexSet::<_, FxBuildHasher>::from_iter(faces).into_iter();
+    let templates = templates.filter(|path| path.extension() == "svg");
+    for path in templates.chain(rulebook.iter().map(|book| &book.text)) {
+        let decoded = located.files.decoded(path, None).ok();
+        loader.faults.extend(decoded.and_then(|it| it.warning()));
+    }
+
     let allowed = settings::allowed(&file.check);
     let mut warnings = std::mem::take(&mut loader.faults).into_vec();
     warnings.retain(|found| found.is_error() || !allowed.contains(&found.kind()));
@@ -81,17 +92,6 @@ pub(crate) fn load(located: Located, options: &LoadOptions) -> Result<Deck, Diag
         loader.faults.extend(sources.by_cause(warnings));
         return Err(loader.faults);
     };
-
-    // Later stages read these again, and report their faults.
-    let faces = cards
-        .iter()
-        .flat_map(|card| card.back.iter().chain([&card.front]));
-    let templates = IndexSet::<_, FxBuildHasher>::from_iter(faces).into_iter();
-    let templates = templates.filter(|path| path.extension() == "svg");
-    for path in templates.chain(rulebook.iter().map(|book| &book.text)) {
-        let decoded = located.files.decoded(path, None).ok();
-        loader.faults.extend(decoded.and_then(|it| it.warning()));
-    }
 
     let shared = file.card.take().unwrap_or_default();
     let shared_size = shared.size.placed().and_then(|size| {

@@ -45,6 +45,8 @@ impl Decoded {
         let (name, shown) = (guessed.name().to_lowercase(), some_of(&words, 3));
         let cause = format!("this file is not Unicode, so it was read as \"{name}\": {shown}");
         let mut warning = Diagnostic::warning(Code::EncodingGuessed, cause);
+        // Another script is guessed only on good evidence, and reads as nonsense in these.
+        let is_latin = guessed.encode("é").0.len() == 1;
         for other in OFTEN_MISTAKEN {
             let reread = |word: &&str| {
                 let bytes = guessed.encode(word).0;
@@ -52,7 +54,7 @@ impl Decoded {
             };
             let theirs: Vec<String> = words.iter().map(reread).collect();
             let is_wordy = |word: &String| word.chars().all(char::is_alphabetic);
-            if guessed.is_single_byte() && theirs != words && theirs.iter().all(is_wordy) {
+            if is_latin && theirs != words && theirs.iter().all(is_wordy) {
                 let name = other.name().to_lowercase();
                 warning = warning.note(format!("\"{name}\" would give {}", some_of(&theirs, 3)));
             }
