@@ -61,7 +61,11 @@ fn is_line_end(c: char) -> bool {
 
 /// Where lines may end. An icon holds on to all but a space, or a script that has none.
 fn breaks(text: &str) -> impl Iterator<Item = (usize, BreakOpportunity)> {
+    let has_icons = text.contains(ICON);
     linebreaks(text).filter(move |&(at, opportunity)| {
+        if !has_icons {
+            return true;
+        }
         let neighbour = match (text[..at].chars().next_back(), text[at..].chars().next()) {
             (Some(ICON), Some(other)) | (Some(other), Some(ICON)) => other,
             _ => return true,

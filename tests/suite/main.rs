@@ -45,6 +45,7 @@ mod structure;
 mod support;
 mod target_deck;
 mod templates;
+mod text_against_resvg;
 mod text_rules;
 mod tutorial;
 mod typesetting;

@@ -182,6 +182,29 @@ fn an_emoji_is_in_colour_when_it_is_asked_for() {
     );
 }
 
+#[test]
+#[ignore = "needs Poppler"]
+fn a_font_with_svg_glyphs_is_in_colour_in_the_pdf() {
+    let folder = with_fonts(&["Box-SVG.ttf"], &line("font-family='Box SVG'", "♥"));
+    folder.ok(&["build", ".", "--layout", "single", "-o", "deck.pdf"]);
+    folder.tool(
+        "pdftoppm",
+        &["-png", "-r", "254", "-singlefile", "deck.pdf", "page"],
+    );
+    assert_near(
+        [Image::read(&folder.read("page.png")).area(RED)],
+        [4.0 * 5.6],
+        2.0,
+    );
+}
+
+#[test]
+fn a_no_break_space_takes_word_spacing() {
+    for style in ["word-spacing:5", "word-spacing:5;opacity:.99"] {
+        draw(&wrapped(style, "H\u{a0}H"), "").assert_like(&draw(&wrapped(style, "H H"), ""));
+    }
+}
+
 /// This font's box is 0.5 em wide at an optical size of 8, and twice that at 16.
 #[test]
 fn the_optical_size_follows_the_font_size() {
@@ -290,6 +313,42 @@ fn text_placed_letter_by_letter_borrows_what_its_font_lacks() {
         .front("a")
     };
     card("rotate='0.01'").assert_like(&card(""));
+}
+
+#[test]
+fn newer_names_of_properties_apply_to_ruled_text() {
+    let within = |style: &str| draw(&format!("<g style='{style}'>{}</g>", line("", "Owl")), "");
+    within("text-decoration-line:underline;font-variant-caps:small-caps")
+        .assert_like(&within("text-decoration:underline;font-variant:small-caps"));
+}
+
+#[test]
+fn ruled_text_is_checked_like_any_other() {
+    let ruled = |size: &str, words| {
+        one_card(
+            &line(
+                &format!("text-decoration='underline' style='font-size:{size}'"),
+                words,
+            ),
+            "",
+        )
+    };
+    ruled("1px", "Owl").fails(&["check", ".", "--strict"], 1, &["text-small"]);
+    ruled("40px", "Owl").fails(&["check", ".", "--strict"], 1, &["text-outside-safe"]);
+    ruled("5px", "Owl \u{10fffd}").fails(&["check", "."], 1, &["glyph-missing"]);
+}
+
+#[test]
+#[ignore = "needs Poppler"]
+fn ruled_and_traced_words_can_be_found_in_the_pdf() {
+    let traced = "<text x='8' y='50' font-size='8' opacity='.9' letter-spacing='.1'>office</text>";
+    let folder = one_card(
+        &format!("{}{traced}", line("text-decoration='underline'", "Owl")),
+        "",
+    );
+    folder.ok(&["build", ".", "-o", "deck.pdf"]);
+    let found = folder.tool("pdftotext", &["deck.pdf", "-"]);
+    assert!(found.contains("Owl") && found.contains("office"), "{found}");
 }
 
 #[test]

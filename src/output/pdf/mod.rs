@@ -56,6 +56,7 @@ impl Pdf {
         let mut document = Document::new_with(SerializeSettings {
             enable_tagging: false,
             compress_content_streams: cards > MOST_CARDS_UNCOMPRESSED,
+            render_svg_glyph_fn: text::draw_svg_glyph,
             ..SerializeSettings::default()
         });
         document.set_metadata(

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use krilla::color::rgb;
 use krilla::geom::Point;
 use krilla::surface::{Location, Surface};
 use krilla::text::{GlyphId, Tag};
@@ -103,6 +104,26 @@ impl krilla::text::Glyph for Glyph {
     fn location(&self) -> Option<Location> {
         None
     }
+}
+
+/// Draws a glyph of a font that holds its colours as SVG. Without this it would be a black outline.
+pub(super) fn draw_svg_glyph(
+    data: &[u8],
+    colour: rgb::Color,
+    glyph: GlyphId,
+    size: (f32, f32),
+    surface: &mut Surface,
+) -> Option<()> {
+    let unpacked = usvg::decompress_svgz(data).ok();
+    let svg = std::str::from_utf8(unpacked.as_deref().unwrap_or(data)).ok()?;
+    // krilla-svg would read a picture from anywhere on the disk.
+    if ["image", "feImage", "<!ENTITY"]
+        .iter()
+        .any(|word| svg.contains(word))
+    {
+        return None;
+    }
+    krilla_svg::render_svg_glyph(svg.as_bytes(), colour, glyph, size, surface)
 }
 
 fn embeddable(font: &Font) -> Option<krilla::text::Font> {

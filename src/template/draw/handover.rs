@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::chunks::recased;
 use super::painter::Painter;
 use super::parse::EXACT_FONT;
-use super::style::Inherited;
+use super::style::{Inherited, RULES};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::fonts::Fonts;
 use crate::template::node::{Child, Node, Parts};
@@ -79,14 +79,24 @@ impl Painter<'_> {
     /// `last` is the character before the element.
     fn readied(&mut self, element: &Arc<Node>, style: Inherited, last: &mut char) -> Arc<Node> {
         let mut parts = element.to_parts();
-        if let Some(rules) = element
+        // usvg reads only the older names of these, wherever they were set.
+        let is_text = &*element.name == "text";
+        if is_text && style.has_css_rules {
+            let rules = RULES
+                .into_iter()
+                .zip(style.rules)
+                .filter(|(_, fill)| fill.is_some());
+            parts = parts.with(
+                "text-decoration",
+                Vec::from_iter(rules.map(|(name, _)| name)).join(" "),
+            );
+        } else if let Some(rules) = element
             .get("text-decoration-line")
             .filter(|rules| *rules != "none")
         {
             parts = parts.with("text-decoration", rules);
         }
-        // usvg reads only the older name.
-        if element.get("font-variant-caps") == Some("small-caps") {
+        if style.caps == "small-caps" && (is_text || element.get("font-variant-caps").is_some()) {
             parts = parts.with("font-variant", "small-caps");
         }
         parts.children.clear();

@@ -40,7 +40,7 @@ const LIMITED: [(&str, &str, &str); 33] = [
         "turn letters with `rotate`",
     ),
     ("hanging-punctuation", "none", REMOVE),
-    ("hyphens", "manual", SOFT_HYPHENS),
+    ("hyphens", "manual none", SOFT_HYPHENS),
     ("line-break", "auto normal strict", REMOVE),
     ("line-clamp", "none", "use `data-max-lines`"),
     ("overflow-wrap", "normal", SOFT_HYPHENS),
@@ -144,8 +144,14 @@ const NOT_FOR_SPANS: [(&str, &str); 5] = [
 pub(super) fn properties(element: &Node, found: &mut Vec<Diagnostic>) {
     let is_span = matches!(&*element.name, "tspan" | "textPath");
     for (name, value) in &element.attributes {
-        let value = value.trim();
-        let fault = property(name, value).or_else(|| of_span(name, value).filter(|_| is_span));
+        let fault = match name.as_bytes() {
+            // This runs for every text on every card, so the usual names are passed first.
+            [_] | b"fill" | b"font-size" | b"font-weight" | b"font-family" => continue,
+            b"width" | b"height" | b"viewBox" | b"shape-inside" | [b'd', b'a', ..] => continue,
+            b"text-anchor" if &**value == "middle" => continue,
+            _ if is_span => property(name, value.trim()).or_else(|| of_span(name, value.trim())),
+            _ => property(name, value.trim()),
+        };
         found.extend(fault.map(|fault| fault.at((*element.place).clone())));
     }
     if is_span || &*element.name == "text" {

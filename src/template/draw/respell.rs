@@ -11,6 +11,7 @@ use usvg::tiny_skia_path::{PathSegment, Point};
 use super::parse::EXACT_FONT;
 use super::style::Inherited;
 use super::text::Setting;
+use crate::fonts::Font;
 use crate::scene::{Glyph, Ink, Run, matrix};
 use crate::template::node::{Child, Node, Parts};
 
@@ -76,8 +77,13 @@ pub(super) fn as_svg(text: &Node, settings: &[Setting]) -> Arc<Node> {
                     .with("stroke-width", thickening.width)
                     .with("stroke-linejoin", "round");
             }
-            let [under, over, through] =
-                rules(run, style, text).map(|rule| rule.map(Child::Element));
+            let [under, over, through] = rules(
+                run,
+                &setting.story.styles[run.style].font.first,
+                style,
+                text,
+            )
+            .map(|rule| rule.map(Child::Element));
             group.children.extend(under.into_iter().chain(over));
             on_top.extend(through);
             let (words, shapes) = words(&span, run, style, &setting.story.text);
@@ -164,7 +170,8 @@ fn words(paint: &Parts, run: &Run, style: &Inherited, text: &str) -> (Vec<Child>
     let is_usual = style.letter_spacing == 0.0 && style.open_type_features().is_empty();
     let placed: Vec<_> = run.positions().collect();
     let bytes = |start: u32, end: u32| &text[start as usize..end as usize];
-    let words = placed.split(|(glyph, ..)| bytes(glyph.text.start, glyph.text.end) == " ");
+    let is_gap = |text: &str| text == " " || text == "\u{a0}" && style.word_spacing != 0.0;
+    let words = placed.split(|(glyph, ..)| is_gap(bytes(glyph.text.start, glyph.text.end)));
     let word = |glyphs: &[(&Glyph, f32, f32)]| {
         let (first, x, _) = glyphs.first()?;
         let start = glyphs.iter().map(|(glyph, ..)| glyph.text.start).min()?;
@@ -231,9 +238,9 @@ fn trace((glyph, x, y): (&Glyph, f32, f32), run: &Run, data: &mut String) {
     }
 }
 
-/// The lines under, over and through a run, where its font puts them.
-fn rules(run: &Run, style: &Inherited, text: &Node) -> [Option<Arc<Node>>; 3] {
-    let (font, face) = (&run.font, run.font.face());
+/// The lines under, over and through a run, where the text's first font puts them.
+fn rules(run: &Run, font: &Font, style: &Inherited, text: &Node) -> [Option<Arc<Node>>; 3] {
+    let face = font.face();
     let under = face.underline_metrics();
     let thickness = (under.filter(|line| line.thickness > 0))
         .map_or(1.0 / 12.0, |line| font.to_em(line.thickness));

@@ -21,7 +21,7 @@ pub(super) struct Inherited<'a> {
     /// In ems if it is a plain number, which is inherited as such.
     line_height: Option<(f32, bool)>,
     pub letter_spacing: f32,
-    word_spacing: f32,
+    pub word_spacing: f32,
     /// Whether a spacing is a percentage, which SVG takes of the page and CSS of the em.
     pub has_spacing_in_percent: bool,
     pub rise: Rise,
