@@ -3,13 +3,13 @@
 use std::fmt::Write;
 
 use base64::Engine;
-use usvg::tiny_skia_path::{LineJoin, Path, PathSegment, Point};
+use usvg::tiny_skia_path::{LineJoin, Path};
 use usvg::{ImageKind, Transform, WriteOptions};
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::units::{Length, Rect};
 use crate::pictures::Picture;
-use crate::scene::{Drawing, Layer, Page, Pen, PlacedFace, mapped, matrix};
+use crate::scene::{Drawing, Layer, Page, Pen, PlacedFace, as_svg, mapped, matrix, path_data};
 use crate::template::escape;
 
 /// Marks the ids that usvg writes. A deck's own text cannot hold it.
@@ -111,7 +111,7 @@ fn art(drawing: &Drawing, index: usize) -> Result<String, Diagnostic> {
         indent: usvg::Indent::None,
         ..WriteOptions::default()
     };
-    let written = tree.to_string(&options);
+    let written = as_svg(tree, &options);
     // usvg numbers each drawing's definitions from 1, so they get a prefix. The author's ids stay.
     let (definitions, body) = written.split_at(written.rfind("</defs>").unwrap_or_default());
     let body = body.replace(&format!("id=\"{ID_MARK}"), "id=\"");
@@ -134,7 +134,7 @@ fn image(picture: &Picture) -> Result<String, Diagnostic> {
 }
 
 fn paths(paths: impl Iterator<Item = (Path, Pen)>) -> String {
-    let element = |(path, pen)| format!("<path {} d=\"{}\"/>", paint(pen), data(&path));
+    let element = |(path, pen)| format!("<path {} d=\"{}\"/>", paint(pen), path_data(&path));
     paths.map(element).collect()
 }
 
@@ -167,25 +167,6 @@ fn paint(pen: Pen) -> String {
     };
     let width = stroke.width.to_f32();
     format!("fill=\"none\" {paint} stroke-width=\"{width}\" stroke-linejoin=\"{join}\"")
-}
-
-fn data(path: &Path) -> String {
-    let mut data = String::new();
-    for segment in path.segments() {
-        let (command, points): (char, &[Point]) = match segment {
-            PathSegment::MoveTo(to) => ('M', &[to]),
-            PathSegment::LineTo(to) => ('L', &[to]),
-            PathSegment::QuadTo(control, to) => ('Q', &[control, to]),
-            PathSegment::CubicTo(first, second, to) => ('C', &[first, second, to]),
-            PathSegment::Close => ('Z', &[]),
-        };
-        data.push(command);
-        for (index, point) in points.iter().enumerate() {
-            let space = if index == 0 { "" } else { " " };
-            _ = write!(data, "{space}{} {}", rounded(point.x), rounded(point.y));
-        }
-    }
-    data
 }
 
 fn rounded(number: f32) -> f32 {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use resvg::tiny_skia::PixmapMut;
-use usvg::{ImageKind, Rect, Tree};
+use usvg::{Group, ImageKind, Node, Paint, Pattern, Rect, Transform, Tree, WriteOptions};
 
 use super::geometry::stretch;
 use super::shown::Shown;
@@ -61,9 +61,64 @@ impl Drawing {
     }
 
     /// Paints it to be measured. A damaged picture is left out, for a check or an output to report.
-    pub fn sketch(&self, transform: usvg::Transform, pixmap: &mut PixmapMut) {
+    pub fn sketch(&self, transform: Transform, pixmap: &mut PixmapMut) {
         let scale = stretch(transform);
         let tree = self.with_pictures(|shown| shown.excerpt(scale)?.make().ok());
         resvg::render(tree.as_ref().unwrap_or(&self.tree), transform, pixmap);
     }
+}
+
+/// Visits all that a group paints, its masks and patterns included, each with the transform around it.
+pub(crate) fn each_node<'a>(
+    group: &'a Group,
+    outer: Transform,
+    visit: &mut impl FnMut(&'a Node, Transform),
+) {
+    let transform = outer.pre_concat(group.transform());
+    for mask in std::iter::successors(group.mask(), |mask| mask.mask()) {
+        each_node(mask.root(), transform, visit);
+    }
+    for node in group.children() {
+        visit(node, transform);
+        match node {
+            Node::Group(inner) => each_node(inner, transform, visit),
+            Node::Text(text) => each_node(text.flattened(), transform, visit),
+            _ => patterns(node).for_each(|pattern| {
+                each_node(
+                    pattern.root(),
+                    transform.pre_concat(pattern.transform()),
+                    visit,
+                )
+            }),
+        }
+    }
+}
+
+/// The patterns in which a path is filled and stroked.
+pub(crate) fn patterns(node: &Node) -> impl Iterator<Item = &Pattern> {
+    let paints = match node {
+        Node::Path(path) => [
+            path.fill().map(usvg::Fill::paint),
+            path.stroke().map(usvg::Stroke::paint),
+        ],
+        _ => [None; 2],
+    };
+    paints.into_iter().filter_map(|paint| match paint? {
+        Paint::Pattern(pattern) => Some(&**pattern),
+        _ => None,
+    })
+}
+
+/// As usvg writes a tree, and with the radius of each gradient's focus, which it leaves out.
+pub(crate) fn as_svg(tree: &Tree, options: &WriteOptions) -> String {
+    let written = tree.to_string(options);
+    let mut parts = written.split("<radialGradient ");
+    let mut svg = parts.next().unwrap_or_default().to_owned();
+    let mut radii = tree.radial_gradients().iter().map(|it| it.fr().get());
+    for part in parts {
+        let radius = radii.next().filter(|radius| *radius > 0.0);
+        let radius = radius.map_or(String::new(), |radius| format!("fr=\"{radius}\" "));
+        svg.extend(["<radialGradient ", &radius, part]);
+    }
+    svg
 }

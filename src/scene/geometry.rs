@@ -1,6 +1,9 @@
 //! Turns and transforms.
 
+use std::fmt::Write;
+
 use usvg::Transform;
+use usvg::tiny_skia_path::{self, Path, PathSegment};
 
 use crate::base::units::{Length, Point, Rect};
 
@@ -66,4 +69,25 @@ pub(crate) fn stretch(transform: Transform) -> f32 {
         .sx
         .hypot(transform.ky)
         .max(transform.kx.hypot(transform.sy))
+}
+
+/// A path as SVG writes it.
+pub(crate) fn path_data(path: &Path) -> String {
+    let rounded = |number: f32| (number * 1e4).round() / 1e4;
+    let mut data = String::new();
+    for segment in path.segments() {
+        let (command, points): (char, &[tiny_skia_path::Point]) = match segment {
+            PathSegment::MoveTo(to) => ('M', &[to]),
+            PathSegment::LineTo(to) => ('L', &[to]),
+            PathSegment::QuadTo(control, to) => ('Q', &[control, to]),
+            PathSegment::CubicTo(first, second, to) => ('C', &[first, second, to]),
+            PathSegment::Close => ('Z', &[]),
+        };
+        data.push(command);
+        for (index, point) in points.iter().enumerate() {
+            let space = if index == 0 { "" } else { " " };
+            _ = write!(data, "{space}{} {}", rounded(point.x), rounded(point.y));
+        }
+    }
+    data
 }

@@ -11,10 +11,10 @@ mod path;
 mod shown;
 mod text;
 
-pub(crate) use drawing::{Drawing, Facts, PictureKinds};
+pub(crate) use drawing::{Drawing, Facts, PictureKinds, as_svg, each_node, patterns};
 pub(crate) use face::{Face, Layer, PlacedFace};
 pub(crate) use fingerprint::Look;
-pub(crate) use geometry::{Turn, mapped, matrix, numbers, stretch};
+pub(crate) use geometry::{Turn, mapped, matrix, numbers, path_data, stretch};
 pub(crate) use page::Page;
 pub(crate) use path::{Colour, Mark, Pen, Segment, Shade, Stroke};
 pub(crate) use shown::Shown;

@@ -1,5 +1,6 @@
 //! Black-box tests: each runs the real program and judges what comes out.
 
+mod art;
 mod building;
 mod built_in;
 mod calibrate;
@@ -8,6 +9,7 @@ mod check_against_build;
 mod chromium;
 mod cut_files;
 mod deck_file;
+mod drawings;
 mod exports;
 mod faces;
 mod files_and_terminal;

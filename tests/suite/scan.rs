@@ -114,12 +114,14 @@ impl Scan {
         let rows = self.bytes.len() / self.channels / self.columns;
         let column = ((x * self.per_mm) as usize).min(self.columns - 1);
         let row = ((y * self.per_mm) as usize).min(rows - 1);
+        self.pixel(column, row)
+    }
+
+    /// The colour of the pixel in a column and a row.
+    pub fn pixel(&self, column: usize, row: usize) -> Colour {
         let start = (row * self.columns + column) * self.channels;
-        [
-            self.bytes[start],
-            self.bytes[start + 1],
-            self.bytes[start + 2],
-        ]
+        let bytes = &self.bytes[start..start + 3];
+        [bytes[0], bytes[1], bytes[2]]
     }
 
     /// The pixels within `reach` of a spot along axis 0 (x) or 1 (y), with where their middles are.

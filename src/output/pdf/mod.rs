@@ -200,12 +200,9 @@ impl Stored {
                 _ => layer.transform(),
             }));
             match layer {
-                Layer::Art { drawing, .. } => self.show(surface, drawing.key, |_, inner| {
-                    let is_filtered = drawing.facts.shown.iter().any(|it| it.is_filtered);
-                    let raster = is_filtered.then(super::raster::Raster::new);
-                    let tree = raster.and_then(|it| it.averaged(drawing, 300.0 / 72.0));
-                    draw(inner, drawing, tree.as_ref().unwrap_or(&drawing.tree))
-                }),
+                Layer::Art { drawing, .. } => {
+                    self.show(surface, drawing.key, |_, inner| draw(inner, drawing))
+                }
                 Layer::Picture { picture, .. } => _ = draw_picture(surface, picture),
                 Layer::Path { marks, .. } => marks.iter().for_each(|it| draw_mark(surface, it)),
                 Layer::Text(text) => self.writer.layer(surface, text),

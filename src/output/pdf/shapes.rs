@@ -11,9 +11,13 @@ use crate::base::units::{Length, Rect};
 use crate::scene::{Mark, Pen, Shade, numbers};
 
 pub(super) fn draw_mark(surface: &mut Surface, mark: &Mark) {
-    let Some(outline) = mark.outline() else {
-        return;
-    };
+    if let Some(outline) = mark.outline().as_ref().and_then(path) {
+        take_up(surface, [mark.pen]);
+        surface.draw_path(&outline);
+    }
+}
+
+pub(super) fn path(outline: &tiny_skia_path::Path) -> Option<geom::Path> {
     let mut path = PathBuilder::new();
     for segment in outline.segments() {
         match segment {
@@ -24,8 +28,7 @@ pub(super) fn draw_mark(surface: &mut Surface, mark: &Mark) {
             PathSegment::Close => path.close(),
         }
     }
-    take_up(surface, [mark.pen]);
-    path.finish().inspect(|path| surface.draw_path(path));
+    path.finish()
 }
 
 /// What is drawn next is drawn with these pens, and no others.

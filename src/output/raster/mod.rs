@@ -5,6 +5,7 @@ mod glyphs;
 mod shapes;
 mod shrink;
 mod sprite;
+mod tiles;
 
 #[cfg(feature = "press")]
 pub(crate) use shapes::stroke;
@@ -129,6 +130,7 @@ impl Raster {
     ) -> Sprite {
         let scale = transform.sx.hypot(transform.ky);
         let tree = self.averaged(drawing, scale);
+        let tree = tiles::in_step(tree.as_ref().unwrap_or(&drawing.tree), transform).or(tree);
         let area = || {
             let painted = drawing
                 .facts

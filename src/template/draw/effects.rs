@@ -1,7 +1,7 @@
 //! Finds what would take minutes or gigabytes to paint, or overflow, or not show in a PDF.
 
 use usvg::filter::{Filter, Kind};
-use usvg::{Group, Node, Paint, Rect, SpreadMethod, Transform, Tree};
+use usvg::{Group, Node, Paint, Rect, Transform, Tree};
 
 use super::range::is_in_range;
 use crate::base::contain::out_of_range;
@@ -10,7 +10,7 @@ use crate::base::limits;
 use crate::scene::stretch;
 
 const PIXELS_PER_POINT: f32 = 300.0 / 72.0;
-/// krilla-svg lowers a filter's resolution until its longer side has no more pixels than this.
+/// A filter's resolution in a PDF is lowered until its longer side has no more pixels than this.
 const LONGEST_FILTER_SIDE: f32 = 5000.0;
 /// A blur or a blend takes about as long as reading this many neighbours.
 const PLAIN_STEPS: f64 = 10.0;
@@ -23,27 +23,8 @@ struct Cost {
     is_out_of_range: bool,
 }
 
-/// Gives the warnings, if the tree can be painted.
-pub(super) fn check(tree: &Tree) -> Result<impl Iterator<Item = Diagnostic>, Diagnostic> {
-    Ok(check_cost(tree)?.into_iter().chain(check_rings(tree)))
-}
-
-/// krilla repeats only linear gradients.
-fn check_rings(tree: &Tree) -> Option<Diagnostic> {
-    let mut spreads = tree
-        .radial_gradients()
-        .iter()
-        .map(|rings| rings.spread_method());
-    spreads.any(|spread| spread != SpreadMethod::Pad).then(|| {
-        Diagnostic::warning(
-            Code::SvgUnsupported,
-            "a radial gradient does not repeat in a vector PDF",
-        )
-        .hint("remove its `spreadMethod`, and give it a stop for each ring")
-    })
-}
-
-fn check_cost(tree: &Tree) -> Result<Option<Diagnostic>, Diagnostic> {
+/// Gives the warning, if the tree can be painted.
+pub(super) fn check(tree: &Tree) -> Result<Option<Diagnostic>, Diagnostic> {
     let mut cost = Cost::default();
     cost.group(tree.root(), Transform::identity());
     if cost.tile_pixels > limits::OUTPUT_PIXELS as f64 {

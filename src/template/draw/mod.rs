@@ -7,6 +7,7 @@ mod facts;
 mod frame;
 mod handover;
 mod ignored;
+mod nesting;
 mod painter;
 mod parse;
 mod piece;
@@ -16,6 +17,7 @@ mod split;
 mod strays;
 mod style;
 mod text;
+mod unscaled;
 mod viewport;
 mod write;
 

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::painter::Painter;
 use super::parse::Document;
 use super::viewport::Viewport;
-use super::{effects, facts, write};
+use super::{effects, facts, unscaled, write};
 use crate::base::cache::{Key, KeyBuilder};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::limits;
@@ -61,12 +61,17 @@ impl Painter<'_> {
                 }
                 sizes.check(node, sizes.total, 0)?;
             }
+            let find = |id: &str| sizes.find(id);
+            let unscaled = unscaled::rewritten(viewport, ancestors, nodes, &definitions, &find);
+            let nodes = unscaled.as_deref().unwrap_or(nodes);
+            let more = unscaled.as_ref().map(|it| self.definitions(ancestors, it));
+            let definitions = more.as_ref().unwrap_or(&definitions);
             let write::Written {
                 svg,
                 pictures,
                 remarks: passed_over,
                 ..
-            } = write::document(viewport, ancestors, nodes, &definitions);
+            } = write::document(viewport, ancestors, nodes, definitions, &find);
             let document = Document {
                 svg,
                 pictures,

@@ -7,13 +7,14 @@ use std::sync::Arc;
 
 use usvg::Transform;
 
+use super::nesting::{borrows_paint, own_transform, shown_by, unfolded};
 use super::painter::Painter;
 use super::style::Inherited;
 use super::{ignored, respell, viewport};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::limits;
 use crate::base::units::{Length, Size};
-use crate::scene::matrix;
+use crate::template::fill::with_background;
 use crate::template::node::{self, Child, Node, Reads, user_units};
 
 #[derive(Clone, Copy)]
@@ -40,7 +41,9 @@ impl<'a> Context<'a> {
 impl Painter<'_> {
     /// With `is_whole`, the face becomes a single drawing.
     pub fn paint(&mut self, is_whole: bool) {
-        let root = self.root;
+        let grounded =
+            with_background(self.root, self.viewport.reach(), false).map(node::Parts::build);
+        let root = grounded.as_ref().unwrap_or(self.root);
         let outside = Context {
             style: Inherited::initial(),
             transform: self.viewport.transform,
@@ -115,9 +118,11 @@ impl Painter<'_> {
 
     /// Writes out a `<use>` that shows text, so that the text is typeset like any other.
     fn unfold(&mut self, node: &Node) -> Option<Arc<Node>> {
-        let target =
-            (&*node.name == "use").then(|| self.find(node.get("href")?.strip_prefix('#')?))??;
-        if !self.holds_text(&target) || self.unfolded > limits::SVG_ELEMENTS {
+        let target = shown_by(node, &|id| self.find(id))?;
+        if !self.holds_text(&target)
+            || self.unfolded > limits::SVG_ELEMENTS
+            || borrows_paint(&target)
+        {
             return None;
         }
         self.unfolded += target.elements;
@@ -132,32 +137,7 @@ impl Painter<'_> {
                     .hint("simplify the drawing"),
             );
         }
-        let (mut group, mut shown) = (node.to_parts(), target.to_parts());
-        let mut shift = |name, whole| {
-            node::take(&mut group.attributes, name).and_then(|text| user_units(&text, whole, 16.0))
-        };
-        let (x, y) = (
-            shift("x", self.viewport.view.0),
-            shift("y", self.viewport.view.1),
-        );
-        let transform =
-            own_transform(node).pre_translate(x.unwrap_or_default(), y.unwrap_or_default());
-        node::take(&mut group.attributes, "href");
-        node::take(&mut shown.attributes, "id");
-        if matches!(&*shown.name, "symbol" | "svg") {
-            shown.name = "svg".into();
-            for side in ["width", "height"] {
-                let length = node.get(side).or(target.get(side)).unwrap_or("100%");
-                shown = shown.with(side, length);
-            }
-        }
-        (group.name, group.link) = ("g".into(), None);
-        Some(
-            group
-                .with("transform", matrix(transform))
-                .holding(shown.build())
-                .build(),
-        )
+        Some(unfolded(node, &target, self.viewport.view))
     }
 
     fn text(&mut self, text: &Arc<Node>, outside: Context) {
@@ -239,15 +219,4 @@ impl Painter<'_> {
 
 fn has(element: &Node, property: &str) -> bool {
     element.get(property).is_some_and(|value| value != "none")
-}
-
-fn own_transform(element: &Node) -> Transform {
-    let parsed = element
-        .get("transform")
-        .and_then(|text| text.parse::<svgtypes::Transform>().ok());
-    parsed.map_or(Transform::identity(), |t| {
-        Transform::from_row(
-            t.a as f32, t.b as f32, t.c as f32, t.d as f32, t.e as f32, t.f as f32,
-        )
-    })
 }

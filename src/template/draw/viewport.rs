@@ -24,6 +24,8 @@ pub(in crate::template) struct Viewport {
     pub transform: Transform,
     /// What 100% means.
     pub view: (f32, f32),
+    /// The points in one pixel of the template's page.
+    pub pixel: f32,
 }
 
 impl Viewport {
@@ -34,6 +36,7 @@ impl Viewport {
             area: Rect::at_origin(size),
             transform: Transform::identity(),
             view: (width, height),
+            pixel: 1.0,
         }
     }
 
@@ -148,7 +151,16 @@ impl Viewport {
             area,
             transform,
             view: (width, height),
+            pixel: (target.width() / page.width) as f32 * 72.0 / 96.0,
         }
+    }
+
+    /// The left, top, width and height of `area` and a little more, in the template's user units.
+    pub fn reach(&self) -> [f32; 4] {
+        let [left, top, right, bottom] = self.area.grown(Length::pt(1.0)).to_f32();
+        let reach = usvg::Rect::from_ltrb(left, top, right, bottom)
+            .and_then(|area| area.transform(self.transform.invert()?));
+        reach.map_or([0.0; 4], |it| [it.x(), it.y(), it.width(), it.height()])
     }
 
     pub fn key(&self) -> Key {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::nesting::{self, Find};
 use super::range::is_excessive;
 use super::viewport::Viewport;
 use crate::base::cache::Key;
@@ -13,7 +14,7 @@ use crate::base::diagnostic::{Code, Diagnostic, Place};
 use crate::fonts::family_names;
 use crate::pictures::Picture;
 use crate::scene::matrix;
-use crate::template::node::{Child, Link, Node};
+use crate::template::node::{Child, Link, Node, Parts};
 
 /// usvg reads these only from `style`.
 const STYLE_ONLY: [&str; 5] = [
@@ -48,6 +49,7 @@ pub(super) fn document(
     ancestors: &[Arc<Node>],
     nodes: &[Arc<Node>],
     definitions: &[Arc<Node>],
+    find: Find,
 ) -> Written {
     let mut out = Written::default();
     let area = viewport.area;
@@ -66,14 +68,14 @@ pub(super) fn document(
     for ancestor in ancestors {
         out.start("g", ancestor, &NOT_HANDED_DOWN);
     }
-    nodes.iter().for_each(|node| out.element(node));
+    nodes.iter().for_each(|node| out.element(node, find));
     // Definitions inherit from the root, and not from the groups around the piece.
     out.svg
         .push_str(&"</g>".repeat(ancestors.len().saturating_sub(1)));
     out.svg.push_str("<defs>");
-    definitions.iter().for_each(|node| out.element(node));
+    definitions.iter().for_each(|node| out.element(node, find));
     while let Some(part) = out.parts.pop() {
-        out.element(&part);
+        out.element(&part, find);
     }
     out.svg.push_str(if ancestors.is_empty() {
         "</defs></svg></g></svg>"
@@ -84,7 +86,11 @@ pub(super) fn document(
 }
 
 impl Written {
-    fn element(&mut self, node: &Node) {
+    fn element(&mut self, node: &Node, find: Find) {
+        let (plain, needed) = nesting::plain(node, find).unzip();
+        let is_new = |needed: &Arc<Node>| self.parts_seen.insert(needed.key);
+        self.parts.extend(needed.flatten().filter(is_new));
+        let node: &Parts = plain.as_ref().unwrap_or(node);
         match &node.link {
             Some(Link::Picture(picture)) => {
                 self.pictures.push((picture.clone(), node.place.clone()))
@@ -93,6 +99,14 @@ impl Written {
                 self.parts.push(part.clone())
             }
             _ => {}
+        }
+        if &*node.name == "feImage" && matches!(node.link, Some(Link::Part(_))) {
+            let cause = "`<feImage>` shows an SVG file at its own size, and does not fit it";
+            self.remark(
+                node,
+                cause.into(),
+                "give it a PNG, or an element of this file",
+            );
         }
         if UNDRAWABLE.contains(&&*node.name) {
             self.remark(
@@ -104,14 +118,14 @@ impl Written {
         self.start(&node.name, node, &[]);
         for child in &node.children {
             match child {
-                Child::Element(inner) => self.element(inner),
+                Child::Element(inner) => self.element(inner, find),
                 Child::Text(text) => escape(text, &mut self.svg),
             }
         }
         _ = write!(self.svg, "</{}>", node.name);
     }
 
-    fn start(&mut self, element: &str, node: &Node, left_out: &[&str]) {
+    fn start(&mut self, element: &str, node: &Parts, left_out: &[&str]) {
         _ = write!(self.svg, "<{element}");
         let mut style = String::new();
         for (name, value) in node
@@ -123,18 +137,11 @@ impl Written {
                 self.remarks.push(out_of_range().at((*node.place).clone()));
                 continue;
             }
-            let is_unreadable = match &**name {
-                "fill" | "stroke" => svgtypes::Paint::from_str(value).is_err(),
-                "transform" => &**value != "none" && value.parse::<svgtypes::Transform>().is_err(),
-                _ => false,
-            };
-            if is_unreadable {
+            if let Some(hint) = unreadable(node, name, value) {
                 let shown: String = value.chars().take(80).collect();
-                self.remark(
-                    node,
-                    format!("`{name}` is ignored, because `{shown}` cannot be read"),
-                    "write it as SVG 1.1 does, with no CSS functions or units",
-                );
+                let cause = format!("`{name}` is ignored, because `{shown}` cannot be read");
+                self.remark(node, cause, hint);
+                continue;
             }
             if STYLE_ONLY.contains(&&**name) {
                 _ = write!(style, "{name}:{};", value.replace([';', '{', '}'], ""));
@@ -176,13 +183,43 @@ impl Written {
         self.svg.push('>');
     }
 
-    fn remark(&mut self, node: &Node, cause: String, hint: &str) {
+    fn remark(&mut self, node: &Parts, cause: String, hint: &str) {
         self.remarks.push(
             Diagnostic::warning(Code::SvgUnsupported, cause)
                 .at((*node.place).clone())
                 .hint(hint),
         );
     }
+}
+
+/// What to do about a value that usvg would pass over, or take for black.
+fn unreadable(node: &Parts, name: &str, value: &str) -> Option<&'static str> {
+    let is_unreadable = match name {
+        "d" | "points" | "href" | "id" => false,
+        _ if name.starts_with("data-") || name.starts_with("aria-") => false,
+        _ if value.contains("var(--") => {
+            return Some("declare the variable in this file, or give `var()` a fallback");
+        }
+        "fill" | "stroke" | "color" | "stop-color" | "flood-color" | "lighting-color" => {
+            !node.name.starts_with("animate")
+                && &*node.name != "set"
+                && svgtypes::Paint::from_str(value).is_err()
+        }
+        "transform" | "gradientTransform" | "patternTransform" => {
+            value != "none" && value.parse::<svgtypes::Transform>().is_err()
+        }
+        "transform-box" if matches!(value, "fill-box" | "stroke-box") => {
+            let origin = node.get("transform").and(node.get("transform-origin"));
+            return origin.map(|_| "give `transform-origin` in the page's own units");
+        }
+        "clip-path" | "mask" | "background" | "background-image" => {
+            value.contains('(')
+                && !value.contains("url(")
+                && value.parse::<svgtypes::Color>().is_err()
+        }
+        _ => value.contains("calc("),
+    };
+    is_unreadable.then_some("write it as SVG 1.1 does, with no CSS functions")
 }
 
 /// Adds `text` to XML, as the content of an element or of an attribute in double quotes.

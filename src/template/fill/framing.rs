@@ -99,9 +99,33 @@ pub(super) fn in_frame(mut image: Parts, root: &Node, content: Arc<Node>) -> Arc
     image.build()
 }
 
+/// A file's `svg` element with its CSS background as a rectangle, if that would show.
+pub(in crate::template) fn with_background(
+    root: &Node,
+    [x, y, width, height]: [f32; 4],
+    shows_white: bool,
+) -> Option<Parts> {
+    let written = root.get("background-color").or(root.get("background"))?;
+    let colour = written.parse::<svgtypes::Color>().ok()?;
+    let is_white = (colour.red, colour.green, colour.blue) == (255, 255, 255);
+    if colour.alpha == 0 || is_white && !shows_white && !root.has_blending {
+        return None;
+    }
+    let ground = Parts::new("path", &root.place)
+        .with("d", format!("M{x} {y}h{width}v{height}H{x}z"))
+        .with("fill", written)
+        .with("fill-opacity", 1)
+        .with("stroke", "none");
+    let mut parts = root.to_parts();
+    parts.children.insert(0, Child::Element(ground.build()));
+    Some(parts)
+}
+
 /// An `svg` element as a group that takes nothing from the template around it.
 pub(super) fn content(root: &Node) -> Arc<Node> {
-    let mut content = root.to_parts();
+    let view = SvgSize::read(|name| root.get(name)).map(|size| size.view);
+    let grounded = view.and_then(|view| with_background(root, view, true));
+    let mut content = grounded.unwrap_or_else(|| root.to_parts());
     content.name = "g".into();
     content
         .attributes

@@ -8,5 +8,6 @@ mod values;
 mod walk;
 
 pub(super) use filler::Filler;
+pub(super) use framing::with_background;
 pub(super) use library::Library;
 pub(super) use memo::Memo;

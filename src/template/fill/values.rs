@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::expr::Scope;
 use crate::template::node::{self, Attributes};
-use crate::template::read::{Varying, declarations};
+use crate::template::read::{Varying, declarations, plain};
 
 pub(super) fn set(
     attributes: &mut Attributes,
@@ -14,12 +14,16 @@ pub(super) fn set(
     value: &str,
 ) -> Result<(), Diagnostic> {
     if &**name != "style" {
+        let respelt = plain(name, value);
+        let value = respelt.as_deref().unwrap_or(value);
         check(name, value.trim())?;
         attributes.retain(|(own, _)| own != name);
         attributes.push((name.clone(), value.trim().into()));
         return Ok(());
     }
     for (name, value) in declarations(value).filter(|(name, _)| *name != "href") {
+        let respelt = plain(name, value);
+        let value = respelt.as_deref().unwrap_or(value);
         check(name, value)?;
         node::set(attributes, name, value);
     }

@@ -2,9 +2,11 @@
 
 use std::cell::Cell;
 
-use simplecss::{AttributeOperator, PseudoClass, StyleSheet};
+use simplecss::Selector;
 
 use super::element::{Content, Element};
+use super::selectors::{Cursor, Pseudos};
+use super::{css, spelling};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::limits;
 use crate::template::node::{self, Attributes};
@@ -12,24 +14,37 @@ use crate::template::node::{self, Attributes};
 /// Attributes that a style sheet has no say in.
 const NOT_PROPERTIES: [&str; 4] = ["id", "href", "class", "style"];
 
+/// A selector, and the declarations that it shares with the others of its rule.
+type Rule<'a> = (Selector<'a>, &'a [(&'a str, &'a str)]);
+
 pub(super) fn apply(root: &Element) -> Result<Element, Diagnostic> {
     let mut css = String::new();
     root.each(&mut |element| {
-        for child in element
-            .children
-            .iter()
-            .filter(|_| &*element.name == "style")
-        {
+        for child in element.children.iter().filter(|_| is_sheet(element)) {
             if let Content::Text(text, _) = child {
                 css.push_str(text);
             }
         }
     });
     let (css, placeholders) = mask(&css);
-    let sheet = StyleSheet::parse(&css);
+    let css = css::without_comments(&css);
+    let mut pseudos = Pseudos::default();
+    let written: Vec<(Vec<String>, Vec<_>)> = css::rules(&css)
+        .map(|(selectors, body)| {
+            let selectors = css::split(selectors, ',').map(|one| pseudos.replace(one));
+            let declarations = css::declarations(body).filter(|(_, value)| !value.is_empty());
+            (selectors.collect(), declarations.collect())
+        })
+        .collect();
+    let mut sheet: Vec<Rule> = Vec::new();
+    for (selectors, declarations) in written.iter().filter(|(_, it)| !it.is_empty()) {
+        let selectors = selectors.iter().filter_map(|one| Selector::parse(one));
+        sheet.extend(selectors.map(|selector| (selector, &declarations[..])));
+    }
+    sheet.sort_by_cached_key(|(selector, _)| selector.specificity());
     let mut elements = 0_u64;
     root.each(&mut |_| elements += 1);
-    if sheet.rules.len() as u64 * elements > limits::STYLE_PAIRS {
+    if sheet.len() as u64 * elements > limits::STYLE_PAIRS {
         return Err(too_much_work(root));
     }
     let steps = Cell::new(0);
@@ -37,6 +52,8 @@ pub(super) fn apply(root: &Element) -> Result<Element, Diagnostic> {
         element: root,
         parent: None,
         index: 0,
+        position: 1,
+        pseudos: &pseudos,
         steps: &steps,
     };
     let styled = styled(cursor, &sheet, &placeholders);
@@ -44,6 +61,11 @@ pub(super) fn apply(root: &Element) -> Result<Element, Diagnostic> {
         return Err(too_much_work(root));
     }
     Ok(styled)
+}
+
+fn is_sheet(element: &Element) -> bool {
+    let is_css = |kind: &str| kind.is_empty() || kind.eq_ignore_ascii_case("text/css");
+    &*element.name == "style" && element.get("type").is_none_or(is_css)
 }
 
 fn too_much_work(root: &Element) -> Diagnostic {
@@ -70,48 +92,44 @@ fn mask(css: &str) -> (String, Vec<(String, &str)>) {
     (masked + rest, placeholders)
 }
 
-fn styled(cursor: Cursor, sheet: &StyleSheet, placeholders: &[(String, &str)]) -> Element {
+fn styled(cursor: Cursor, sheet: &[Rule], placeholders: &[(String, &str)]) -> Element {
     let element = cursor.element;
     let mut attributes = element.attributes.clone();
     let inline = node::take(&mut attributes, "style");
     node::take(&mut attributes, "class");
     let rules = sheet
-        .rules
         .iter()
         .take_while(|_| cursor.steps.get() <= limits::STYLE_STEPS)
-        .filter(|rule| rule.selector.matches(&cursor));
-    let from_sheet = rules.flat_map(|rule| &rule.declarations).map(|found| {
+        .filter(|(selector, _)| selector.matches(&cursor));
+    let from_sheet = rules.flat_map(|(_, all)| *all).map(|(name, value)| {
         let unmask =
             |value: String, (word, placeholder): &(String, &str)| value.replace(word, placeholder);
-        (
-            found.name,
-            placeholders.iter().fold(found.value.to_owned(), unmask),
-            found.important,
-        )
+        (*name, placeholders.iter().fold((*value).to_owned(), unmask))
     });
-    let from_inline = declarations(inline.as_deref().unwrap_or_default()).map(|(name, value)| {
-        let plain = value.strip_suffix("!important");
-        (
-            name,
-            plain.unwrap_or(value).trim().to_owned(),
-            plain.is_some(),
-        )
-    });
+    let inline = css::without_comments(inline.as_deref().unwrap_or_default());
+    let from_inline = css::declarations(&inline).map(|(name, value)| (name, value.to_owned()));
     let mut all: Vec<_> = from_sheet.chain(from_inline).collect();
-    all.sort_by_key(|(_, _, is_important)| *is_important);
-    for (name, value, _) in all {
-        declare(&mut attributes, &name.to_ascii_lowercase(), &value);
+    all.sort_by_key(|(_, value)| css::importance(value).1);
+    for (name, value) in all {
+        let value = css::importance(&value).0;
+        match name.starts_with("--") {
+            true => node::set(&mut attributes, name, value),
+            false => declare(&mut attributes, &name.to_ascii_lowercase(), value),
+        }
     }
+    let mut position = 0;
     let child = |(index, child): (usize, &Content)| match child {
-        Content::Element(element) if &*element.name == "style" => None,
         Content::Element(element) => {
+            position += 1;
             let cursor = Cursor {
                 element,
                 parent: Some(&cursor),
                 index,
+                position,
                 ..cursor
             };
-            Some(Content::Element(styled(cursor, sheet, placeholders)))
+            (&*element.name != "style")
+                .then(|| Content::Element(styled(cursor, sheet, placeholders)))
         }
         text => Some(text.clone()),
     };
@@ -125,6 +143,14 @@ fn styled(cursor: Cursor, sheet: &StyleSheet, placeholders: &[(String, &str)]) -
 }
 
 fn declare(attributes: &mut Attributes, name: &str, value: &str) {
+    // A colour that cannot be read leaves the one before it, which is there for that reason.
+    if spelling::is_unreadable_colour(name, value)
+        && node::get(attributes, name).is_some()
+        && !["{{", "var("].iter().any(|later| value.contains(later))
+        && spelling::plain(name, value).is_none()
+    {
+        return;
+    }
     let mut set = |name, value| node::set(attributes, name, value);
     match name {
         "marker" => ["marker-start", "marker-mid", "marker-end"]
@@ -145,6 +171,7 @@ fn declare(attributes: &mut Attributes, name: &str, value: &str) {
                 .and_then(|(_, rest)| rest.split_whitespace().next());
             set("line-height", height.unwrap_or("normal"));
         }
+        "-inkscape-stroke" if value == "hairline" => set("inkscape-stroke", value),
         _ if NOT_PROPERTIES.contains(&name) => {}
         _ if name.starts_with(char::is_alphabetic)
             && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-') =>
@@ -152,92 +179,5 @@ fn declare(attributes: &mut Attributes, name: &str, value: &str) {
             set(name, value)
         }
         _ => {}
-    }
-}
-
-/// The `name: value` pairs of a `style` attribute. A `;` in quotes, brackets or braces stays.
-///
-/// simplecss would drop, in silence, all that follows `font:4px/5px`, `--x:1` or an empty value.
-pub(in crate::template) fn declarations(style: &str) -> impl Iterator<Item = (&str, &str)> {
-    let (mut depth, mut quote) = (0_i32, None);
-    let ends = move |c: char| {
-        match (c, quote) {
-            (_, Some(open)) if c == open => quote = None,
-            ('"' | '\'', None) => quote = Some(c),
-            ('(' | '{', None) => depth += 1,
-            (')' | '}', None) => depth -= 1,
-            _ => {}
-        }
-        c == ';' && depth <= 0 && quote.is_none()
-    };
-    style.split(ends).filter_map(|declaration| {
-        let (name, value) = declaration.split_once(':')?;
-        Some((
-            name.rsplit("*/").next()?.trim(),
-            value.split("/*").next()?.trim(),
-        ))
-    })
-}
-
-#[derive(Clone, Copy)]
-struct Cursor<'a> {
-    element: &'a Element,
-    parent: Option<&'a Cursor<'a>>,
-    index: usize,
-    /// A long selector can be tried against every choice of ancestors, so steps are counted.
-    steps: &'a Cell<usize>,
-}
-
-impl Cursor<'_> {
-    /// Counts a step, and tells whether it is within the limit.
-    fn step(&self) -> bool {
-        self.steps.set(self.steps.get() + 1);
-        self.steps.get() <= limits::STYLE_STEPS
-    }
-}
-
-impl simplecss::Element for Cursor<'_> {
-    fn parent_element(&self) -> Option<Self> {
-        self.parent.copied().filter(|_| self.step())
-    }
-
-    fn prev_sibling_element(&self) -> Option<Self> {
-        let mut earlier = self.parent?.element.children[..self.index]
-            .iter()
-            .enumerate()
-            .rev();
-        earlier.find_map(|(index, child)| match child {
-            Content::Element(element) => Some(Self {
-                element,
-                index,
-                ..*self
-            }),
-            Content::Text(..) => None,
-        })
-    }
-
-    fn has_local_name(&self, name: &str) -> bool {
-        &*self.element.name == name
-    }
-
-    fn attribute_matches(&self, name: &str, operator: AttributeOperator) -> bool {
-        self.element
-            .get(name)
-            .is_some_and(|value| operator.matches(value))
-    }
-
-    fn pseudo_class_matches(&self, class: PseudoClass) -> bool {
-        class == PseudoClass::FirstChild && self.prev_sibling_element().is_none()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn an_odd_declaration_does_not_hide_the_next() {
-        for odd in ["font:4px/5px Lato", "--x:1", "stroke:", "", "a:'b;c:d'"] {
-            let style = format!("{odd};fill:red");
-            assert_eq!(super::declarations(&style).last(), Some(("fill", "red")));
-        }
     }
 }

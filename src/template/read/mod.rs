@@ -1,17 +1,22 @@
 //! Reads an SVG file, as any editor saved it, into a plan for filling it in.
 
 mod cascade;
+mod css;
 mod element;
 mod plan;
+mod selectors;
 mod slips;
+mod spelling;
 mod tidy;
+mod variables;
 mod wording;
 mod xml;
 
 use std::sync::Arc;
 
-pub(super) use cascade::declarations;
+pub(super) use css::declarations;
 pub(super) use plan::{Names, Plan, Slot, Varying};
+pub(super) use spelling::plain;
 
 use super::node;
 use crate::base::diagnostic::{Diagnostic, Place, Source};
@@ -59,6 +64,7 @@ impl Document {
             }
         });
         let mut root = cascade::apply(&root).map_err(|fault| vec![fault])?;
+        variables::resolve(&mut root).map_err(|fault| vec![fault])?;
         tidy::tidy(&mut root, part).map_err(|fault| vec![fault])?;
         let names = self.classes.iter().flat_map(|(class, _)| class.names());
         plan::compile(root, names.cloned().collect(), self.bytes)

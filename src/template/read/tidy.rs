@@ -6,8 +6,20 @@ use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashMap;
 
 use super::element::{Content, Element};
+use super::spelling;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::template::node::{self, is_definition, referred_ids};
+
+/// Elements whose `href` is to something that a card does not show.
+const UNFOLLOWED: [&str; 7] = [
+    "color-profile",
+    "cursor",
+    "font-face-uri",
+    "definition-src",
+    "glyphRef",
+    "altGlyph",
+    "link",
+];
 
 /// With `part`, the root becomes a `defs` that holds that element first, then all it refers to.
 pub(super) fn tidy(root: &mut Element, part: Option<&str>) -> Result<(), Diagnostic> {
@@ -32,6 +44,23 @@ fn respell(element: &mut Element) {
         {
             let href = percent_decode_str(href).decode_utf8_lossy().into_owned();
             node::set(attributes, name, &href);
+        }
+    }
+    for (name, value) in attributes.iter_mut() {
+        if let Some(plain) = spelling::plain(name, value) {
+            *value = plain.into();
+        }
+    }
+    if let Some(href) = node::get(attributes, "href") {
+        let trimmed = href.trim();
+        // Editors leave these where a picture has been taken out.
+        let is_empty = matches!(trimmed, "" | "about:blank")
+            || trimmed.starts_with("data:") && trimmed.find(',') == Some(trimmed.len() - 1);
+        if is_empty || UNFOLLOWED.contains(&&*element.name) {
+            node::take(attributes, "href");
+        } else if trimmed.starts_with('#') && trimmed != href {
+            let trimmed = trimmed.to_owned();
+            node::set(attributes, "href", &trimmed);
         }
     }
     // Illustrator offers its own private data first, then the drawing.
