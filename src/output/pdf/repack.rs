@@ -1,5 +1,5 @@
 //! Copies krilla's objects into the finished file, and does what krilla cannot: compresses them
-//! quickly and on all cores, and tells the print dialog how to print.
+//! quickly and on all cores, isolates masked groups, and tells the print dialog how to print.
 
 use std::io::{self, Write};
 use std::ops::{ControlFlow, Range};
@@ -37,10 +37,11 @@ enum Copied {
 
 /// `preferences` are the keys of the catalogue's viewer preferences.
 pub(super) fn repack<'a>(
-    pdf: Vec<u8>,
+    mut pdf: Vec<u8>,
     preferences: &str,
     out: &'a mut dyn Write,
 ) -> io::Result<Repacked<'a>> {
+    isolate_groups(&mut pdf);
     let pdf = Pdf::new(pdf).map_err(|_| unreadable())?;
     let object = |number: usize| {
         pdf.xref()
@@ -86,6 +87,16 @@ pub(super) fn repack<'a>(
         }
     });
     outcome.map(|()| repacked)
+}
+
+/// krilla leaves the group under a mask unisolated, and MuPDF then paints white behind it. A group's
+/// type is optional, which makes room for the entry.
+fn isolate_groups(pdf: &mut [u8]) {
+    const WRITTEN: &[u8] = b"/Group<</Type/Group/S/Transparency/CS";
+    const MENDED: &[u8] = b"/Group<</I true    /S/Transparency/CS";
+    for start in Vec::from_iter(memchr::memmem::find_iter(pdf, WRITTEN)) {
+        pdf[start..][..MENDED.len()].copy_from_slice(MENDED);
+    }
 }
 
 impl Repacked<'_> {

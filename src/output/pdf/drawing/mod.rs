@@ -138,7 +138,12 @@ impl<'a> Painter<'a> {
             usvg::MaskType::Alpha => (false, MaskType::Alpha),
         };
         let content = stream(surface, |inner| {
-            if let Some(edge) = path(&PathBuilder::from_rect(mask.rect().to_rect())) {
+            let area = PathBuilder::from_rect(mask.rect().to_rect());
+            if let Some(edge) = path(&area) {
+                // Poppler takes a faint colour with nothing behind it for a lighter one.
+                if is_grey {
+                    outlines::draw(inner, &area, Some(Fill::default()), None);
+                }
                 inner.push_clip_path(&edge, &FillRule::NonZero);
                 self.children(inner, mask.root(), Spot { is_grey, ..spot }, true);
                 inner.pop();
@@ -157,7 +162,7 @@ impl<'a> Painter<'a> {
         );
         let line = shape
             .stroke()
-            .filter(|stroke| !outlines::has_dots(data, stroke))
+            .filter(|stroke| !outlines::is_disputed(data, stroke))
             .and_then(|stroke| outlines::plain_stroke(stroke, spot));
         let ink = shape.fill().and_then(|it| outlines::plain_fill(it, spot));
         if line.is_some() && ink.is_some() && !is_behind {

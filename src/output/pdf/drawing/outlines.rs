@@ -69,8 +69,15 @@ pub(super) fn plain_stroke(stroke: &usvg::Stroke, spot: Spot) -> Option<Stroke> 
     })
 }
 
+/// Whether readers would stroke this path otherwise than SVG does.
+pub(super) fn is_disputed(shape: &Path, stroke: &usvg::Stroke) -> bool {
+    // Some dash every rectangle as if its first side were level.
+    let starts_upright = matches!(shape.points(), [a, b, _, _] | [a, b, _, _, _] if a.x == b.x);
+    starts_upright && stroke.dasharray().is_some() || has_dots(shape, stroke)
+}
+
 /// Whether some part of a path has no length, so that only its caps show. PDF leaves those out.
-pub(super) fn has_dots(shape: &Path, stroke: &usvg::Stroke) -> bool {
+fn has_dots(shape: &Path, stroke: &usvg::Stroke) -> bool {
     let (mut start, mut is_dot) = (Default::default(), None);
     for segment in shape.segments() {
         let stays = match segment {
