@@ -24,6 +24,7 @@ mod manual;
 mod misread_tables;
 mod new;
 mod number_formats;
+mod outputs_agree;
 mod parts;
 mod photographs;
 mod picture_colours;
