@@ -183,19 +183,21 @@ impl Picture {
     /// Its compressed data, if a PDF can take that as it is. A JPEG that looks sound is decoded to
     /// make sure, unless it `is_trusted`.
     pub fn as_packed(&self, is_trusted: bool) -> Result<Option<Packed>, Diagnostic> {
-        let (pack, is_trusted): (fn(_) -> _, _) = match self.format {
-            Format::Jpeg { looks_sound, .. } => (jpeg::as_packed, is_trusted && looks_sound),
-            Format::Png if self.is_opaque => (png::as_packed, false),
+        let packed = match self.format {
+            Format::Jpeg { looks_sound, .. } => {
+                let file = self.file()?;
+                if !(is_trusted && looks_sound) && SOUND.get(self.key).is_none() {
+                    self.verify_from(&file)?;
+                }
+                jpeg::as_packed(file)
+            }
+            Format::Png if self.is_opaque => match self.file()? {
+                file if png::suits_a_pdf(&file) => png::as_checked_packed(file),
+                _ => return Ok(None),
+            },
             _ => return Ok(None),
         };
-        let file = self.file()?;
-        if self.format == Format::Png && !png::suits_a_pdf(&file) {
-            return Ok(None);
-        }
-        if !is_trusted && SOUND.get(self.key).is_none() {
-            self.verify_from(&file)?;
-        }
-        pack(file).map(Some).map_err(|why| self.damaged(&*why))
+        packed.map(Some).map_err(|why| self.damaged(&*why))
     }
 
     /// A file that every program shows alike: its own if that is plain sRGB, or else one that is.

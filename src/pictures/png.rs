@@ -1,6 +1,6 @@
 //! PNG files, whose compressed rows a PDF can hold as they are.
 
-use std::io::Cursor;
+use std::io::{BufReader, Cursor, Read};
 use std::ops::Range;
 
 use png::{ColorType, Decoder, DeflateCompression, Filter, Transformations};
@@ -62,13 +62,17 @@ pub(super) fn is_opaque(file: &[u8]) -> Decoded<bool> {
     Ok(true)
 }
 
-/// Row by row, so that its pixels are never all held for this.
-pub(super) fn verify(file: &[u8]) -> Decoded<()> {
-    let mut reader = Decoder::new(Cursor::new(file)).read_info()?;
-    let info = reader.info();
-    if info.color_type == ColorType::Indexed && info.palette.is_none() {
+fn open(file: &[u8]) -> Decoded<png::Reader<Cursor<&[u8]>>> {
+    let reader = Decoder::new(Cursor::new(file)).read_info()?;
+    if reader.info().color_type == ColorType::Indexed && reader.info().palette.is_none() {
         return Err("it has no palette".into());
     }
+    Ok(reader)
+}
+
+/// Row by row, so that its pixels are never all held for this.
+pub(super) fn verify(file: &[u8]) -> Decoded<()> {
+    let mut reader = open(file)?;
     while reader.next_row()?.is_some() {}
     Ok(())
 }
@@ -80,8 +84,34 @@ pub(super) fn suits_a_pdf(file: &[u8]) -> bool {
     header.is_ok_and(|info| !info.interlaced && info.color_type.samples() % 2 == 1)
 }
 
-pub(super) fn as_packed(mut file: Vec<u8>) -> Decoded<Packed> {
-    let reader = Decoder::new(Cursor::new(&file)).read_info()?;
+/// As [`as_packed`], after a check that takes half as long as [`verify`], since it undoes no filter.
+pub(super) fn as_checked_packed(file: Vec<u8>) -> Decoded<Packed> {
+    const LAST_FILTER: u8 = 4;
+    for (_, span) in chunks(&file).filter(|(name, _)| name == b"IDAT") {
+        let mut sum = flate2::Crc::new();
+        sum.update(&file[span.start + 4..span.end - 4]);
+        if sum.sum().to_be_bytes() != file[span.end - 4..span.end] {
+            return Err("a checksum is wrong".into());
+        }
+    }
+    let mut row = vec![0; open(&file)?.info().raw_row_length()];
+    let packed = as_packed(file)?;
+    let rows = flate2::bufread::ZlibDecoder::new(&packed.data[..]);
+    // The last byte is left unread, or it would go on to a checksum that decoders ignore.
+    let rows = rows.take(row.len() as u64 * u64::from(packed.height) - 1);
+    let mut rows = BufReader::with_capacity(1 << 18, rows).chain(&[0][..]);
+    for _ in 0..packed.height {
+        rows.read_exact(&mut row)?;
+        if row[0] > LAST_FILTER {
+            return Err("a row has an unknown filter".into());
+        }
+    }
+    drop(rows);
+    Ok(packed)
+}
+
+fn as_packed(mut file: Vec<u8>) -> Decoded<Packed> {
+    let reader = open(&file)?;
     let info = reader.info();
     let model = match info.color_type {
         ColorType::Grayscale => Model::Grey,

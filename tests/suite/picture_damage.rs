@@ -68,6 +68,13 @@ fn a_progressive_jpeg_that_refines_its_coefficients_is_checked_scan_by_scan() {
         let damaged = [&file[..end - 12], &file[end..]].concat();
         refused(&filled_with(&damaged), &COMMANDS[..1]);
     }
+    let scan = memchr::memmem::find_iter(&file, b"\xff\xda")
+        .nth(4)
+        .unwrap();
+    let mut headless = file.clone();
+    let tables = memchr::memmem::rfind(&file[..scan], b"\xff\xc4").unwrap();
+    headless[tables..scan + 10].fill(0);
+    refused(&filled_with(&headless), &COMMANDS[..1]);
 }
 
 #[test]
@@ -81,6 +88,24 @@ fn a_png_is_checked_to_its_last_row() {
             &[&COMMANDS[..4], &COMMANDS[5..7]].concat(),
         );
     }
+}
+
+#[test]
+fn a_png_that_was_written_wrongly_is_refused_though_its_checksums_agree() {
+    let with_rows = |rows: &[u8]| {
+        let mut data = flate2::write::ZlibEncoder::new(Vec::new(), Default::default());
+        std::io::Write::write_all(&mut data, rows).unwrap();
+        let mut file = Vec::new();
+        let mut writer = png::Encoder::new(&mut file, 2, 2).write_header().unwrap();
+        writer
+            .write_chunk(png::chunk::IDAT, &data.finish().unwrap())
+            .unwrap();
+        drop(writer);
+        filled_with(&file)
+    };
+    with_rows(&[0, 9, 9, 4, 9, 9]).ok(&["build", "."]);
+    refused(&with_rows(&[0, 9, 9]), &COMMANDS[..2]);
+    refused(&with_rows(&[0, 9, 9, 5, 9, 9]), &COMMANDS[..2]);
 }
 
 #[test]

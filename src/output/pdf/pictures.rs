@@ -27,6 +27,8 @@ const TOLERATED: f32 = 1.5 + 1e-4;
 const USUAL_QUALITY: u8 = 90;
 /// Below this quality, a new JPEG also has coarse colour.
 const FINE_COLOUR_QUALITY: u8 = 90;
+/// From this resolution, a JPEG with coarse colour keeps it. Below, it would muddy coloured letters.
+const COARSE_COLOUR_DPI: f32 = 500.0;
 /// A JPEG is made of blocks of this many pixels a side.
 const BLOCK: u32 = 8;
 /// With `full`, a JPEG larger than this is decoded only if it looks damaged.
@@ -165,15 +167,21 @@ fn store(shown: &Shown, area: IntRect, options: PictureOptions) -> Result<Stored
         let resampled = pixels.resampled(area, (side(area.width(), x), side(area.height(), y)));
         pixels = resampled.map_err(|why| picture.damaged(&*why))?;
     }
-    let packed = match (quality, picture.format) {
+    let stays_coarse = matches!(
+        (picture.format, options.dpi),
         (
-            Some(quality),
             Format::Jpeg {
-                has_coarse_colour, ..
+                has_coarse_colour: true,
+                ..
             },
-        ) if has_coarse_colour => pixels.packed_as_jpeg(quality, true),
-        (Some(quality), _) => pixels.packed_as_jpeg(quality, quality < FINE_COLOUR_QUALITY),
-        (None, _) => pixels.packed_without_loss(),
+            PictureDpi::Most(COARSE_COLOUR_DPI..)
+        )
+    );
+    let packed = match quality {
+        Some(quality) => {
+            pixels.packed_as_jpeg(quality, stays_coarse || quality < FINE_COLOUR_QUALITY)
+        }
+        None => pixels.packed_without_loss(),
     };
     let part = shares.and(Some(area));
     Ok((
