@@ -39,6 +39,7 @@ mod pictures;
 mod playtest;
 #[cfg(feature = "preview")]
 mod preview;
+mod render;
 mod rules;
 mod scene;
 mod table;

@@ -10,6 +10,7 @@ use crate::deck::{self, LoadOptions};
 use crate::engine::{self, Engine, Progress, Report};
 use crate::files::{self, Located};
 use crate::options::Policy;
+use crate::pictures::Album;
 
 /// How to read a deck.
 #[derive(Clone, Debug, Default)]
@@ -39,9 +40,11 @@ impl OpenOptions {
     }
 
     /// Draws each face once, and keeps it for later calls, as an editor wants. The deck must then be
-    /// opened again to see a change in a template.
+    /// opened again to see a change in a template. Decks that are opened with these same options, or
+    /// with clones of them, also share the work on each picture whose file has not changed.
     pub fn keep_faces(mut self, keep: bool) -> Self {
         self.keeps_faces = keep;
+        self.load.album = keep.then(|| Arc::new(Album::lasting()));
         self
     }
 }

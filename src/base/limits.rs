@@ -60,6 +60,8 @@ pub(crate) const PLAYTEST_VALUE: i64 = 100;
 pub(crate) const PLAYTEST_TABLES: u64 = 200_000_000;
 /// Cards played in all the games of one simulation.
 pub(crate) const PLAYTEST_PLAYS: u64 = 2_000_000_000;
+/// Cards played in one simulated game, which only one core can work on.
+pub(crate) const PLAYTEST_GAME_PLAYS: u64 = 10_000_000;
 /// Cards played in a game that is told move by move.
 pub(crate) const PLAYTEST_TOLD_PLAYS: u64 = 50_000;
 /// Pixels in a picture that a card shows.
@@ -72,8 +74,17 @@ pub(crate) const OUTPUT_PIXELS: u64 = 100_000_000;
 pub(crate) const SVG_DEPTH: usize = 100;
 /// Elements on one face, with loops, pictures and shared parts written out.
 pub(crate) const SVG_ELEMENTS: usize = 200_000;
-/// Pixels read by the filters of one drawing, at 300 dpi. It is about ten seconds' work.
-pub(crate) const FILTER_STEPS: f64 = 4e9;
+/// Pixels touched in painting a face, for each pixel of the face. On a poker card it is about four
+/// seconds' work.
+pub(crate) const TOUCHES_PER_PIXEL: f64 = 1_000.0;
+/// A smaller face may touch as many pixels as one of this size.
+pub(crate) const LEAST_FACE_PIXELS: f64 = 1e6;
+/// Work is counted at 300 dpi, or at the lower resolution that gives a face this many pixels.
+pub(crate) const MOST_FACE_PIXELS: f32 = 25e6;
+/// Pixels held at once in painting a face, for each pixel of the face.
+pub(crate) const HELD_PER_PIXEL: f64 = 24.0;
+/// Any face may hold this many.
+pub(crate) const LEAST_HELD_PIXELS: f64 = 64e6;
 /// A file's CSS rules times its elements.
 pub(crate) const STYLE_PAIRS: u64 = 200_000_000;
 /// Steps from an element up to its parent, in matching one file's CSS selectors.
@@ -86,6 +97,8 @@ pub(crate) const WHOLE_DIGITS: usize = 7;
 pub(crate) const TEXT_CHARACTERS: usize = 100_000;
 /// Cards in one PDF, with `--copies`.
 pub(crate) const PRINTED_CARDS: usize = 1_000_000;
+/// Pages of rulebooks and boxes in one PDF, with `--copies`.
+pub(crate) const PRINTED_PART_PAGES: usize = 5_000;
 /// A rulebook's Markdown.
 pub(crate) const RULEBOOK_BYTES: u64 = MIB;
 /// Lists, call-outs and paragraphs inside one another in a rulebook.

@@ -1,5 +1,6 @@
 //! What every stage shares: lengths, presets, limits, diagnostics, caches and ordered parallel work.
 
+pub(crate) mod budget;
 pub(crate) mod cache;
 mod codes;
 pub(crate) mod contain;

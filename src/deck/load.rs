@@ -104,6 +104,7 @@ pub(crate) fn load(located: Located, options: &LoadOptions) -> Result<Deck, Diag
         name,
         stem: located.stem,
         files: Arc::clone(&located.files),
+        album: options.album.clone(),
         file: located.deck_file,
         lang,
         low_ink: options.low_ink,

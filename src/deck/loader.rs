@@ -1,10 +1,12 @@
 //! What the steps of loading share: the options, the files, and the faults so far.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Place, Placed};
 use crate::expr::{Interpolation, Scope, Work};
 use crate::files::{FilePath, Files};
+use crate::pictures::Album;
 use crate::table::Allowance;
 
 #[derive(Clone, Debug, Default)]
@@ -13,6 +15,7 @@ pub(crate) struct LoadOptions {
     pub root: Option<PathBuf>,
     pub lang: Option<String>,
     pub low_ink: bool,
+    pub album: Option<Arc<Album>>,
 }
 
 /// What each step of loading needs.

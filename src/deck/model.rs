@@ -11,6 +11,7 @@ use crate::base::units::{Length, Size};
 use crate::expr::{Expression, Fields, Globals, Scope, Value, Work, composed};
 use crate::files::{FilePath, Files};
 use crate::options::Asked;
+use crate::pictures::Album;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Deck {
@@ -18,6 +19,8 @@ pub(crate) struct Deck {
     /// What output files are named after.
     pub stem: String,
     pub files: Arc<Files>,
+    /// Without one, each run opens the pictures for itself.
+    pub album: Option<Arc<Album>>,
     pub file: FilePath,
     pub lang: String,
     pub low_ink: bool,

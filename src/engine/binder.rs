@@ -2,7 +2,8 @@
 
 use usvg::Transform;
 
-use crate::base::diagnostic::{Code, Diagnostic, Place};
+use crate::base::diagnostic::{Code, Diagnostic, Place, option};
+use crate::base::limits;
 use crate::base::presets::{Flip, Layout, Order, Part, Side, Sides};
 use crate::deck::Deck;
 use crate::impose::Sheet;
@@ -72,6 +73,11 @@ impl Binder {
             found.extend(diagnostics);
             pages
         });
+        let total = (pages.len() + box_pages.len()) as u64 * u64::from(options.sets);
+        if total > limits::PRINTED_PART_PAGES as u64 {
+            found.push(too_many_pages(total));
+            (pages, box_pages) = Default::default();
+        }
         let is_two_sided = has_backs.unwrap_or(pages.len() > 1 && options.layout != Layout::Fold);
         // One side at a time, the rulebook is all on fronts, so that `--sides front` loses none of it.
         let per_leaf = if is_two_sided && options.sides == Sides::Both {
@@ -138,6 +144,17 @@ impl Binder {
         let due = self.before_backs.iter().chain(&self.at_end);
         due.map(|index| self.pages[*index].clone())
     }
+}
+
+fn too_many_pages(total: u64) -> Diagnostic {
+    let cause = format!(
+        "{total} pages of rulebooks and boxes are over the limit of {} in one PDF",
+        limits::PRINTED_PART_PAGES
+    );
+    Diagnostic::error(Code::Limit, cause).hint(format!(
+        "ask for fewer {}, and print the file more than once",
+        option("copies")
+    ))
 }
 
 /// So that paper which the printer flips on its short edge still reads like a book.

@@ -5,11 +5,16 @@ use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use super::path::FilePath;
 use super::store::{Store, outside, too_large, unreadable};
+use crate::base::cache::Key;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::locked;
+
+/// File times are coarse, so a file that is younger than this could change again and keep its time.
+const SETTLING: Duration = Duration::from_secs(2);
 
 #[derive(Debug)]
 pub(super) struct Folder {
@@ -30,6 +35,16 @@ impl Folder {
             Ok(real) if real.starts_with(&self.real) => Ok(real),
             Ok(_) => Err(outside(&self.name(path))),
             Err(error) => Err(unreadable(&self.name(path), error)),
+        }
+    }
+
+    fn note_if_stray(&self, real: &Path) {
+        if let (Some(home), Ok(inside)) = (&self.home, real.strip_prefix(&self.real))
+            && !(real.starts_with(home)
+                || inside.starts_with("templates")
+                || inside.starts_with("fonts"))
+        {
+            locked(&self.strays).insert(self.shown.join(inside).display().to_string());
         }
     }
 }
@@ -68,13 +83,7 @@ impl Store for Folder {
         if about.len() > most {
             return Err(too_large(&format!("`{name}`"), most));
         }
-        if let (Some(home), Ok(inside)) = (&self.home, real.strip_prefix(&self.real))
-            && !(real.starts_with(home)
-                || inside.starts_with("templates")
-                || inside.starts_with("fonts"))
-        {
-            locked(&self.strays).insert(self.shown.join(inside).display().to_string());
-        }
+        self.note_if_stray(&real);
         let mut bytes = Vec::with_capacity(about.len() as usize);
         fs::File::open(&real)
             .and_then(|file| file.take(most).read_to_end(&mut bytes))
@@ -84,6 +93,26 @@ impl Store for Folder {
 
     fn strip_root<'a>(&self, absolute: &'a str) -> Option<&'a str> {
         Path::new(absolute).strip_prefix(&self.real).ok()?.to_str()
+    }
+
+    fn stamp(&self, path: &FilePath) -> Option<Key> {
+        let real = self.confine(path).ok()?;
+        let about = real.metadata().ok()?;
+        let modified = about.modified().ok()?;
+        if about.is_file() {
+            modified.elapsed().ok().filter(|age| *age > SETTLING)?;
+            self.touch(path);
+            locked(&self.touched).insert(real.clone());
+            self.note_if_stray(&real);
+        }
+        // A copy that keeps its original's time still moves this one.
+        #[cfg(unix)]
+        let modified = {
+            use std::os::unix::fs::MetadataExt;
+            (modified, about.ctime(), about.ctime_nsec())
+        };
+        let marks = (real, about.len(), modified);
+        Some(Key::of(format!("{marks:?}")))
     }
 
     fn touch(&self, path: &FilePath) {

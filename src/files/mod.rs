@@ -7,6 +7,7 @@ mod decode;
 pub(crate) mod embedded;
 mod folder;
 mod kind;
+mod listing;
 mod locate;
 mod memory;
 mod path;

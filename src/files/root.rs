@@ -1,25 +1,30 @@
 //! The files under one deck's root, found by their paths as people write them.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use encoding_rs::Encoding;
 use percent_encoding::percent_decode_str;
-use unicode_normalization::UnicodeNormalization;
 
 use super::decode::{Decoded, decode_as};
 use super::embedded;
+use super::listing::Listing;
 use super::path::{FilePath, is_absolute};
 use super::store::{Store, outside};
-use crate::base::diagnostic::{Code, Diagnostic, Source, nearest, option, some_of};
-use crate::base::limits;
+use crate::base::cache::Key;
+use crate::base::diagnostic::{Code, Diagnostic, Source, option, some_of};
+use crate::base::{limits, locked};
 
 #[derive(Debug)]
-pub(crate) struct Files(Box<dyn Store>);
+pub(crate) struct Files(Box<dyn Store>, Listings);
+
+/// Of the folders in which a name has been missed, each with its stamp at the time.
+type Listings = Mutex<BTreeMap<String, (Option<Key>, Arc<Listing>)>>;
 
 impl Files {
     pub(super) fn new(store: impl Store + 'static) -> Self {
-        Self(Box::new(store))
+        Self(Box::new(store), Mutex::default())
     }
 
     /// The files embedded in the program.
@@ -54,6 +59,11 @@ impl Files {
 
     pub fn read(&self, path: &FilePath) -> Result<Vec<u8>, Diagnostic> {
         self.0.read(path, limits::FILE_BYTES)
+    }
+
+    /// Changes when the file does, if that can be told. The file counts as read.
+    pub fn stamp(&self, path: &FilePath) -> Option<Key> {
+        Some(self.0.stamp(path)?.and(Key::of(&*self.name(path))))
     }
 
     /// Reads a text file in any common encoding. Every line ends in `\n`.
@@ -127,7 +137,6 @@ impl Files {
 
     /// Looks below `folder` for `path`, or for the only file that differs from it in case or form.
     pub fn find(&self, folder: &FilePath, path: &str) -> Option<FilePath> {
-        let folded = |name: &str| name.to_lowercase().nfc().collect::<String>();
         path.split('/')
             .filter(|part| !part.is_empty())
             .try_fold(folder.clone(), |folder, part| {
@@ -135,16 +144,24 @@ impl Files {
                 if self.0.exists(&exact) {
                     return Some(exact);
                 }
-                let mut alike = self.0.entries(&folder).ok()?;
-                alike.retain(|name| folded(name) == folded(part));
-                (alike.len() == 1).then(|| folder.join(&alike[0]))
+                Some(folder.join(self.listing(&folder).alike(part)?))
             })
+    }
+
+    fn listing(&self, folder: &FilePath) -> Arc<Listing> {
+        let (stamp, mut listings) = (self.0.stamp(folder), locked(&self.1));
+        let known = listings.get(folder.as_str());
+        if let Some((_, listing)) = known.filter(|(then, _)| *then == stamp) {
+            return listing.clone();
+        }
+        let listing = Arc::new(Listing::new(&self.0.entries(folder).unwrap_or_default()));
+        listings.insert(folder.as_str().into(), (stamp, listing.clone()));
+        listing
     }
 
     fn missing(&self, path: &FilePath) -> Diagnostic {
         self.0.touch(path);
-        let neighbours = self.0.entries(&path.parent()).unwrap_or_default();
-        let hint = match nearest(path.file_name(), neighbours.iter().map(String::as_str)) {
+        let hint = match self.listing(&path.parent()).nearest(path.file_name()) {
             Some(near) => format!("did you mean `{near}`?"),
             None => "a path starts from the folder of the file that names it".into(),
         };

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::path::FilePath;
+use crate::base::cache::Key;
 use crate::base::diagnostic::{Code, Diagnostic, option};
 
 pub(super) trait Store: Debug + Send + Sync {
@@ -19,6 +20,11 @@ pub(super) trait Store: Debug + Send + Sync {
 
     /// The part of an absolute path that is below the root.
     fn strip_root<'a>(&self, _absolute: &'a str) -> Option<&'a str> {
+        None
+    }
+
+    /// Where files can change: something that changes when this file or folder does.
+    fn stamp(&self, _path: &FilePath) -> Option<Key> {
         None
     }
 

@@ -3,6 +3,7 @@
 //! Takes a file's bytes. Gives a [`Picture`], which is measured but holds no pixels, and from it
 //! either its pixels or the data that a PDF stores.
 
+mod album;
 mod jpeg;
 mod metadata;
 mod packed;
@@ -14,11 +15,11 @@ mod recent;
 mod svg_size;
 mod webp;
 
+pub(crate) use album::Album;
 pub(crate) use metadata::resolutions;
 pub(crate) use packed::{Coding, Packed};
 pub(crate) use picture::{Format, Picture};
 pub(crate) use pixels::Model;
-pub(crate) use recent::Recent;
 pub(crate) use svg_size::{SvgSize, user_units};
 
 /// The error says what is wrong with the file.

@@ -59,7 +59,7 @@ pub(crate) struct Picture {
     /// The parts of the file that draw it. The rest may say where and by whom it was taken.
     parts: Vec<Range<usize>>,
     stand_in: Arc<Vec<u8>>,
-    recent: Arc<Recent>,
+    pub recent: Arc<Recent>,
     verdict: OnceLock<Result<(), Diagnostic>>,
 }
 

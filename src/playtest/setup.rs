@@ -88,14 +88,17 @@ impl Setup {
 
 /// Refuses a simulation that would play too many cards.
 pub(super) fn afford_games(games: u64, cards_a_game: u64) -> Result<(), Diagnostic> {
+    let limit = limits::PLAYTEST_GAME_PLAYS;
+    if cards_a_game > limit {
+        let cause = format!("that could play more than {limit} cards, the limit for one match");
+        return Err(Diagnostic::usage(cause).hint(format!("give a lower {}", option("target"))));
+    }
     let limit = limits::PLAYTEST_PLAYS;
     let most = limit / cards_a_game;
     if games <= most {
         return Ok(());
     }
     let cause = format!("that would play more than {limit} cards, the limit for one run");
-    Err(Diagnostic::usage(cause).hint(match most {
-        0 => format!("give a lower {}", option("target")),
-        _ => format!("ask for {} or fewer", option(&format!("games {most}"))),
-    }))
+    let fewer = option(&format!("games {most}"));
+    Err(Diagnostic::usage(cause).hint(format!("ask for {fewer} or fewer")))
 }

@@ -37,7 +37,9 @@ pub(super) struct Live {
 
 impl Live {
     /// Reads the deck, and starts the threads that watch it and check it.
-    pub fn start(subject: Subject) -> Result<Arc<Self>, Error> {
+    pub fn start(mut subject: Subject) -> Result<Arc<Self>, Error> {
+        // Once, so that every edition has the same album of pictures.
+        subject.options = subject.options.keep_faces(true);
         subject.sheets.validate(None)?;
         let mut watcher = Watcher::new(own_paths(&subject.deck));
         let live = Arc::new(Self {
@@ -96,7 +98,7 @@ impl Live {
 
     fn read(&self) -> Result<Deck, Error> {
         let Subject { deck, options, .. } = &self.subject;
-        let opened = Deck::open_with(deck, &options.clone().keep_faces(true));
+        let opened = Deck::open_with(deck, options);
         match &opened {
             Ok(deck) => {
                 let edition = Arc::new(Edition::new(self.now().revision + 1, deck.clone()));

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use resvg::tiny_skia::PixmapMut;
 use usvg::{Group, ImageKind, Node, Paint, Pattern, Rect, Transform, Tree, WriteOptions};
 
-use super::geometry::stretch;
 use super::shown::Shown;
+use crate::base::budget::Work;
 use crate::base::cache::Key;
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::pictures::Picture;
@@ -44,6 +43,8 @@ pub(crate) struct Facts {
     /// What each text paints, and its smallest font size.
     pub texts: Vec<(Rect, f32, Arc<Place>)>,
     pub remarks: Vec<Diagnostic>,
+    /// What painting it takes.
+    pub work: Work,
     /// What stands for it in a version 1 list of cards: keys of its elements and of its fonts.
     pub version_1: Option<[Key; 2]>,
 }
@@ -60,11 +61,13 @@ impl Drawing {
         })
     }
 
-    /// Paints it to be measured. A damaged picture is left out, for a check or an output to report.
-    pub fn sketch(&self, transform: Transform, pixmap: &mut PixmapMut) {
-        let scale = stretch(transform);
-        let tree = self.with_pictures(|shown| shown.excerpt(scale)?.make().ok());
-        resvg::render(tree.as_ref().unwrap_or(&self.tree), transform, pixmap);
+    /// The tree with its pictures, for so many pixels to a point, if it shows any. A damaged picture
+    /// is left out, and `fail` is told.
+    pub fn paintable(&self, scale: f32, fail: impl Fn(Diagnostic)) -> Option<Tree> {
+        self.with_pictures(|shown| {
+            let made = shown.excerpt(scale)?.file();
+            made.map_err(|fault| fail(shown.blame(fault))).ok()
+        })
     }
 }
 

@@ -27,6 +27,8 @@ pub(crate) struct Shown {
     /// Pixel art is meant to show its pixels.
     pub is_pixel_art: bool,
     pub is_filtered: bool,
+    /// The number of places.
+    pub uses: usize,
 }
 
 impl Shown {
@@ -39,6 +41,7 @@ impl Shown {
             pixel: [1.0; 2],
             is_pixel_art: false,
             is_filtered: false,
+            uses: 1,
         }
     }
 
@@ -68,6 +71,7 @@ impl Shown {
         self.pixel = [0, 1].map(|axis| self.pixel[axis].max(other.pixel[axis]));
         self.is_pixel_art |= other.is_pixel_art;
         self.is_filtered |= other.is_filtered;
+        self.uses += other.uses;
     }
 
     pub fn scaled(&self, scale: f32) -> Self {
@@ -141,7 +145,12 @@ impl Excerpt<'_> {
     }
 
     /// In sRGB, and in the shape of the whole picture.
-    pub fn make(&self) -> Result<ImageKind, Diagnostic> {
+    pub fn file(&self) -> Result<ImageKind, Diagnostic> {
+        let recent = &self.shown.picture.recent;
+        recent.get_or_shrink(self.key(), self.bytes(), || self.make())
+    }
+
+    fn make(&self) -> Result<ImageKind, Diagnostic> {
         let picture = &self.shown.picture;
         let pixels = picture.decoded()?.resampled(self.area, self.size);
         let file = pixels.and_then(|pixels| pixels.into_quick_png());

@@ -5,15 +5,18 @@ use std::sync::Arc;
 use resvg::tiny_skia::{Color, Pixmap};
 use usvg::Transform;
 
-use crate::base::cache::{Cache, KeyBuilder};
+use crate::base::cache::{Cache, Key, KeyBuilder};
 use crate::base::contain::contain;
 use crate::base::units::{Length, Point, Rect, Size};
 use crate::pictures::Picture;
+use crate::render::{Renderer, key_outside};
 use crate::scene::{Layer, Mark, Pen, Shade, mapped};
 
 const PIXELS_PER_POINT: f32 = 300.0 / 72.0;
 /// Keeps the look at a poster-sized face quick.
 const MOST_PIXELS_A_SIDE: f32 = 2000.0;
+/// The look at an edge goes no further inside the trim than this.
+const RIM_PIXELS: f32 = 8.0;
 /// An edge with no more colours than this is extended with rectangles, which match the art exactly.
 const MOST_BANDS: usize = 48;
 /// Art must touch this share of a side to count as its ground.
@@ -28,11 +31,17 @@ pub(super) struct Extension {
     pub is_short: bool,
 }
 
-pub(super) struct Bleeds(Cache<Option<Extension>>);
+pub(super) struct Bleeds {
+    known: Cache<Option<Extension>>,
+    renderer: Renderer,
+}
 
 impl Bleeds {
     pub fn new() -> Self {
-        Self(Cache::new(256, |_| 1))
+        Self {
+            known: Cache::new(256, |_| 1),
+            renderer: Renderer::new(),
+        }
     }
 
     /// What to lay over art that was drawn with `drawn` of bleed, to make it reach `wanted`.
@@ -78,13 +87,39 @@ impl Bleeds {
         }
         let mut key = KeyBuilder::new();
         key.numbers(&[size.width, size.height, drawn, wanted].map(Length::to_f32));
+        let measures = key.build();
         at_edge.iter().for_each(|layer| layer.describe(&mut key));
-        self.0.get_or_make(key.build(), || {
-            contain(|| Edges::of(&at_edge, size, drawn.min(wanted)))
-                .ok()??
-                .extension(size, drawn, wanted)
+        self.known.get_or_make(key.build(), || {
+            // Drawings that could not be cut apart often differ only in the middle.
+            self.known
+                .get_or_make(measures.and(rim(&at_edge, size)), || {
+                    contain(|| Edges::of(&at_edge, size, drawn.min(wanted), &self.renderer))
+                        .ok()??
+                        .extension(size, drawn, wanted)
+                })
         })
     }
+}
+
+/// Equal for art that is the same wherever [`Edges`] looks.
+fn rim(layers: &[&Layer], size: Size) -> Key {
+    let (width, height) = (size.width.to_f32(), size.height.to_f32());
+    let depth = RIM_PIXELS / PIXELS_PER_POINT.min(MOST_PIXELS_A_SIDE / width.max(height));
+    let middle = usvg::Rect::from_ltrb(depth, depth, width - depth, height - depth);
+    let mut key = KeyBuilder::new();
+    for layer in layers {
+        match (layer, middle) {
+            (Layer::Art { drawing, transform }, Some(middle)) => {
+                key.key(key_outside(&drawing.tree, *transform, middle));
+                // How a picture is shrunk depends on all the places where it shows.
+                let repeated = drawing.facts.shown.iter().filter(|shown| shown.uses > 1);
+                let excerpts = repeated.filter_map(|shown| shown.excerpt(PIXELS_PER_POINT));
+                excerpts.for_each(|excerpt| key.key(excerpt.key()));
+            }
+            _ => layer.describe(&mut key),
+        }
+    }
+    key.build()
 }
 
 /// A picture of the art whose pixels line up with the trim.
@@ -96,7 +131,7 @@ struct Edges {
 }
 
 impl Edges {
-    fn of(layers: &[&Layer], size: Size, bleed: Length) -> Option<Self> {
+    fn of(layers: &[&Layer], size: Size, bleed: Length, renderer: &Renderer) -> Option<Self> {
         let longest = size
             .grown(bleed)
             .width
@@ -114,7 +149,11 @@ impl Edges {
         );
         for layer in layers {
             if let Layer::Art { drawing, transform } = layer {
-                drawing.sketch(to_pixels.pre_concat(*transform), &mut pixmap.as_mut());
+                renderer.sketch(
+                    drawing,
+                    to_pixels.pre_concat(*transform),
+                    &mut pixmap.as_mut(),
+                );
             }
         }
         Some(Self {

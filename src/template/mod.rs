@@ -19,6 +19,7 @@ use std::sync::Arc;
 pub(crate) use draw::escape;
 pub(crate) use preflight::fonts as font_remarks;
 
+use crate::base::budget::Budget;
 use crate::base::cache::Key;
 use crate::base::diagnostic::{Code, Diagnostic, Place};
 use crate::base::presets::Side;
@@ -27,6 +28,7 @@ use crate::deck::{Card, Deck};
 use crate::expr::Scope;
 use crate::files::FilePath;
 use crate::fonts::Fonts;
+use crate::pictures::Album;
 use crate::scene::Face;
 use crate::typeset::Typesetter;
 use bleed::Bleeds;
@@ -82,11 +84,12 @@ impl Faces {
                 .map_or(0, |face| face.bytes())
                 .max(LEAST_FACE_BYTES)
         };
+        let album = (deck.album.clone()).unwrap_or_else(|| Arc::new(Album::for_one_run()));
         let faces = Self {
             deck: deck.clone(),
             typesetter: Typesetter::new(fonts),
             bleed,
-            library: Library::new(deck.files.clone()),
+            library: Library::new(deck.files.clone(), album),
             drawings: Drawings::new(),
             bleeds: Bleeds::new(),
             finished: Memo::new(CACHED_FACE_BYTES, weigh),
@@ -151,7 +154,13 @@ impl Faces {
         fit: Fit,
         place: &Place,
     ) -> (Drawn, Vec<Arc<read::Names>>) {
-        let mut filler = Filler::new(&self.library);
+        let sides = match fit {
+            Fit::Card(size) => size.grown(self.deck.bleed),
+            Fit::Panel(size, bleed) => size.grown(bleed),
+            Fit::Natural => self.deck.size,
+        };
+        let budget = Budget::new([sides.width.to_f32(), sides.height.to_f32()]);
+        let mut filler = Filler::new(&self.library, budget);
         let root = filler
             .whole(path, scope, place)
             .filter(|_| filler.faults.is_empty());

@@ -256,6 +256,18 @@ impl Node {
             .for_each(|child| child.each_id_with_parts(visit));
     }
 
+    /// Calls `visit` with each picture here or below, and the place that asks for it.
+    pub fn each_picture(&self, visit: &mut impl FnMut(&Picture, &Place)) {
+        match &self.link {
+            Some(Link::Picture(picture)) => visit(picture, &self.place),
+            Some(Link::Part(part)) => part.each_picture(visit),
+            None => {}
+        }
+        self.elements()
+            .filter(|child| child.picture_bytes > 0)
+            .for_each(|child| child.each_picture(visit));
+    }
+
     /// A copy in which the chosen ids, and every reference to them, end in `suffix`.
     pub fn with_suffix(
         self: &Arc<Self>,

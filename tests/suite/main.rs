@@ -1,6 +1,7 @@
 //! Black-box tests: each runs the real program and judges what comes out.
 
 mod art;
+mod budget;
 mod building;
 mod built_in;
 mod calibrate;

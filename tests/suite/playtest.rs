@@ -173,6 +173,7 @@ fn impossible_tables_and_calls_are_refused() {
         ("rpsls --mistakes 5", "--target 500"),
         ("rpsls --games 99999999999", "--games 38461538"),
         ("rpsls --target 9223372036854775807", "lower `--target`"),
+        ("rpsls --target 4000000000 --games 1", "limit for one match"),
         ("rpsls --target 1000000 --moves", "limit for `--moves`"),
         ("glombers --table eyes-1,slap-eyes", "never played"),
         ("glombers --table minus-2,minus-2", "only 1 `minus-2` card"),

@@ -3,7 +3,6 @@
 mod canvas;
 mod glyphs;
 mod shapes;
-mod shrink;
 mod sprite;
 mod tiles;
 
@@ -20,10 +19,10 @@ use crate::base::cache::{Cache, Key};
 use crate::base::contain::contain;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::units::{Length, Rect};
+use crate::render::Renderer;
 use crate::scene::{Drawing, Layer, Page, PlacedFace, mapped, numbers};
 pub(crate) use canvas::{Canvas, View};
 use glyphs::Stencil;
-use shrink::Shrunk;
 use sprite::Sprite;
 
 const SPRITE_BYTES: usize = 16 << 20;
@@ -33,9 +32,9 @@ const STENCIL_BYTES: usize = 4 << 20;
 
 /// May be shared by any number of threads. What it paints does not depend on what it has kept.
 pub(crate) struct Raster {
+    renderer: Renderer,
     sprites: Cache<Arc<Sprite>>,
     stencils: Cache<Arc<Stencil>>,
-    shrunk: Shrunk,
     /// What could not be painted, in an order that does not depend on threads.
     faults: Mutex<BTreeMap<String, Diagnostic>>,
 }
@@ -43,9 +42,9 @@ pub(crate) struct Raster {
 impl Raster {
     pub fn new() -> Self {
         Self {
+            renderer: Renderer::new(),
             sprites: Cache::new(SPRITE_BYTES, |sprite| sprite.bytes()),
             stencils: Cache::new(STENCIL_BYTES, |stencil| stencil.bytes()),
-            shrunk: Shrunk::default(),
             faults: Mutex::default(),
         }
     }
@@ -140,16 +139,14 @@ impl Raster {
             painted.round_out()?.intersect(&canvas.window(edges?)?)
         };
         Sprite::of(area(), canvas, transform, &|pixmap, at| {
-            resvg::render(tree.as_ref().unwrap_or(&drawing.tree), at, pixmap);
+            self.renderer
+                .paint(tree.as_ref().unwrap_or(&drawing.tree), at, pixmap);
         })
     }
 
     /// The drawing's tree for so many pixels to a point, if it shows any pictures.
     pub fn averaged(&self, drawing: &Drawing, scale: f32) -> Option<usvg::Tree> {
-        drawing.with_pictures(|shown| {
-            let made = self.shrunk.get(shown, scale)?;
-            made.map_err(|fault| self.fail(fault)).ok()
-        })
+        drawing.paintable(scale, |fault| self.fail(fault))
     }
 
     fn fail(&self, fault: Diagnostic) {

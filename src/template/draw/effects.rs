@@ -1,4 +1,4 @@
-//! Finds what would take minutes or gigabytes to paint, or overflow, or not show in a PDF.
+//! Finds what would overflow when painted, or not show well in a PDF.
 
 use usvg::filter::{Filter, Kind};
 use usvg::{Group, Node, Paint, Rect, Transform, Tree};
@@ -7,51 +7,38 @@ use super::range::is_in_range;
 use crate::base::contain::out_of_range;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::limits;
+use crate::render::Regions;
 use crate::scene::stretch;
 
 const PIXELS_PER_POINT: f32 = 300.0 / 72.0;
 /// A filter's resolution in a PDF is lowered until its longer side has no more pixels than this.
 const LONGEST_FILTER_SIDE: f32 = 5000.0;
-/// A blur or a blend takes about as long as reading this many neighbours.
-const PLAIN_STEPS: f64 = 10.0;
 
-#[derive(Default)]
-struct Cost {
-    filter_steps: f64,
-    tile_pixels: f64,
+struct Survey<'a> {
+    regions: Regions<'a>,
     is_coarse: bool,
     is_out_of_range: bool,
 }
 
 /// Gives the warning, if the tree can be painted.
 pub(super) fn check(tree: &Tree) -> Result<Option<Diagnostic>, Diagnostic> {
-    let mut cost = Cost::default();
-    cost.group(tree.root(), Transform::identity());
-    if cost.tile_pixels > limits::OUTPUT_PIXELS as f64 {
-        let cause = format!(
-            "at 300 dpi, this drawing's pattern tiles are over the limit of {} million pixels",
-            limits::OUTPUT_PIXELS / 1_000_000
-        );
-        return Err(Diagnostic::error(Code::Limit, cause).hint("make the `<pattern>` smaller"));
-    }
-    if cost.is_out_of_range {
+    let mut survey = Survey {
+        regions: Regions::of(tree),
+        is_coarse: false,
+        is_out_of_range: false,
+    };
+    survey.group(tree.root(), Transform::identity());
+    if survey.is_out_of_range {
         return Err(out_of_range());
     }
-    if cost.filter_steps > limits::FILTER_STEPS {
-        return Err(Diagnostic::error(
-            Code::Limit,
-            "this drawing's filters are over the limit of work",
-        )
-        .hint("give them a smaller region, radius or number of octaves"));
-    }
-    Ok(cost.is_coarse.then(|| {
+    Ok(survey.is_coarse.then(|| {
         let cause = "a filter's region is so large that a PDF draws it at under 300 dpi";
         Diagnostic::warning(Code::SvgUnsupported, cause)
             .hint("lower the filter's `width` and `height` until it just covers the art")
     }))
 }
 
-impl Cost {
+impl Survey<'_> {
     fn group(&mut self, group: &Group, outer: Transform) {
         let transform = outer.pre_concat(group.transform());
         for filter in group.filters() {
@@ -86,10 +73,7 @@ impl Cost {
     fn paint(&mut self, paint: &Paint, outer: Transform) {
         if let Paint::Pattern(pattern) = paint {
             let transform = outer.pre_concat(pattern.transform());
-            let scale = PIXELS_PER_POINT * stretch(transform);
-            let pixels = f64::from(pattern.rect().width() * scale)
-                * f64::from(pattern.rect().height() * scale);
-            self.tile_pixels = self.tile_pixels.max(pixels);
+            self.reaches(pattern.rect().to_rect(), transform);
             self.group(pattern.root(), transform);
         }
     }
@@ -97,10 +81,8 @@ impl Cost {
     fn filter(&mut self, filter: &Filter, transform: Transform) {
         let scale = PIXELS_PER_POINT * stretch(transform);
         self.reaches(filter.rect().to_rect(), transform);
-        let (width, height) = (filter.rect().width(), filter.rect().height());
-        let most = LONGEST_FILTER_SIDE / width.max(height);
-        self.is_coarse |= most < scale;
-        let area = f64::from(width * scale.min(most)) * f64::from(height * scale.min(most));
+        let region = self.regions.get(filter);
+        self.is_coarse |= region.width().max(region.height()) * scale > LONGEST_FILTER_SIDE;
         for primitive in filter.primitives() {
             self.reaches(primitive.rect().to_rect(), transform);
             let distances = match primitive.kind() {
@@ -119,21 +101,9 @@ impl Cost {
             self.is_out_of_range |= !distances
                 .iter()
                 .all(|far| far.abs() * stretch(transform) <= limits::COORDINATE);
-            let steps = match primitive.kind() {
-                Kind::Turbulence(noise) => PLAIN_STEPS * f64::from(noise.num_octaves()),
-                Kind::ConvolveMatrix(kernel) => kernel.matrix().data().len() as f64,
-                Kind::Morphology(spread) => {
-                    let across =
-                        |radius: f32, side: f32| f64::from((2.0 * radius).min(side) * scale);
-                    across(spread.radius_x().get(), width) * across(spread.radius_y().get(), height)
-                }
-                Kind::Image(image) => {
-                    self.group(image.root(), transform);
-                    0.0
-                }
-                _ => 0.0,
-            };
-            self.filter_steps += area * (PLAIN_STEPS + steps);
+            if let Kind::Image(image) = primitive.kind() {
+                self.group(image.root(), transform);
+            }
         }
     }
 }

@@ -29,11 +29,13 @@ pub(super) fn measure(
         .into_iter()
         .map(|remark| remark.at((*nodes[0].place).clone()))
         .collect();
+    let shown = Shown::in_tree(tree, pictures);
     let mut gauge = Gauge {
         facts: Facts {
+            work: crate::render::work(tree, &shown),
             remarks,
             version_1: Some(version_1),
-            shown: Shown::in_tree(tree, pictures),
+            shown,
             ..Facts::default()
         },
         nodes,

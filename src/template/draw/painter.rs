@@ -7,11 +7,12 @@ use rustc_hash::FxHashMap;
 use usvg::Transform;
 
 use super::viewport::Viewport;
+use crate::base::budget::{Work, density};
 use crate::base::cache::Cache;
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::deck::Deck;
 use crate::expr::Scope;
-use crate::scene::{Drawing, Layer};
+use crate::scene::{Drawing, Layer, stretch};
 use crate::template::fill::Filler;
 use crate::template::node::Node;
 use crate::template::preflight::Preflight;
@@ -63,6 +64,36 @@ impl Painter<'_> {
             ids
         });
         ids.get(id).map(|node| Arc::clone(node))
+    }
+
+    /// Counts the work for the layers from `first` on against the face's budget.
+    pub(super) fn pay_for(&mut self, first: usize, place: &Place) {
+        let budget = &mut self.filler.budget;
+        for layer in &self.layers[first..] {
+            let scale = budget.density * stretch(layer.transform());
+            let work = match layer {
+                Layer::Art { drawing, .. } => {
+                    let size = drawing.tree.size();
+                    let own = density([size.width(), size.height()]);
+                    drawing.facts.work.scaled(scale / own)
+                }
+                Layer::Text(text) => {
+                    let area = self.viewport.area;
+                    let face = area.width().to_f32() * area.height().to_f32();
+                    let most = face * budget.density.powi(2);
+                    let squares = text.runs.iter().map(|(run, _)| {
+                        f64::from((run.size * scale).powi(2).min(most)) * run.glyphs.len() as f64
+                    });
+                    Work {
+                        touched: squares.sum(),
+                        held: 0.0,
+                    }
+                }
+                _ => Work::default(),
+            };
+            let fault = budget.spend(work).err();
+            self.found.extend(fault.map(|it| it.at(place.clone())));
+        }
     }
 
     pub(super) fn add_art(&mut self, drawing: Arc<Drawing>, transform: Transform) {

@@ -11,6 +11,7 @@ use super::nesting::{borrows_paint, own_transform, shown_by, unfolded};
 use super::painter::Painter;
 use super::style::Inherited;
 use super::{ignored, respell, viewport};
+use crate::base::budget::Budget;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::limits;
 use crate::base::units::{Length, Size};
@@ -50,6 +51,7 @@ impl Painter<'_> {
             reads: 0,
             is_clipped: false,
         };
+        self.open_budget();
         // A blend mode mixes with what is beneath it, which would be in another piece.
         if is_whole || root.has_blending || !self.can_be_cut(root) {
             let mut group = root.to_parts();
@@ -58,6 +60,19 @@ impl Painter<'_> {
         } else {
             self.group(root, outside);
         }
+        if self.filler.budget.is_spent() {
+            self.layers.clear();
+        }
+    }
+
+    /// Filling has paid only for the pictures that it did not remember from another card.
+    fn open_budget(&mut self) {
+        let area = self.viewport.area;
+        self.filler.budget = Budget::new([area.width().to_f32(), area.height().to_f32()]);
+        self.root.each_picture(&mut |picture, place| {
+            let fault = self.filler.budget.decode(picture.key, picture.pixels).err();
+            self.found.extend(fault.map(|it| it.at(place.clone())));
+        });
     }
 
     fn group(&mut self, group: &Arc<Node>, outside: Context) {
@@ -72,7 +87,9 @@ impl Painter<'_> {
             if is_text || is_open || reads != pending_reads {
                 self.add_piece(&mut pending, context);
             }
-            if is_text {
+            if self.filler.budget.is_spent() {
+                break;
+            } else if is_text {
                 self.text(child, context);
             } else if is_open {
                 self.group(child, context);
@@ -142,6 +159,7 @@ impl Painter<'_> {
 
     fn text(&mut self, text: &Arc<Node>, outside: Context) {
         let context = outside.within(text);
+        let first = self.layers.len();
         let for_usvg = match self.typeset(text, context.style, context.transform) {
             None => Some(self.as_written(text, context.style)),
             Some(settings) if context.is_clipped || !self.can_be_cut(text) => {
@@ -151,6 +169,7 @@ impl Painter<'_> {
                 .add_text(text, settings, context.transform)
                 .map(|settings| respell::as_svg(text, &settings)),
         };
+        self.pay_for(first, &text.place);
         if let Some(node) = for_usvg {
             self.add_drawing(&[node]);
         }
@@ -166,7 +185,10 @@ impl Painter<'_> {
     }
 
     fn add_drawing(&mut self, nodes: &[Arc<Node>]) {
-        let Some(first) = nodes.first() else { return };
+        let Some(first) = nodes.first().filter(|_| !self.filler.budget.is_spent()) else {
+            return;
+        };
+        let below = self.layers.len();
         let drawing = self.drawing(&self.viewport, &self.ancestors, nodes);
         if let Some(drawing) = self.accept(drawing, &first.place) {
             if drawing.facts.has_unseen {
@@ -177,6 +199,7 @@ impl Painter<'_> {
                 drawing,
                 Transform::from_translate(corner.x.to_f32(), corner.y.to_f32()),
             );
+            self.pay_for(below, &first.place);
         }
     }
 

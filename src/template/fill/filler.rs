@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use super::library::Library;
+use crate::base::budget::Budget;
 use crate::base::cache::Key;
 use crate::base::diagnostic::{Code, Diagnostic, Place};
 use crate::base::limits;
+use crate::pictures::Picture;
 use crate::template::node::{Child, Reads};
 use crate::template::read::Names;
 
@@ -23,11 +25,13 @@ pub(in crate::template) struct Filler<'a> {
     pub(super) depth: usize,
     /// Elements made and loop turns taken.
     pub(super) work: usize,
+    pub budget: Budget,
 }
 
 impl<'a> Filler<'a> {
-    pub fn new(library: &'a Library) -> Self {
+    pub fn new(library: &'a Library, budget: Budget) -> Self {
         Self {
+            budget,
             library,
             faults: Vec::new(),
             remarks: Vec::new(),
@@ -77,6 +81,14 @@ impl<'a> Filler<'a> {
                 .hint("simplify the drawing, or shorten its loops"),
         );
         false
+    }
+
+    /// Opening a picture takes work too, so a face with too many is given up at once.
+    pub(super) fn pay_for(&mut self, picture: &Picture, place: &Place) {
+        let paid = self.budget.decode(picture.key, picture.pixels);
+        if self.accept(paid, place).is_none() {
+            self.work = usize::MAX;
+        }
     }
 
     pub(super) fn keep(&mut self, child: &Child, out: &mut Vec<Child>) {

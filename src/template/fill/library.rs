@@ -7,7 +7,7 @@ use crate::base::cache::{Cache, Key, KeyBuilder};
 use crate::base::diagnostic::{Code, Diagnostic, Place};
 use crate::expr::{Interpolation, Scope};
 use crate::files::{self, FilePath, Files};
-use crate::pictures::{Picture, Recent};
+use crate::pictures::{Album, Picture};
 use crate::template::node::Node;
 use crate::template::read::{Document, Names, Plan};
 
@@ -31,7 +31,7 @@ pub(super) struct Included {
 
 pub(in crate::template) struct Library {
     files: Arc<Files>,
-    decoded: Arc<Recent>,
+    album: Arc<Album>,
     paths: Cache<Result<FilePath, Diagnostic>>,
     assets: Cache<Result<Asset, Diagnostic>>,
     plans: Cache<Result<Arc<Plan>, Vec<Diagnostic>>>,
@@ -41,10 +41,10 @@ pub(in crate::template) struct Library {
 }
 
 impl Library {
-    pub fn new(files: Arc<Files>) -> Self {
+    pub fn new(files: Arc<Files>, album: Arc<Album>) -> Self {
         Self {
             files,
-            decoded: Arc::default(),
+            album,
             paths: Cache::new(4096, |_| 1),
             assets: Cache::new(CACHED_BYTES, |asset| match asset {
                 Ok(Asset::Svg(document)) => document.bytes * PARSED_GROWTH,
@@ -68,11 +68,19 @@ impl Library {
 
     pub fn open(&self, path: &FilePath) -> Result<Asset, Diagnostic> {
         self.assets.get_or_make(Key::of(path.as_str()), || {
+            let stamp = self.album.is_lasting().then(|| self.files.stamp(path));
+            if let Some(known) = stamp.flatten().and_then(|stamp| self.album.find(stamp)) {
+                return Ok(Asset::Picture(known));
+            }
             let (files, own) = (self.files.clone(), path.clone());
             let (name, bytes) = (files.name(path), files.read(path)?);
-            asset(name, bytes, &path.extension(), |picture| {
-                (picture.among(&self.decoded)).read_again_with(move || files.read(&own))
-            })
+            let opened = asset(name, bytes, &path.extension(), |picture| {
+                (picture.among(&self.album.recent)).read_again_with(move || files.read(&own))
+            })?;
+            if let (Some(stamp), Asset::Picture(picture)) = (stamp.flatten(), &opened) {
+                self.album.keep(stamp, picture);
+            }
+            Ok(opened)
         })
     }
 
@@ -88,7 +96,9 @@ impl Library {
                     .hint("embed it again, or link to its file")
             })?;
             let name = format!("embedded at {place}").into();
-            asset(name, bytes, &kind, |picture| picture.among(&self.decoded))
+            asset(name, bytes, &kind, |picture| {
+                picture.among(&self.album.recent)
+            })
         })
     }
 

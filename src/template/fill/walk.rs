@@ -212,6 +212,9 @@ impl Filler<'_> {
         path: &FilePath,
         scope: &Scope,
     ) -> Option<Arc<Node>> {
+        if let Asset::Picture(picture) = &asset {
+            self.pay_for(picture, &image.place);
+        }
         let root = match asset {
             Asset::Picture(picture) if picture.orientation == 1 || &*image.name == "feImage" => {
                 if &*image.name == "use" {

@@ -7,6 +7,7 @@ use usvg::{Group, Node, Rect, Transform};
 
 use crate::base::cache::Cache;
 use crate::base::contain::contain;
+use crate::render::Renderer;
 use crate::scene::{Drawing, numbers, stretch};
 
 const PIXELS_PER_POINT: f32 = 1.5;
@@ -16,7 +17,7 @@ const CACHED_BYTES: usize = 4 << 20;
 const LEAST_ALPHA: u8 = 230;
 
 /// A frame over the text is the same on many cards, and is painted for the first of them only.
-pub(in crate::template) struct Covers(Cache<Option<Arc<Cover>>>);
+pub(in crate::template) struct Covers(Cache<Option<Arc<Cover>>>, Renderer);
 
 pub(super) struct Cover {
     is_opaque: Vec<bool>,
@@ -28,15 +29,18 @@ pub(super) struct Cover {
 
 impl Covers {
     pub fn new() -> Self {
-        Self(Cache::new(CACHED_BYTES, |cover| {
+        let known = Cache::new(CACHED_BYTES, |cover: &Option<Arc<Cover>>| {
             1024 + cover.as_ref().map_or(0, |cover| cover.is_opaque.len())
-        }))
+        });
+        Self(known, Renderer::new())
     }
 
     pub(super) fn of(&self, drawing: &Drawing, transform: Transform) -> Option<Arc<Cover>> {
         let area = drawing.facts.bounds?.transform(transform)?;
         let key = drawing.key.and_numbers(&numbers(transform));
-        (self.0).get_or_make(key, || Cover::paint(drawing, transform, area).map(Arc::new))
+        (self.0).get_or_make(key, || {
+            Cover::paint(drawing, transform, area, &self.1).map(Arc::new)
+        })
     }
 }
 
@@ -71,14 +75,19 @@ fn reaches(group: &Group, outer: Transform, ink: Rect, least: f32) -> bool {
 }
 
 impl Cover {
-    fn paint(drawing: &Drawing, transform: Transform, area: Rect) -> Option<Self> {
+    fn paint(
+        drawing: &Drawing,
+        transform: Transform,
+        area: Rect,
+        renderer: &Renderer,
+    ) -> Option<Self> {
         let density = PIXELS_PER_POINT.min(MOST_PIXELS_A_SIDE / area.width().max(area.height()));
         let pixels = |side: f32| (side * density).ceil() as u32;
         let mut pixmap = Pixmap::new(pixels(area.width()), pixels(area.height()))?;
         let to_pixels = transform
             .post_translate(-area.left(), -area.top())
             .post_scale(density, density);
-        contain(|| drawing.sketch(to_pixels, &mut pixmap.as_mut())).ok()?;
+        contain(|| renderer.sketch(drawing, to_pixels, &mut pixmap.as_mut())).ok()?;
         let pixels = pixmap.pixels().iter();
         Some(Self {
             is_opaque: pixels.map(|pixel| pixel.alpha() >= LEAST_ALPHA).collect(),

@@ -1,0 +1,63 @@
+//! The names in one folder, sorted so that looking for thousands of wrong ones stays quick.
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::base::diagnostic::nearest;
+
+/// A slip leaves the start or the end of a name as it was. So a wrong name is compared only with this
+/// many that start most like it, and as many that end so.
+const NEIGHBOURS: usize = 32;
+
+#[derive(Debug)]
+pub(super) struct Listing {
+    /// Each name folded, and as it is.
+    forwards: Vec<(String, String)>,
+    /// The same, with the folded names spelt backwards.
+    backwards: Vec<(String, String)>,
+}
+
+impl Listing {
+    pub fn new(names: &[String]) -> Self {
+        let [forwards, backwards] = [folded, reversed].map(|spell| {
+            let mut pairs = Vec::from_iter(names.iter().map(|name| (spell(name), name.clone())));
+            pairs.sort();
+            pairs
+        });
+        Self {
+            forwards,
+            backwards,
+        }
+    }
+
+    /// The only name that differs from this one in case or form.
+    pub fn alike(&self, name: &str) -> Option<&str> {
+        let (wanted, all) = (folded(name), &self.forwards);
+        let from = all.partition_point(|(own, _)| *own < wanted);
+        let mut alike = all[from..].iter().take_while(|(own, _)| *own == wanted);
+        let (_, first) = alike.next()?;
+        alike.next().is_none().then_some(first)
+    }
+
+    pub fn nearest(&self, wrong: &str) -> Option<&str> {
+        let by_start = around(&self.forwards, folded(wrong));
+        nearest(
+            wrong,
+            by_start.chain(around(&self.backwards, reversed(wrong))),
+        )
+    }
+}
+
+fn around(all: &[(String, String)], spelt: String) -> impl Iterator<Item = &str> {
+    let middle = all.partition_point(|(own, _)| *own < spelt);
+    let end = all.len().min(NEIGHBOURS.max(middle + NEIGHBOURS / 2));
+    let near = &all[end.saturating_sub(NEIGHBOURS)..end];
+    near.iter().map(|(_, name)| name.as_str())
+}
+
+fn folded(name: &str) -> String {
+    name.to_lowercase().nfc().collect()
+}
+
+fn reversed(name: &str) -> String {
+    folded(name).chars().rev().collect()
+}
