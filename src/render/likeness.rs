@@ -11,7 +11,7 @@ use crate::scene::numbers;
 /// What lies wholly inside the rectangle, after the transform, is left out.
 type Hole = Option<(Rect, Transform)>;
 
-pub(super) fn key_of(node: &Node) -> Key {
+pub(crate) fn key_of(node: &Node) -> Key {
     part(node, None)
 }
 

@@ -13,6 +13,8 @@ mod window;
 mod work;
 
 pub(crate) use layers::Renderer;
-pub(crate) use likeness::key_outside;
-pub(crate) use regions::Regions;
+pub(crate) use likeness::{key_of, key_outside};
+pub(crate) use regions::{Regions, trimmed};
+pub(crate) use shapes::shader;
+pub(crate) use window::bounds;
 pub(crate) use work::work;

@@ -10,7 +10,7 @@ use usvg::{
 
 use super::shapes::paints;
 use super::window::{content, masks, size, unclipped};
-use crate::scene::stretch;
+use crate::scene::{as_svg, stretch};
 
 /// A region is left as it is if more than this share of it is needed.
 const MOST_NEEDED: f64 = 0.6;
@@ -137,7 +137,7 @@ fn reach(step: &Primitive, scale: f32) -> Option<f32> {
 pub(crate) fn trimmed(tree: &Tree) -> Option<Tree> {
     let regions = Regions::of(tree);
     regions.0.keys().find_map(|id| regions.cut(id))?;
-    let written = tree.to_string(&WriteOptions::default());
+    let written = as_svg(tree, &WriteOptions::default());
     let document = roxmltree::Document::parse(&written).ok()?;
     let (mut svg, mut copied) = (String::with_capacity(written.len()), 0);
     let measures = |area: NonZeroRect| [area.x(), area.y(), area.width(), area.height()];

@@ -17,7 +17,7 @@ pub(super) fn unclipped(group: &Group, at: Transform, window: Rect) -> Option<Re
 }
 
 /// Holds all that a node paints.
-pub(super) fn bounds(node: &Node) -> Option<Rect> {
+pub(crate) fn bounds(node: &Node) -> Option<Rect> {
     match node {
         Node::Group(it) => (it.layer_bounding_box().to_rect()).transform(it.transform()),
         _ => Some(node.stroke_bounding_box()),

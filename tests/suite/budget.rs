@@ -253,3 +253,29 @@ fn a_deck_opened_again_with_the_same_options_still_sees_each_change_to_a_picture
     paint(BLUE);
     assert_eq!(look(), BLUE);
 }
+
+#[test]
+fn in_a_pdf_each_card_gets_its_own_filter_at_full_resolution_over_a_vast_shape() {
+    let folder = one_card(
+        "<filter id='f'><feOffset dx='{{ 5 * n }}'/></filter>\
+         <g filter='url(#f)'><rect x='-3000' y='-3000' width='3005' height='6000' fill='red'/>\
+         <image x='-5' y='30' width='8' height='8' href='quarters.png' preserveAspectRatio='none'/></g>",
+        "",
+    );
+    folder.copy("tests/pictures/quarters.png", "quarters.png");
+    let cards = "[[cards]]\neach = { n = '1..7' }";
+    folder.write("deck.toml", format!("{}{cards}", crate::card::HEAD));
+    let single = ["--layout", "single", "--bleed", "3mm", "--marks", "none"];
+    let run = folder.ok(&[&["build", ".", "-o", "out.pdf"], &single[..]].concat());
+    assert!(!run.stderr.contains("under 300 dpi"), "{}", run.stderr);
+    assert_eq!(crate::scan::open(&folder, "out.pdf").pages().len(), 7);
+    for page in 0..7 {
+        let scan = crate::scan::Reader::Hayro.scan_at(&folder, "out.pdf", page, 4.0);
+        let edge = 10.0 + 5.0 * page as f64;
+        let sides = [edge - 0.6, edge + 0.6].map(|x| scan.at([x, 10.0]));
+        assert_eq!(sides, [RED, WHITE], "{page}");
+        let corners = [[1.0, 31.0], [7.0, 31.0], [1.0, 37.0], [7.0, 37.0]];
+        let shown = corners.map(|[x, y]| scan.at([edge - 10.0 + x, y]));
+        assert!(shown.iter().any(|[red, _, blue]| blue > red), "{page}");
+    }
+}

@@ -20,7 +20,7 @@ use krilla::surface::Surface;
 use krilla::{Document, SerializeSettings};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::drawing::draw;
+use self::drawing::{Patches, draw};
 use self::pictures::Pictures;
 use self::repack::repack;
 use self::shapes::{draw_mark, rect, transform};
@@ -36,11 +36,14 @@ use crate::scene::{Layer, Page, PlacedFace};
 
 /// `repack` compresses faster than krilla does, but until then each card takes some 4 kB more.
 const MOST_CARDS_UNCOMPRESSED: u64 = 10_000;
+const MOST_WAITING_PAGES: usize = 64;
 
 pub(crate) struct Pdf {
     document: Document,
     stored: Stored,
     pictures: Pictures,
+    /// For more filters to come, so that they can be drawn together.
+    waiting: Vec<Page>,
 }
 
 #[derive(Default)]
@@ -49,6 +52,7 @@ struct Stored {
     /// The sets of cards that pages have shown.
     seen: FxHashSet<Key>,
     writer: Writer,
+    patches: Patches,
 }
 
 impl Pdf {
@@ -69,10 +73,30 @@ impl Pdf {
             document,
             stored: Stored::default(),
             pictures: Pictures::new(pictures),
+            waiting: Vec::new(),
         }
     }
 
     pub fn add(&mut self, page: &Page) {
+        let Stored {
+            graphics, patches, ..
+        } = &mut self.stored;
+        patches.note(&page.layers, &|key| graphics.contains_key(&key));
+        if patches.wants_more() && self.waiting.len() < MOST_WAITING_PAGES {
+            return self.waiting.push(page.clone());
+        }
+        self.catch_up();
+        self.write(page);
+    }
+
+    fn catch_up(&mut self) {
+        self.stored.patches.draw();
+        for page in std::mem::take(&mut self.waiting) {
+            self.write(&page);
+        }
+    }
+
+    fn write(&mut self, page: &Page) {
         let Some(settings) =
             PageSettings::from_wh(page.size.width.to_f32(), page.size.height.to_f32())
         else {
@@ -112,6 +136,7 @@ impl Pdf {
         out: &mut dyn Write,
         go_on: &dyn Fn(usize, usize) -> Result<(), Diagnostic>,
     ) -> Result<u64, Diagnostics> {
+        self.catch_up();
         if let Some(record) = record {
             self.document.embed_file(EmbeddedFile {
                 path: record::FILE_NAME.into(),
@@ -200,9 +225,9 @@ impl Stored {
                 _ => layer.transform(),
             }));
             match layer {
-                Layer::Art { drawing, .. } => {
-                    self.show(surface, drawing.key, |_, inner| draw(inner, drawing))
-                }
+                Layer::Art { drawing, .. } => self.show(surface, drawing.key, |stored, inner| {
+                    draw(inner, drawing, stored.patches.take(drawing.key))
+                }),
                 Layer::Picture { picture, .. } => _ = draw_picture(surface, picture),
                 Layer::Path { marks, .. } => marks.iter().for_each(|it| draw_mark(surface, it)),
                 Layer::Text(text) => self.writer.layer(surface, text),

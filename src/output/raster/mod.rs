@@ -128,7 +128,7 @@ impl Raster {
         canvas: &Canvas,
     ) -> Sprite {
         let scale = transform.sx.hypot(transform.ky);
-        let tree = self.averaged(drawing, scale);
+        let tree = drawing.paintable(scale, |fault| self.fail(fault));
         let tree = tiles::in_step(tree.as_ref().unwrap_or(&drawing.tree), transform).or(tree);
         let area = || {
             let painted = drawing
@@ -142,11 +142,6 @@ impl Raster {
             self.renderer
                 .paint(tree.as_ref().unwrap_or(&drawing.tree), at, pixmap);
         })
-    }
-
-    /// The drawing's tree for so many pixels to a point, if it shows any pictures.
-    pub fn averaged(&self, drawing: &Drawing, scale: f32) -> Option<usvg::Tree> {
-        drawing.paintable(scale, |fault| self.fail(fault))
     }
 
     fn fail(&self, fault: Diagnostic) {

@@ -1,8 +1,8 @@
 //! PDF's gradients do not repeat, so one that does is written out as a longer one.
 
 use krilla::paint::{LinearGradient, Paint, RadialGradient, SpreadMethod, Stop};
-use resvg::tiny_skia::{self, GradientStop, Point, Shader, SpreadMode};
-use usvg::{BaseGradient, Opacity, Rect};
+use resvg::tiny_skia::Point;
+use usvg::{BaseGradient, Rect};
 
 use super::spot::{Spot, share};
 use crate::output::pdf::shapes::transform;
@@ -94,36 +94,4 @@ fn stops(gradient: &BaseGradient, first: f32, last: f32, spot: Spot) -> Option<V
         }
     }
     Some(all)
-}
-
-/// A gradient, to be painted in pixels.
-pub(super) fn shader(paint: &usvg::Paint, opacity: Opacity) -> Option<Shader<'static>> {
-    let parts = |gradient: &BaseGradient| {
-        let stop = |stop: &usvg::Stop| {
-            let (usvg::Color { red, green, blue }, alpha) =
-                (stop.color(), (stop.opacity() * opacity).to_u8());
-            let colour = tiny_skia::Color::from_rgba8(red, green, blue, alpha);
-            GradientStop::new(stop.offset().get(), colour)
-        };
-        let spread = match gradient.spread_method() {
-            usvg::SpreadMethod::Pad => SpreadMode::Pad,
-            usvg::SpreadMethod::Reflect => SpreadMode::Reflect,
-            usvg::SpreadMethod::Repeat => SpreadMode::Repeat,
-        };
-        (gradient.stops().iter().map(stop).collect(), spread)
-    };
-    match paint {
-        usvg::Paint::LinearGradient(it) => {
-            let (stops, spread) = parts(it);
-            let (start, end) = ((it.x1(), it.y1()).into(), (it.x2(), it.y2()).into());
-            tiny_skia::LinearGradient::new(start, end, stops, spread, it.transform())
-        }
-        usvg::Paint::RadialGradient(it) => {
-            let (stops, spread) = parts(it);
-            let (focus, centre) = ((it.fx(), it.fy()).into(), (it.cx(), it.cy()).into());
-            let (from, to) = (it.fr().get(), it.r().get());
-            tiny_skia::RadialGradient::new(focus, from, centre, to, stops, spread, it.transform())
-        }
-        _ => None,
-    }
 }

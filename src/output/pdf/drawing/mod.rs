@@ -5,6 +5,7 @@ mod clips;
 mod gradients;
 mod letters;
 mod outlines;
+mod patches;
 mod pixels;
 mod spot;
 
@@ -19,16 +20,18 @@ use krilla::stream::Stream;
 use krilla::surface::Surface;
 use rustc_hash::FxHashMap;
 use usvg::tiny_skia_path::{Path, PathBuilder};
-use usvg::{Group, ImageKind, Node, Opacity, PaintOrder, Transform, Tree};
+use usvg::{Group, ImageKind, Node, Opacity, PaintOrder, Tree};
 
 use self::clips::Clip;
 use self::letters::Letters;
+pub(super) use self::patches::Patches;
+use self::patches::{Drawn, address};
 use self::spot::{Spot, share};
 use crate::output::pdf::shapes::{path, transform};
-use crate::output::raster::Raster;
-use crate::scene::{Drawing, each_node};
+use crate::render::shader;
+use crate::scene::Drawing;
 
-pub(super) fn draw(surface: &mut Surface, drawing: &Drawing) {
+pub(super) fn draw(surface: &mut Surface, drawing: &Drawing, drawn: Drawn) {
     let tree = &drawing.tree;
     let page = tree.size().to_rect(0.0, 0.0);
     let Some(edge) = page.and_then(|page| path(&PathBuilder::from_rect(page))) else {
@@ -40,6 +43,7 @@ pub(super) fn draw(surface: &mut Surface, drawing: &Drawing) {
         letters: Letters::new(tree.fontdb()),
         twin: &twin,
         twins: None,
+        drawn,
     };
     surface.push_clip_path(&edge, &FillRule::NonZero);
     // As in pixels, a drawing blends with itself and not with the paper.
@@ -52,7 +56,8 @@ struct Painter<'a> {
     letters: Letters<'a>,
     /// The tree with real pictures in place of their stand-ins, for the parts that become pixels.
     twin: &'a OnceCell<Option<Tree>>,
-    twins: Option<FxHashMap<*const Node, &'a Node>>,
+    twins: Option<FxHashMap<usize, &'a Node>>,
+    drawn: Drawn,
 }
 
 impl<'a> Painter<'a> {
@@ -67,9 +72,7 @@ impl<'a> Painter<'a> {
                 Node::Path(shape) => self.shape(surface, shape, spot),
                 Node::Text(text) => self.text(surface, node, text, spot),
                 Node::Image(image) if !image.is_visible() => {}
-                Node::Image(image) if spot.is_grey => {
-                    pixels::node(surface, self.twin_of(node), image.bounding_box(), spot);
-                }
+                Node::Image(_) if spot.is_grey => self.in_pixels(surface, node, spot),
                 Node::Image(image) => _ = stand_in(surface, image),
             }
         }
@@ -86,8 +89,8 @@ impl<'a> Painter<'a> {
         }
         if group.filters().is_empty() {
             self.unfiltered(surface, group, outer);
-        } else if let Some(area) = group.layer_bounding_box().transform(group.transform()) {
-            pixels::node(surface, self.twin_of(node), area.to_rect(), outer);
+        } else {
+            self.in_pixels(surface, node, outer);
         }
         pop(surface, 2 * usize::from(mode.is_some()));
     }
@@ -220,9 +223,11 @@ impl<'a> Painter<'a> {
             surface.push_opacity(of_group);
             outlines::draw(surface, shape, Some(fill), None);
             surface.pop();
-        } else if let Some((edge, shader)) = path(shape).zip(gradients::shader(paint, opacity)) {
+        } else if let Some((edge, shader)) = path(shape).zip(shader(paint, opacity)) {
             surface.push_clip_path(&edge, &rule);
-            pixels::shade(surface, shader, area, spot);
+            if let Some(patch) = pixels::shade(shader, area, spot) {
+                patch.draw(surface);
+            }
             surface.pop();
         }
     }
@@ -263,34 +268,18 @@ impl<'a> Painter<'a> {
         }
     }
 
-    fn twin_of<'n>(&mut self, node: &'n Node) -> &'n Node
-    where
-        'a: 'n,
-    {
-        let twins = self.twins.get_or_insert_with(|| {
-            let make = || Raster::new().averaged(self.drawing, pixels::PER_POINT);
-            let Some(twin) = self.twin.get_or_init(make) else {
-                return FxHashMap::default();
-            };
-            let [own, others] = [&self.drawing.tree, twin].map(|tree| {
-                let mut found = Vec::new();
-                each_node(
-                    tree.root(),
-                    Transform::identity(),
-                    &mut |node, _| match node {
-                        Node::Group(group) if !group.filters().is_empty() => found.push(node),
-                        Node::Image(_) => found.push(node),
-                        _ => {}
-                    },
-                );
-                found
+    fn in_pixels(&mut self, surface: &mut Surface, node: &Node, spot: Spot) {
+        let (drawing, twin) = (self.drawing, self.twin);
+        let patch = self.drawn.remove(&address(node)).unwrap_or_else(|| {
+            let twins = self.twins.get_or_insert_with(|| {
+                let twin = twin.get_or_init(|| patches::twin(drawing));
+                patches::pairs(&drawing.tree, twin.as_ref())
             });
-            own.into_iter()
-                .map(std::ptr::from_ref)
-                .zip(others)
-                .collect()
+            pixels::node(twins.get(&address(node)).map_or(node, |it| it), spot)
         });
-        twins.get(&std::ptr::from_ref(node)).map_or(node, |it| it)
+        if let Some(patch) = patch {
+            patch.draw(surface);
+        }
     }
 }
 

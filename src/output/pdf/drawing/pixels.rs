@@ -8,23 +8,44 @@ use usvg::{Node, Rect, Transform};
 
 use super::spot::{Spot, luminance};
 use crate::output::pdf::shapes::transform;
+use crate::render::bounds;
 
 pub(super) const PER_POINT: f32 = 300.0 / 72.0;
 /// A larger picture gets a lower resolution.
 const LONGEST_SIDE: f32 = 5000.0;
 
-/// `area` holds all that the node paints.
-pub(super) fn node(surface: &mut Surface, node: &Node, area: Rect, spot: Spot) {
-    picture(surface, area, spot, |pixmap, at| {
+/// A picture, and where it goes.
+#[derive(Clone)]
+pub(in crate::output::pdf) struct Patch {
+    image: Image,
+    size: Size,
+    placing: Transform,
+}
+
+impl Patch {
+    pub(super) fn draw(self, surface: &mut Surface) {
+        surface.push_transform(&transform(self.placing));
+        surface.draw_image(self.image, self.size);
+        surface.pop();
+    }
+}
+
+pub(super) fn node(node: &Node, spot: Spot) -> Option<Patch> {
+    let area = match node {
+        // resvg needs room for all of a filter's region, which has been cut down already.
+        Node::Group(_) => bounds(node),
+        _ => spot.shown(bounds(node)?),
+    };
+    picture(area?, spot, |pixmap, at| {
         // resvg moves a node to the corner of these bounds.
         let bounds = node.abs_layer_bounding_box()?;
         let at = at.pre_translate(bounds.x(), bounds.y());
         resvg::render_node(node, at, &mut pixmap.as_mut())
-    });
+    })
 }
 
-pub(super) fn shade(surface: &mut Surface, mut shader: Shader, area: Rect, spot: Spot) {
-    picture(surface, area, spot, |pixmap, at| {
+pub(super) fn shade(mut shader: Shader, area: Rect, spot: Spot) -> Option<Patch> {
+    picture(area, spot, |pixmap, at| {
         shader.transform(at);
         let all = Rect::from_xywh(0.0, 0.0, pixmap.width() as f32, pixmap.height() as f32)?;
         let paint = tiny_skia::Paint {
@@ -33,16 +54,15 @@ pub(super) fn shade(surface: &mut Surface, mut shader: Shader, area: Rect, spot:
         };
         pixmap.fill_rect(all, &paint, Transform::identity(), None);
         Some(())
-    });
+    })
 }
 
 /// The pixels lie square to the card, as those of an exported picture do.
 fn picture(
-    surface: &mut Surface,
     area: Rect,
     spot: Spot,
     paint: impl FnOnce(&mut Pixmap, Transform) -> Option<()>,
-) -> Option<()> {
+) -> Option<Patch> {
     spot.shown(area)?;
     let area = area.transform(spot.transform)?;
     let scale = PER_POINT.min(LONGEST_SIDE / area.width().max(area.height()));
@@ -70,13 +90,11 @@ fn picture(
         .collect();
     let size = Size::from_wh(kept.width() as f32, kept.height() as f32)?;
     let placing = at.invert()?.pre_translate(kept.x() as f32, kept.y() as f32);
-    surface.push_transform(&transform(placing));
-    surface.draw_image(
-        Image::from_rgba8(samples, kept.width(), kept.height()),
+    Some(Patch {
+        image: Image::from_rgba8(samples, kept.width(), kept.height()),
         size,
-    );
-    surface.pop();
-    Some(())
+        placing,
+    })
 }
 
 /// The rectangle round all pixels that are not clear.
