@@ -39,41 +39,47 @@ impl Sprite {
         paint(&mut pixmap.as_mut(), transform);
         let (pixels, _) = pixmap.data().as_chunks::<4>();
         for (y, row) in (area.y() as u32..).zip(pixels.chunks_exact(area.width() as usize)) {
-            let mut start = y * canvas.width + area.x() as u32;
-            for alike in row.chunk_by(|a, b| a == b) {
-                sprite.push(start, alike);
-                start += alike.len() as u32;
-            }
+            sprite.add_row(y * canvas.width + area.x() as u32, row);
         }
         sprite.runs.shrink_to_fit();
         sprite.pixels.shrink_to_fit();
         sprite
     }
 
-    fn push(&mut self, start: u32, alike: &[[u8; 4]]) {
-        let length = alike.len() as u32;
-        if alike[0][3] == 0 {
-            return;
-        }
-        if alike.len() >= LEAST_FLAT_RUN {
-            self.runs.push(Stretch {
-                start,
-                length,
-                colour: Some(alike[0]),
-            });
-        } else {
-            self.pixels.extend(alike);
-            match self.runs.last_mut() {
-                Some(last) if last.colour.is_none() && last.start + last.length == start => {
-                    last.length += length
-                }
-                _ => self.runs.push(Stretch {
-                    start,
-                    length,
-                    colour: None,
-                }),
+    fn add_row(&mut self, start: u32, row: &[[u8; 4]]) {
+        let (mut mixed_from, mut x) = (0, 0);
+        while x < row.len() {
+            let (colour, from) = (row[x], x);
+            let is_clear = colour[3] == 0;
+            x += 1;
+            // Most pixels of a photograph get no further than this.
+            let far = from + LEAST_FLAT_RUN - 1;
+            if !is_clear && (far >= row.len() || row[far] != colour) {
+                continue;
+            }
+            while x < row.len() && row[x] == colour {
+                x += 1;
+            }
+            if is_clear || x > far {
+                self.add_mixed(start + mixed_from as u32, &row[mixed_from..from]);
+                mixed_from = x;
+                self.runs.extend((!is_clear).then_some(Stretch {
+                    start: start + from as u32,
+                    length: (x - from) as u32,
+                    colour: Some(colour),
+                }));
             }
         }
+        self.add_mixed(start + mixed_from as u32, &row[mixed_from..]);
+    }
+
+    fn add_mixed(&mut self, start: u32, pixels: &[[u8; 4]]) {
+        self.pixels.extend_from_slice(pixels);
+        self.runs.extend((!pixels.is_empty()).then_some(Stretch {
+            start,
+            length: pixels.len() as u32,
+            colour: None,
+        }));
     }
 
     pub fn stamp(&self, canvas: &mut Canvas) {
