@@ -127,6 +127,7 @@ fn in_words(summary: &Summary) -> String {
         let names: Vec<&str> = summary.cut_files.iter().map(|file| &*file.name).collect();
         words += &format!(" Cut files: {}.", names.join(", "));
     }
+    words += &size_in_words(summary);
     if let Some(cards) = summary.replaced_cards {
         words += &format!(
             "\nIt replaces a PDF of {}, so `--changed-since` now knows only these. \
@@ -134,7 +135,7 @@ fn in_words(summary: &Summary) -> String {
             counted(cards, "card")
         );
     }
-    words + &size_in_words(summary)
+    words
 }
 
 fn size_in_words(summary: &Summary) -> String {

@@ -26,7 +26,6 @@ pub(crate) struct Shown {
     pub pixel: [f32; 2],
     /// Pixel art is meant to show its pixels.
     pub is_pixel_art: bool,
-    pub is_filtered: bool,
     /// The number of places.
     pub uses: usize,
 }
@@ -40,7 +39,6 @@ impl Shown {
             place: None,
             pixel: [1.0; 2],
             is_pixel_art: false,
-            is_filtered: false,
             uses: 1,
         }
     }
@@ -55,7 +53,6 @@ impl Shown {
             let view = View {
                 transform: Transform::identity(),
                 window: Window::Inside(page),
-                is_filtered: false,
             };
             finder.group(tree.root(), view);
         }
@@ -70,7 +67,6 @@ impl Shown {
         self.area = area.join(&more);
         self.pixel = [0, 1].map(|axis| self.pixel[axis].max(other.pixel[axis]));
         self.is_pixel_art |= other.is_pixel_art;
-        self.is_filtered |= other.is_filtered;
         self.uses += other.uses;
     }
 
@@ -187,7 +183,6 @@ enum Window {
 struct View {
     transform: Transform,
     window: Window,
-    is_filtered: bool,
 }
 
 /// usvg does not measure the clips that it makes itself.
@@ -219,7 +214,7 @@ impl Finder<'_> {
             }
         }
         if !group.filters().is_empty() {
-            (view.window, view.is_filtered) = (Window::Anywhere, true);
+            view.window = Window::Anywhere;
         }
         for mask in std::iter::successors(group.mask(), |mask| mask.mask()) {
             self.group(mask.root(), view);
@@ -275,7 +270,6 @@ impl Finder<'_> {
             area,
             pixel: [at.sx.hypot(at.ky), at.kx.hypot(at.sy)],
             is_pixel_art: [CrispEdges, OptimizeSpeed, Pixelated].contains(&image.rendering_mode()),
-            is_filtered: view.is_filtered,
             ..whole
         };
         match self.found.iter_mut().find(|it| Some(it.picture.key) == key) {

@@ -256,6 +256,21 @@ fn a_picture_shows_under_a_filter_in_a_mask_and_in_a_pattern() {
 }
 
 #[test]
+fn a_fine_picture_in_a_mask_keeps_its_size() {
+    let body = "<mask id='a'><image href='picture' x='10' y='10' width='20' height='10'/></mask>\
+                <rect width='58' height='81' mask='url(#a)'/>";
+    let folder = one_card(body, "");
+    folder.write("picture", as_png());
+    folder.build_cards("");
+    let scan = folder.scanned(0);
+    let edges = [
+        scan.edge([20.0, 18.0], 0, 1.5),
+        scan.edge([30.0, 18.0], 0, 1.5),
+    ];
+    assert_near(edges, [20.0, 30.0], 0.1);
+}
+
+#[test]
 fn wrong_values_and_a_press_are_refused() {
     let folder = showing(&as_png(), FRAME);
     for (options, words) in [

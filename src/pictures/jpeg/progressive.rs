@@ -11,7 +11,7 @@ const GARBLED: &str = "its data is garbled";
 /// A code has no more bits than this.
 const LONGEST: usize = 16;
 
-/// Some programs pad a scan. More than this is another scan, whose header has been lost.
+/// After a scan, more than this that is not padding is another scan, whose header has been lost.
 const MOST_SPARE_BYTES: usize = 64;
 
 /// For any 16 bits, the length of the code that they start with, and its symbol.
@@ -25,8 +25,6 @@ struct Walk {
     tables: [Table; 8],
     /// For each block of each component, one bit for each coefficient that is not zero so far.
     blocks: Vec<Vec<u64>>,
-    /// What was left over of the last scan's data.
-    spare_bytes: usize,
 }
 
 /// For a file that has been decoded, so that its size and its number of scans are within bounds.
@@ -42,7 +40,6 @@ pub(super) fn verify(file: &[u8]) -> Decoded<()> {
             }
             RESTART_INTERVAL => walk.restart_interval = number(segment.body),
             HUFFMAN_TABLES => walk.read_tables(segment.body).ok_or(GARBLED)?,
-            SCAN if walk.spare_bytes > MOST_SPARE_BYTES => return Err(GARBLED.into()),
             SCAN => walk.scan(&segment)?,
             _ => {}
         }
@@ -97,7 +94,10 @@ impl Walk {
                     step.ok_or(GARBLED)?;
                 }
             }
-            self.spare_bytes = bits.bytes.len() - bits.at / 8;
+            let spare = bits.bytes[bits.at / 8..].iter();
+            if spare.filter(|byte| !matches!(byte, 0 | 0xff)).count() > MOST_SPARE_BYTES {
+                return Err(GARBLED.into());
+            }
         }
         Ok(())
     }

@@ -270,15 +270,25 @@ impl<'a> Painter<'a> {
 
     fn in_pixels(&mut self, surface: &mut Surface, node: &Node, spot: Spot) {
         let (drawing, twin) = (self.drawing, self.twin);
+        let mut scale = usvg::Transform::identity();
         let patch = self.drawn.remove(&address(node)).unwrap_or_else(|| {
             let twins = self.twins.get_or_insert_with(|| {
                 let twin = twin.get_or_init(|| patches::twin(drawing));
                 patches::pairs(&drawing.tree, twin.as_ref())
             });
-            pixels::node(twins.get(&address(node)).map_or(node, |it| it), spot)
+            let twin = twins.get(&address(node)).map_or(node, |it| it);
+            // An image is measured in its pixels, of which its twin may have fewer.
+            if let (Node::Image(own), Node::Image(other)) = (node, twin) {
+                let (own, other) = (own.size(), other.size());
+                let (x, y) = (own.width() / other.width(), own.height() / other.height());
+                scale = usvg::Transform::from_scale(x, y);
+            }
+            pixels::node(twin, spot.within(scale))
         });
         if let Some(patch) = patch {
+            surface.push_transform(&transform(scale));
             patch.draw(surface);
+            surface.pop();
         }
     }
 }
