@@ -19,7 +19,7 @@ pub(crate) use album::Album;
 pub(crate) use metadata::resolutions;
 pub(crate) use packed::{Coding, Packed};
 pub(crate) use picture::{Format, Picture};
-pub(crate) use pixels::Model;
+pub(crate) use pixels::{Model, Pixels};
 pub(crate) use svg_size::{SvgSize, user_units};
 
 /// The error says what is wrong with the file.

@@ -12,7 +12,8 @@ use crate::pictures::Picture;
 
 /// Gives the file that usvg is to take for each picture.
 pub(crate) type PictureKinds<'a> = &'a (dyn Fn(&Picture) -> ImageKind + Sync);
-type Remake = Box<dyn Fn(PictureKinds) -> Option<Tree> + Send + Sync>;
+/// Also takes a grey for its black text, if that is to change.
+type Remake = Box<dyn Fn(PictureKinds, Option<u8>) -> Option<Tree> + Send + Sync>;
 
 /// A piece of art that any number of faces may share. It is cut off at the edges of its tree.
 pub(crate) struct Drawing {
@@ -20,7 +21,7 @@ pub(crate) struct Drawing {
     /// It holds stand-ins for pictures. One that can be painted is [`Self::with_pictures`].
     pub tree: Tree,
     pub facts: Facts,
-    /// Makes the tree again, since usvg's cannot be changed. Only a drawing with pictures has it.
+    /// Makes the tree again, since usvg's cannot be changed. Only one with pictures or text has it.
     pub remake: Option<Remake>,
     /// Roughly the memory that it takes.
     pub bytes: usize,
@@ -55,10 +56,13 @@ impl Drawing {
         let swapped = |shown: &Shown| Some((shown.picture.key, swap(shown)?));
         let swaps: Vec<(Key, ImageKind)> = self.facts.shown.iter().filter_map(swapped).collect();
         let remake = self.remake.as_ref().filter(|_| !swaps.is_empty())?;
-        remake(&|picture| {
-            let found = swaps.iter().find(|(key, _)| *key == picture.key);
-            found.map_or(ImageKind::JPEG(picture.stand_in()), |(_, it)| it.clone())
-        })
+        remake(
+            &|picture| {
+                let found = swaps.iter().find(|(key, _)| *key == picture.key);
+                found.map_or(ImageKind::JPEG(picture.stand_in()), |(_, it)| it.clone())
+            },
+            None,
+        )
     }
 
     /// The tree with its pictures, for so many pixels to a point, if it shows any. A damaged picture

@@ -16,6 +16,6 @@ pub(crate) use face::{Face, Layer, PlacedFace};
 pub(crate) use fingerprint::Look;
 pub(crate) use geometry::{Turn, mapped, matrix, numbers, path_data, stretch};
 pub(crate) use page::Page;
-pub(crate) use path::{Colour, Mark, Pen, Segment, Shade, Stroke};
+pub(crate) use path::{Colour, Mark, Pen, Segment, Shade, Stroke, is_black};
 pub(crate) use shown::Shown;
 pub(crate) use text::{Glyph, Ink, Run, TextLayer, TextOutline};

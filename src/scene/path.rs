@@ -192,3 +192,9 @@ impl Mark {
         key.text(&format!("{:?}", self.pen));
     }
 }
+
+/// Takes in what drawing programs save for 100% black, such as `#231f20`.
+pub(crate) fn is_black([red, green, blue]: [u8; 3]) -> bool {
+    let lightest = red.max(green).max(blue);
+    lightest <= 0x24 && lightest - red.min(green).min(blue) <= 8
+}

@@ -8,7 +8,7 @@ use usvg::{ClipPath, Group, ImageKind, ImageRendering, Node, Paint, Rect, Transf
 
 use crate::base::cache::Key;
 use crate::base::diagnostic::{Diagnostic, Place};
-use crate::pictures::Picture;
+use crate::pictures::{Picture, Pixels};
 
 /// A picture that needs less shrinking than this is sampled well enough as it is.
 const LEAST_SHRINKING: f32 = 0.7;
@@ -143,13 +143,23 @@ impl Excerpt<'_> {
     /// In sRGB, and in the shape of the whole picture.
     pub fn file(&self) -> Result<ImageKind, Diagnostic> {
         let recent = &self.shown.picture.recent;
-        recent.get_or_shrink(self.key(), self.bytes(), || self.make())
+        recent.get_or_shrink(self.key(), self.bytes(), || self.make(|pixels| pixels))
     }
 
-    fn make(&self) -> Result<ImageKind, Diagnostic> {
+    /// As [`Self::file`], with the red, green, blue and opacity that `dye` makes of each pixel's samples.
+    #[cfg(feature = "press")]
+    pub fn dyed(&self, dye: fn([u8; 4]) -> [u8; 4]) -> Result<ImageKind, Diagnostic> {
+        self.make(|mut pixels| {
+            (pixels.model, pixels.profile) = (crate::pictures::Model::Rgb, None);
+            (pixels.samples.as_chunks_mut().0.iter_mut()).for_each(|pixel| *pixel = dye(*pixel));
+            pixels
+        })
+    }
+
+    fn make(&self, change: impl FnOnce(Pixels) -> Pixels) -> Result<ImageKind, Diagnostic> {
         let picture = &self.shown.picture;
         let pixels = picture.decoded()?.resampled(self.area, self.size);
-        let file = pixels.and_then(|pixels| pixels.into_quick_png());
+        let file = pixels.and_then(|pixels| change(pixels).into_quick_png());
         let part = ImageKind::PNG(file.map_err(|why| picture.damaged(&*why))?.into());
         let ((width, height), area) = (picture.pixels, self.area);
         if (area.width(), area.height()) == (width, height) {

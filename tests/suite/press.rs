@@ -529,3 +529,104 @@ fn png_vector_pdf_and_press_pdf_look_alike() {
 fn png_vector_pdf_and_press_pdf_look_alike_in_poppler() {
     check_look_alike(Reader::Poppler);
 }
+
+/// The inks of the one face of a card of 25 × 30 mm, by millimetres from its bleed's corner.
+fn face_inks(folder: &Folder, art: &str) -> impl Fn(f64, f64) -> [u8; 4] + use<> {
+    let svg = format!("<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 31 36'>{art}</svg>");
+    folder.write("front.svg", svg);
+    let rows = inks(
+        &images(&build(
+            folder,
+            "--press --layout single --sides front --only n==1",
+        ))[0],
+    );
+    move |x, y| rows[(y * 600.0 / 25.4) as usize][(x * 600.0 / 25.4) as usize]
+}
+
+#[test]
+fn black_text_is_black_ink_alone_inside_any_group() {
+    let folder = deck();
+    for effect in [
+        "clip-path='url(#c)'",
+        "mask='url(#m)'",
+        "style='mix-blend-mode:multiply'",
+    ] {
+        let at = face_inks(
+            &folder,
+            &format!(
+                "<clipPath id='c'><rect width='31' height='36'/></clipPath>\
+             <mask id='m'><rect width='31' height='36' fill='#fff'/></mask>\
+             <g {effect} fill='#231f20'><rect width='31' height='36' fill='#9cf'/>\
+             <text x='7' y='14' font-size='5'>Black</text><text x='7' y='26' font-size='9' fill='red'>I</text></g>"
+            ),
+        );
+        let band = (0..750).flat_map(|x| (0..120).map(move |y| (x, y)));
+        let band =
+            Vec::from_iter(band.map(|(x, y)| at(f64::from(x) * 0.04, 10.0 + f64::from(y) * 0.04)));
+        assert!(
+            band.iter().filter(|inks| **inks == [0, 0, 0, 255]).count() > 3000,
+            "{effect}"
+        );
+        let ground = band[0].map(f64::from);
+        for inks in band.iter().map(|inks| inks.map(f64::from)) {
+            let bare = (255.0 - inks[3]) / (255.0 - ground[3]);
+            assert!(
+                (0..3).all(|i| inks[i] <= ground[i] * bare + 5.0),
+                "{effect}: {inks:?}"
+            );
+        }
+        assert!(at(8.2, 23.0)[1] > 230, "{effect}: the red letter stays red");
+    }
+}
+
+#[test]
+fn a_picture_keeps_its_shadows_and_a_shape_on_it_is_still_black_ink() {
+    let folder = deck();
+    let greys = image::RgbImage::from_fn(900, 1000, |x, _| {
+        image::Rgb([[0, 8, 20][x as usize / 300]; 3])
+    });
+    greys.save(folder.path("dark.png")).unwrap();
+    let at = face_inks(
+        &folder,
+        "<image href='dark.png' width='31' height='36' preserveAspectRatio='none'/>\
+        <rect x='5' y='25' width='20' height='4'/>",
+    );
+    let darkness = [6.0, 15.0, 25.0].map(|x| at(x, 12.0).map(u32::from));
+    assert!(
+        darkness
+            .iter()
+            .all(|inks| inks[..3].iter().all(|ink| *ink > 100)),
+        "{darkness:?}"
+    );
+    assert!(darkness.is_sorted_by(|a, b| a[3] > b[3]), "{darkness:?}");
+    assert_eq!(at(15.0, 27.0), [0, 0, 0, 255]);
+}
+
+#[test]
+fn a_cmyk_picture_keeps_its_inks() {
+    let (folder, mut file) = (deck(), Vec::new());
+    let bands = [[255, 0, 0, 0], [0, 0, 0, 128], [100, 60, 0, 200], [255; 4]];
+    let pixels = Vec::from_iter((0..640 * 640).flat_map(|at| bands[at / (640 * 160)]));
+    (jpeg_encoder::Encoder::new(&mut file, 100).encode(
+        &pixels,
+        640,
+        640,
+        jpeg_encoder::ColorType::Cmyk,
+    ))
+    .unwrap();
+    folder.write("inks.jpg", file);
+    let at = face_inks(
+        &folder,
+        "<image href='inks.jpg' width='31' height='36' preserveAspectRatio='none'/>\
+        <rect x='20' width='11' height='36' fill='#f00'/>",
+    );
+    for (y, wanted) in [4.5, 13.5, 22.5].into_iter().zip(bands) {
+        let found = at(10.0, y);
+        assert!(
+            (0..4).all(|ink| found[ink].abs_diff(wanted[ink]) <= 2),
+            "{found:?}"
+        );
+    }
+    assert!(at(10.0, 31.5).map(u32::from).iter().sum::<u32>() <= 3 * 255);
+    assert!(at(25.0, 4.5)[0] < 3 && at(25.0, 4.5)[1] > 230);
+}

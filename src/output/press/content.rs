@@ -7,6 +7,7 @@ use lopdf::{Dictionary, Object, ObjectId, Stream};
 use usvg::Transform;
 use usvg::tiny_skia_path::{LineJoin, Path, PathBuilder, PathSegment, Point};
 
+use super::plates::Row;
 use super::separation::Separation;
 use crate::base::units::{Length, Rect};
 use crate::output::raster;
@@ -133,7 +134,7 @@ fn inks(shade: Shade, separation: &Separation) -> io::Result<[f32; 4]> {
         Shade::Grey(grey) => [0.0, 0.0, 0.0, 1.0 - grey],
         Shade::Colour([red, green, blue, _]) => {
             let mut inks = Vec::new();
-            separation.row(&[[red, green, blue]], &mut inks)?;
+            separation.row(&Row::of(&[[red, green, blue]]), &mut inks)?;
             inks[0].map(|amount| f32::from(amount) / 255.0)
         }
     })

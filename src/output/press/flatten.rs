@@ -7,7 +7,7 @@ use flate2::Compression;
 use flate2::write::ZlibEncoder;
 use lopdf::{Stream, dictionary};
 
-use super::black_text;
+use super::plates::{Plates, Row};
 use super::separation::Separation;
 use crate::base::cache::Key;
 use crate::base::diagnostic::{Diagnostic, option};
@@ -68,20 +68,19 @@ impl Flat {
     }
 
     pub fn image(&self, raster: &Raster, separation: &Separation) -> io::Result<Stream> {
-        let (canvas, cover) = black_text::paint(raster, &self.face.layers, self.view);
-        let width = canvas.width as usize;
-        let mut covers = cover.iter().flat_map(|cover| cover.chunks_exact(width));
+        let plates = Plates::paint(raster, &self.face, self.view);
+        let width = self.view.width as usize;
         let mut packed = ZlibEncoder::new(Vec::new(), COMPRESSION);
         let (mut inks, mut inks_above) = (Vec::new(), vec![[0; 4]; width]);
         let mut line = vec![UP_FILTER; 1 + width * 4];
-        let mut above = None;
-        for row in canvas.pixels.chunks_exact(width) {
-            let cover = covers.next().unwrap_or_default();
-            if above.replace((row, cover)) == Some((row, cover)) {
+        let (mut row, mut above) = (Row::default(), Row::default());
+        for y in 0..self.view.height as usize {
+            std::mem::swap(&mut row, &mut above);
+            plates.row(y, &mut row);
+            if row == above {
                 line[1..].fill(0);
             } else {
-                separation.row(row, &mut inks)?;
-                black_text::print_over(&mut inks, cover);
+                separation.row(&row, &mut inks)?;
                 let pairs = inks.as_flattened().iter().zip(inks_above.as_flattened());
                 for (change, (ink, above)) in line[1..].iter_mut().zip(pairs) {
                     *change = ink.wrapping_sub(*above);
@@ -93,12 +92,12 @@ impl Flat {
         let dictionary = dictionary! {
             "Type" => "XObject",
             "Subtype" => "Image",
-            "Width" => canvas.width,
-            "Height" => canvas.height,
+            "Width" => self.view.width,
+            "Height" => self.view.height,
             "ColorSpace" => "DeviceCMYK",
             "BitsPerComponent" => 8,
             "Filter" => "FlateDecode",
-            "DecodeParms" => dictionary! { "Predictor" => 12, "Colors" => 4, "Columns" => canvas.width },
+            "DecodeParms" => dictionary! { "Predictor" => 12, "Colors" => 4, "Columns" => self.view.width },
         };
         Ok(Stream::new(dictionary, packed.finish()?))
     }

@@ -2,11 +2,12 @@
 //!
 //! Images and pages go into the file as they are made, so memory does not grow with the deck.
 
-mod black_text;
 mod content;
+mod dye;
 mod file;
 mod flatten;
 mod pdfx;
+mod plates;
 mod profile;
 mod separation;
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use moxcms::{CmsError, ColorProfile, Layout, Transform8BitExecutor, TransformOptions};
 
+use super::plates::Row;
 use super::profile::{Profile, unusable};
 use crate::base::diagnostic::Diagnostic;
 
@@ -51,27 +52,29 @@ impl Separation {
     }
 
     /// Separates one row of pixels. Each run of one colour is worked out once.
-    pub fn row(&self, pixels: &[[u8; 3]], inks: &mut Vec<[u8; 4]>) -> io::Result<()> {
-        let runs = pixels
-            .chunk_by(|a, b| a == b)
-            .map(|run| (run[0], run.len()));
-        let (colours, lengths): (Vec<_>, Vec<_>) = runs.unzip();
+    pub fn row(&self, row: &Row, inks: &mut Vec<[u8; 4]>) -> io::Result<()> {
+        let runs = row.colours.chunk_by(|a, b| a == b);
+        let colours = Vec::from_iter(runs.clone().map(|run| run[0].0));
         let mut mixes = vec![[0; 4]; colours.len()];
         self.to_ink
             .transform(colours.as_flattened(), mixes.as_flattened_mut())
             .map_err(io::Error::other)?;
         inks.clear();
-        for ((colour, mix), length) in colours.into_iter().zip(mixes).zip(lengths) {
-            inks.resize(
-                inks.len() + length,
-                self.limited(self.keep_black(colour, mix)),
-            );
+        for (run, mix) in runs.zip(mixes) {
+            // Black ink alone is not dark enough for a picture's shadows.
+            let (colour, pictured) = run[0];
+            let mix = between(self.keep_black(colour, mix), mix, pictured.into(), SOLID);
+            inks.resize(inks.len() + run.len(), self.limited(mix));
+        }
+        for &(x, given, cover) in &row.given {
+            let under = inks[x].map(|ink| u32::from(ink) * u32::from(255 - cover) / SOLID);
+            inks[x] = self.limited(std::array::from_fn(|ink| under[ink] as u8 + given[ink]));
         }
         Ok(())
     }
 
     /// Prints greys in black ink alone, so that small text stays sharp when the plates do not
-    /// quite meet. The profile's mix takes over gradually, or a photograph would show the seam.
+    /// quite meet. The profile's mix takes over gradually, or a gradient would show the seam.
     /// A dark colour may stray further from grey than a light one before the eye sees a tint.
     fn keep_black(&self, colour: [u8; 3], mix: [u8; 4]) -> [u8; 4] {
         let [r, g, b] = colour.map(u32::from);
@@ -83,10 +86,7 @@ impl Separation {
         }
         let black = [0, 0, 0, self.black_for[((2 * r + 7 * g + b) / 10) as usize]];
         let (part, whole) = (tint.saturating_sub(all_black), all_mix - all_black);
-        std::array::from_fn(|ink| {
-            let sum = u32::from(mix[ink]) * part + u32::from(black[ink]) * (whole - part);
-            ((sum + whole / 2) / whole) as u8
-        })
+        between(black, mix, part, whole)
     }
 
     /// Takes the excess out of the three colours, and makes up their darkness with black.
@@ -106,6 +106,14 @@ impl Separation {
     }
 }
 
+/// The inks that are `part` of the `whole` way from one mix to another.
+fn between(from: [u8; 4], to: [u8; 4], part: u32, whole: u32) -> [u8; 4] {
+    std::array::from_fn(|ink| {
+        let sum = u32::from(to[ink]) * part + u32::from(from[ink]) * (whole - part);
+        ((sum + whole / 2) / whole) as u8
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -113,7 +121,7 @@ mod tests {
     fn separate(colours: &[[u8; 3]], ink_limit: u16) -> Vec<[u8; 4]> {
         let separation = Separation::new(&Profile::fogra39().unwrap(), ink_limit).unwrap();
         let mut inks = Vec::new();
-        separation.row(colours, &mut inks).unwrap();
+        separation.row(&Row::of(colours), &mut inks).unwrap();
         inks
     }
 

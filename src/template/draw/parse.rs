@@ -10,7 +10,7 @@ use crate::base::contain::contain;
 use crate::base::diagnostic::{Code, Diagnostic, Place};
 use crate::fonts::{DEFAULT_FAMILY, Font, FontChoice, FontRequest, Fonts};
 use crate::pictures::Picture;
-use crate::scene::PictureKinds;
+use crate::scene::{PictureKinds, is_black};
 use crate::template::preflight;
 
 /// With a font's short key after it, a family name that means that font and no other.
@@ -90,6 +90,42 @@ impl Lender<'_> {
 }
 
 impl Document {
+    /// The same with its black text in this grey.
+    pub(super) fn with_black_text(&self, grey: u8) -> Option<Self> {
+        let xml = roxmltree::Document::parse(&self.svg).ok()?;
+        let (mut svg, mut copied) = (String::new(), 0);
+        let is_text = |node: &roxmltree::Node| {
+            ["text", "tspan", "textPath"].contains(&node.tag_name().name())
+        };
+        for text in xml.descendants().filter(is_text) {
+            let inherited = |name| {
+                text.ancestors()
+                    .find_map(|it| it.attribute(name).filter(|it| *it != "inherit"))
+            };
+            let name_end = text.range().start + "<".len() + text.tag_name().name().len();
+            svg += &self.svg[std::mem::replace(&mut copied, name_end)..name_end];
+            for (paint, usual) in [("fill", "black"), ("stroke", "none")] {
+                let colour = match inherited(paint).unwrap_or(usual) {
+                    "currentColor" => inherited("color").unwrap_or("black"),
+                    colour => colour,
+                };
+                let colour = colour.parse::<svgtypes::Color>().ok();
+                if colour.is_some_and(|it| it.alpha == 255 && is_black([it.red, it.green, it.blue]))
+                {
+                    svg += &format!(" data-black-{paint}=''");
+                }
+            }
+        }
+        let rule = |paint| format!("[data-black-{paint}]{{{paint}:rgb({grey},{grey},{grey})}}");
+        svg += self.svg[copied..].strip_suffix("</svg>")?;
+        svg += &format!("<style>{}{}</style></svg>", rule("fill"), rule("stroke"));
+        Some(Self {
+            svg,
+            pictures: self.pictures.clone(),
+            fonts: self.fonts.clone(),
+        })
+    }
+
     /// Gives the tree, remarks on its fonts, and keys of those fonts and of each choice of one.
     pub(super) fn parse(
         &self,

@@ -92,8 +92,12 @@ impl Painter<'_> {
             Ok(Arc::new(Drawing {
                 key: key.and(choices),
                 tree,
-                remake: (pictures > 0)
-                    .then_some(Box::new(move |kinds| Some(document.parse(kinds).ok()?.0))),
+                remake: (pictures > 0 || !facts.texts.is_empty()).then_some(Box::new(
+                    move |kinds, grey| {
+                        let dyed = grey.and_then(|grey| document.with_black_text(grey));
+                        Some(dyed.as_ref().unwrap_or(&document).parse(kinds).ok()?.0)
+                    },
+                )),
                 facts,
                 bytes,
             }))
