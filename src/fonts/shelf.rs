@@ -199,6 +199,20 @@ fn load(files: &Files, path: &FilePath, database: &mut Database) -> Result<(), D
         None => Arc::new(file),
     };
     let ids = database.load_font_source(Source::Binary(bytes));
+    if ids
+        .iter()
+        .any(|id| database.with_face_data(*id, links_to_files) == Some(true))
+    {
+        ids.iter().for_each(|id| database.remove_face(*id));
+        let name = files.name(path);
+        let fault = Diagnostic::error(
+            Code::OutsideRoot,
+            format!("a glyph of the font `{name}` links to another file"),
+        );
+        return Err(fault
+            .at(Place::file(name))
+            .hint("use a font that holds all of its pictures"));
+    }
     let is_whole = |bytes: &[u8], index| {
         ttf_parser::Face::parse(bytes, index).is_ok_and(|face| {
             let mut tables = face.raw_face().table_records.into_iter();
@@ -219,6 +233,32 @@ fn load(files: &Files, path: &FilePath, database: &mut Database) -> Result<(), D
             .at(Place::file(name))
             .hint("replace it with a whole TrueType, OpenType or WOFF file, or remove it"),
     )
+}
+
+/// usvg draws a glyph that is stored as SVG with its own resolver, which reads any path on the disk.
+fn links_to_files(font: &[u8], index: u32) -> bool {
+    let table = ttf_parser::Face::parse(font, index)
+        .ok()
+        .and_then(|face| face.tables().svg);
+    let mut glyphs = table.into_iter().flat_map(|table| table.documents);
+    glyphs.any(|glyph| {
+        let unpacked = usvg::decompress_svgz(glyph.data).ok();
+        let text = String::from_utf8_lossy(unpacked.as_deref().unwrap_or(glyph.data));
+        if !["href", "<!ENTITY"].iter().any(|word| text.contains(word)) {
+            return false;
+        }
+        let options = roxmltree::ParsingOptions {
+            allow_dtd: true,
+            ..Default::default()
+        };
+        roxmltree::Document::parse_with_options(&text, options).is_ok_and(|svg| {
+            let attributes = svg.descendants().flat_map(|node| node.attributes());
+            let mut links = attributes
+                .filter(|it| it.name() == "href")
+                .map(|it| it.value());
+            links.any(|link| !link.starts_with('#') && !link.starts_with("data:"))
+        })
+    })
 }
 
 impl Entry {

@@ -267,3 +267,32 @@ mod unix {
         );
     }
 }
+
+#[test]
+fn a_font_s_glyph_cannot_show_a_file() {
+    let font = std::fs::read(crate::support::repository("fonts/LilitaOne-Regular.ttf")).unwrap();
+    for (link, status) in [("/pictures/scan.png", 1), ("#own", 0)] {
+        let glyph = format!("<svg xmlns='http://www.w3.org/2000/svg'><image href='{link}'/></svg>");
+        // One document, for glyph 1.
+        let mut table = vec![0, 0, 0, 0, 0, 10, 0, 0, 0, 0, 0, 1, 0, 1, 0, 1, 0, 0, 0, 14];
+        table.extend(
+            (glyph.len() as u32)
+                .to_be_bytes()
+                .into_iter()
+                .chain(glyph.bytes()),
+        );
+        let (mut font, place) = (font.clone(), [font.len(), table.len()]);
+        let record = font.windows(4).position(|tag| tag == b"post").unwrap();
+        font[record..][..4].copy_from_slice(b"SVG ");
+        font[record + 8..][..8]
+            .copy_from_slice(&place.map(|it| (it as u32).to_be_bytes()).concat());
+        let folder = crate::card::one_card("", "");
+        folder.write("fonts/linked.ttf", [font, table].concat());
+        let run = folder.run(&["check", "."]);
+        assert_eq!(
+            (run.status, run.stderr.contains("links to another file")),
+            (status, status == 1),
+            "{run:?}"
+        );
+    }
+}

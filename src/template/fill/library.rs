@@ -142,7 +142,9 @@ fn asset(
     {
         Ok(Asset::Picture(Arc::new(settle(Picture::new(name, bytes)?))))
     } else {
-        let source = files::decode(name, bytes)?.source;
-        Ok(Asset::Svg(Arc::new(Document::parse(&source)?)))
+        let decoded = files::decode(name, bytes)?;
+        let mut document = Document::parse(&decoded.source)?;
+        document.remarks.extend(decoded.warning());
+        Ok(Asset::Svg(Arc::new(document)))
     }
 }

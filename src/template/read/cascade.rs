@@ -63,6 +63,28 @@ pub(super) fn apply(root: &Element) -> Result<Element, Diagnostic> {
     Ok(styled)
 }
 
+/// Warns of the at-rules that would change the drawing in a browser. One that asks for a reader's
+/// preference, such as a dark theme, has no say on paper.
+pub(super) fn passed_over(root: &Element) -> Vec<Diagnostic> {
+    let mut warnings = Vec::new();
+    root.each(&mut |element| {
+        for child in element.children.iter().filter(|_| is_sheet(element)) {
+            let Content::Text(text, _) = child else { continue };
+            let text = css::without_comments(text).to_lowercase();
+            let heads = text.split('@').skip(1).filter_map(|rule| rule.split(['{', ';']).next());
+            for head in heads.filter(|head| !head.contains("prefers-")) {
+                let name = ["import", "media", "supports", "layer"].into_iter().find(|it| head.starts_with(it));
+                warnings.extend(name.map(|name| {
+                    Diagnostic::warning(Code::SvgUnsupported, format!("`@{name}` is passed over, with all its rules"))
+                        .at((*element.place).clone())
+                        .hint("write the rules that should print straight in the style sheet, and put fonts in `fonts/`")
+                }));
+            }
+        }
+    });
+    warnings
+}
+
 fn is_sheet(element: &Element) -> bool {
     let is_css = |kind: &str| kind.is_empty() || kind.eq_ignore_ascii_case("text/css");
     &*element.name == "style" && element.get("type").is_none_or(is_css)

@@ -29,6 +29,8 @@ pub(super) struct Document {
     root: Element,
     pub classes: Vec<(Interpolation, Arc<Place>)>,
     pub bytes: usize,
+    /// Warnings about the file as a whole.
+    pub remarks: Vec<Diagnostic>,
 }
 
 impl Document {
@@ -43,6 +45,7 @@ impl Document {
             classes.extend(element.varying_class().map(parse));
         });
         Ok(Self {
+            remarks: cascade::passed_over(&root),
             root,
             classes: classes.into_iter().collect::<Result<_, _>>()?,
             bytes: source.text.len(),
@@ -67,6 +70,8 @@ impl Document {
         variables::resolve(&mut root).map_err(|fault| vec![fault])?;
         tidy::tidy(&mut root, part).map_err(|fault| vec![fault])?;
         let names = self.classes.iter().flat_map(|(class, _)| class.names());
-        plan::compile(root, names.cloned().collect(), self.bytes)
+        let mut plan = plan::compile(root, names.cloned().collect(), self.bytes)?;
+        plan.remarks = [&self.remarks[..], &plan.remarks].concat().into();
+        Ok(plan)
     }
 }
