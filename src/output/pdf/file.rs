@@ -9,8 +9,8 @@ use xxhash_rust::xxh3::Xxh3;
 
 /// A reader unpacks a whole pack to get at one object.
 const OBJECTS_PER_PACK: usize = 1000;
-/// Under half of the time of krilla's level, for streams that are two fifths larger.
-const LEVEL: Compression = Compression::new(2);
+/// Three fifths of the time of krilla's level, for streams that are a tenth larger.
+const LEVEL: Compression = Compression::new(4);
 
 /// Compresses one stream after another. To start afresh would take longer than most of them do.
 pub(super) struct Deflater(ZlibEncoder<Vec<u8>>);
