@@ -26,6 +26,8 @@ pub(crate) struct Shown {
     pub pixel: [f32; 2],
     /// Pixel art is meant to show its pixels.
     pub is_pixel_art: bool,
+    /// Whether a filter or a pattern stands between it and the page.
+    pub is_indirect: bool,
     /// The number of places.
     pub uses: usize,
 }
@@ -39,6 +41,7 @@ impl Shown {
             place: None,
             pixel: [1.0; 2],
             is_pixel_art: false,
+            is_indirect: false,
             uses: 1,
         }
     }
@@ -67,6 +70,7 @@ impl Shown {
         self.area = area.join(&more);
         self.pixel = [0, 1].map(|axis| self.pixel[axis].max(other.pixel[axis]));
         self.is_pixel_art |= other.is_pixel_art;
+        self.is_indirect |= other.is_indirect;
         self.uses += other.uses;
     }
 
@@ -280,6 +284,7 @@ impl Finder<'_> {
             area,
             pixel: [at.sx.hypot(at.ky), at.kx.hypot(at.sy)],
             is_pixel_art: [CrispEdges, OptimizeSpeed, Pixelated].contains(&image.rendering_mode()),
+            is_indirect: matches!(view.window, Window::Anywhere),
             ..whole
         };
         match self.found.iter_mut().find(|it| Some(it.picture.key) == key) {

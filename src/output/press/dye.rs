@@ -41,7 +41,7 @@ impl Dye {
             Self::Pictures { are_white: true } => |[.., opacity]| [255, 255, 255, opacity],
             Self::Pictures { .. } => |[.., opacity]| [0, 0, 0, opacity],
             // A filter may change a picture's colours, and its inks then mean nothing.
-            _ if shown.is_filtered || !is_cmyk(&shown.picture) => return None,
+            _ if shown.is_indirect || !is_cmyk(&shown.picture) => return None,
             Self::Inked(0) => |_| [0, 0, 0, 255],
             Self::Inked(_) => |_| [255; 4],
             Self::Colours => |[cyan, magenta, yellow, _]| [cyan, magenta, yellow, 255],
