@@ -65,14 +65,14 @@ impl<'a> SideName<'a> {
         let inner = name.trim_matches(is_mark);
         // Words also end where a number or a capital starts, as in `01back` and `owlBack`.
         let letters: Vec<(usize, char)> = inner.char_indices().collect();
-        let starts = letters.windows(2).filter_map(|pair| {
+        let mut starts = letters.windows(2).filter_map(|pair| {
             let ((_, before), (at, letter)) = (pair[0], pair[1]);
             let is_start = is_mark(before)
                 || before.is_ascii_digit() != letter.is_ascii_digit()
                 || (before.is_lowercase() && letter.is_uppercase());
             (is_start && !is_mark(letter)).then_some(at)
         });
-        let (first, last) = (starts.clone().next(), starts.last().unwrap_or(0));
+        let (first, last) = (starts.clone().next(), starts.next_back().unwrap_or(0));
         let ending = (&inner[last..], &inner[..last]);
         [ending]
             .into_iter()
