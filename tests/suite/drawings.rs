@@ -277,7 +277,15 @@ fn print_cases() -> Vec<Case> {
 fn all_are_right(kinds: &[fn() -> Vec<Case>], outputs: &[Seen]) {
     let cases: Vec<Case> = kinds.iter().flat_map(|kind| kind()).collect();
     let folder = art::deck(&Vec::from_iter(cases.iter().map(|case| case.svg.clone())));
-    folder.ok(&["check", ".", "--strict"]);
+    // At-rules are passed over with a warning each. Nothing else may get one.
+    let report = folder.ok(&["check", ".", "--json"]).json();
+    let said = report["diagnostics"].as_array().unwrap();
+    let at_rules: usize = cases.iter().map(|it| it.svg.matches('@').count()).sum();
+    let is_at_rule = |it: &serde_json::Value| it["message"].as_str().unwrap().starts_with("`@");
+    assert!(
+        said.len() == at_rules && said.iter().all(is_at_rule),
+        "{report:#}"
+    );
     let mut faults = Vec::new();
     for output in outputs {
         for (case, scan) in cases.iter().zip(output.cards(&folder, cases.len())) {

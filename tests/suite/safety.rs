@@ -286,6 +286,8 @@ fn a_font_s_glyph_cannot_show_a_file() {
         font[record..][..4].copy_from_slice(b"SVG ");
         font[record + 8..][..8]
             .copy_from_slice(&place.map(|it| (it as u32).to_be_bytes()).concat());
+        let tables = usize::from(font[5]);
+        font[12..][..16 * tables].as_chunks_mut::<16>().0.sort();
         let folder = crate::card::one_card("", "");
         folder.write("fonts/linked.ttf", [font, table].concat());
         let run = folder.run(&["check", "."]);
