@@ -152,6 +152,7 @@ impl Record {
     }
 
     /// How many cards were printed.
+    #[cfg(feature = "save")]
     pub fn copies(&self) -> usize {
         let counts = self.cards.values().chain(self.left_in_version_1.values());
         counts.map(|copies| *copies as usize).sum()
