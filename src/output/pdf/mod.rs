@@ -35,7 +35,7 @@ use crate::pictures::Picture;
 use crate::scene::{Layer, Page, PlacedFace};
 
 /// `repack` compresses faster than krilla does, but until then each card takes some 4 kB more.
-const MOST_CARDS_UNCOMPRESSED: u64 = 10_000;
+const MOST_CARDS_UNCOMPRESSED: u64 = 500;
 const MOST_WAITING_PAGES: usize = 64;
 
 pub(crate) struct Pdf {
