@@ -40,7 +40,7 @@ pub(crate) enum Format {
 
 type Reread = Box<dyn Fn() -> Result<Vec<u8>, Diagnostic> + Send + Sync>;
 
-enum Source {
+enum Whereabouts {
     Held(Vec<u8>),
     /// So that memory does not grow with the number of pictures.
     File(Reread),
@@ -55,7 +55,7 @@ pub(crate) struct Picture {
     /// How the camera was held, as Exif numbers it: 1 is upright.
     pub orientation: u32,
     pub is_opaque: bool,
-    source: Source,
+    source: Whereabouts,
     /// The parts of the file that draw it. The rest may say where and by whom it was taken.
     parts: Vec<Range<usize>>,
     stand_in: Arc<Vec<u8>>,
@@ -104,7 +104,7 @@ impl Picture {
         Ok(Self {
             orientation: metadata::orientation(&bytes).unwrap_or(1),
             stand_in: Arc::new(jpeg::stand_in(key, pixels)),
-            source: Source::Held(bytes),
+            source: Whereabouts::Held(bytes),
             recent: Arc::default(),
             verdict: OnceLock::new(),
             key,
@@ -121,7 +121,7 @@ impl Picture {
         self,
         read: impl Fn() -> Result<Vec<u8>, Diagnostic> + Send + Sync + 'static,
     ) -> Self {
-        let source = Source::File(Box::new(read));
+        let source = Whereabouts::File(Box::new(read));
         Self { source, ..self }
     }
 
@@ -134,8 +134,8 @@ impl Picture {
     /// Roughly the memory that it keeps alive.
     pub fn weight(&self) -> usize {
         match &self.source {
-            Source::Held(bytes) => 1000 + bytes.len(),
-            Source::File(_) => 1000,
+            Whereabouts::Held(bytes) => 1000 + bytes.len(),
+            Whereabouts::File(_) => 1000,
         }
     }
 
@@ -236,8 +236,8 @@ impl Picture {
     /// The file without its metadata. Nothing else gives out its bytes.
     fn file(&self) -> Result<Vec<u8>, Diagnostic> {
         let mut bytes = match &self.source {
-            Source::Held(bytes) => bytes.clone(),
-            Source::File(read) => read()?,
+            Whereabouts::Held(bytes) => bytes.clone(),
+            Whereabouts::File(read) => read()?,
         };
         if Key::of(&bytes) != self.key {
             let cause = format!("the picture `{}` changed while in use", self.name);

@@ -14,7 +14,7 @@ const PIXELS_PER_POINT: f32 = 300.0 / 72.0;
 /// A filter's resolution in a PDF is lowered until its longer side has no more pixels than this.
 const LONGEST_FILTER_SIDE: f32 = 5000.0;
 
-struct Survey<'a> {
+struct Inspector<'a> {
     regions: Regions<'a>,
     is_coarse: bool,
     is_out_of_range: bool,
@@ -22,7 +22,7 @@ struct Survey<'a> {
 
 /// Gives the warning, if the tree can be painted.
 pub(super) fn check(tree: &Tree) -> Result<Option<Diagnostic>, Diagnostic> {
-    let mut survey = Survey {
+    let mut survey = Inspector {
         regions: Regions::of(tree),
         is_coarse: false,
         is_out_of_range: false,
@@ -38,7 +38,7 @@ pub(super) fn check(tree: &Tree) -> Result<Option<Diagnostic>, Diagnostic> {
     }))
 }
 
-impl Survey<'_> {
+impl Inspector<'_> {
     fn group(&mut self, group: &Group, outer: Transform) {
         let transform = outer.pre_concat(group.transform());
         for filter in group.filters() {

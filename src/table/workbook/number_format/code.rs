@@ -3,7 +3,7 @@
 #[derive(Default)]
 pub(super) struct Section {
     pub tokens: Vec<Token>,
-    pub condition: Option<Condition>,
+    pub condition: Option<Threshold>,
     /// As in `[$-C0A]` or `[$-es-ES]`, without the brackets and `$-`.
     pub locale: Option<String>,
 }
@@ -53,9 +53,9 @@ impl Token {
 
 /// Such as `[>=100]`: whether it holds below its limit, at it and above it.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Condition([bool; 3], f64);
+pub(super) struct Threshold([bool; 3], f64);
 
-impl Condition {
+impl Threshold {
     pub const ANY: Self = Self([true, true, true], 0.0);
     pub const NEGATIVE: Self = Self([true, false, false], 0.0);
     pub const NOT_NEGATIVE: Self = Self([false, true, true], 0.0);
@@ -166,7 +166,7 @@ fn bracket(inside: &str, section: &mut Section) -> Option<()> {
                 section.locale = Some(locale.to_ascii_lowercase());
             }
         }
-        '<' | '=' | '>' => section.condition = Some(Condition::parse(inside)?),
+        '<' | '=' | '>' => section.condition = Some(Threshold::parse(inside)?),
         unit @ ('h' | 'm' | 's') if lower.chars().all(|letter| letter == unit) => {
             section.tokens.push(Token::Elapsed(unit, lower.len()));
         }

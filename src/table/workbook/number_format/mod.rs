@@ -7,7 +7,7 @@ mod digits;
 mod fraction;
 
 pub(super) use calendar::serial;
-use code::{Condition, Section, Token};
+use code::{Section, Threshold, Token};
 
 /// Excel's own limit.
 const LONGEST_CODE: usize = 255;
@@ -79,22 +79,22 @@ impl NumberFormat {
     fn section(&self, number: f64) -> Option<(&Section, bool)> {
         let (first, rest) = self.for_numbers.split_first()?;
         let usual = match rest.len() {
-            0 => Condition::ANY,
-            1 => Condition::NOT_NEGATIVE,
-            _ => Condition::POSITIVE,
+            0 => Threshold::ANY,
+            1 => Threshold::NOT_NEGATIVE,
+            _ => Threshold::POSITIVE,
         };
         let condition = first.condition.unwrap_or(usual);
         if condition.holds(number) {
             return Some((first, !condition.is_only_negative()));
         }
         let usual = match (rest.len(), condition) {
-            (1, Condition::NOT_NEGATIVE | Condition::POSITIVE) => {
+            (1, Threshold::NOT_NEGATIVE | Threshold::POSITIVE) => {
                 let second = &rest[0];
                 let holds = second.condition.is_none_or(|it| it.holds(number));
                 return holds.then_some((second, false));
             }
-            (1, _) => Condition::ANY,
-            _ => Condition::NEGATIVE,
+            (1, _) => Threshold::ANY,
+            _ => Threshold::NEGATIVE,
         };
         let second = rest.first()?;
         let condition = second.condition.unwrap_or(usual);
