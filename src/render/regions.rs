@@ -4,13 +4,11 @@ use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
 use usvg::filter::{EdgeMode, Filter, Kind, Primitive};
-use usvg::{
-    Group, ImageHrefResolver, Node, NonZeroRect, Paint, Rect, Transform, Tree, WriteOptions,
-};
+use usvg::{Group, Node, NonZeroRect, Paint, Rect, Transform, Tree, WriteOptions};
 
 use super::shapes::paints;
 use super::window::{content, masks, size, unclipped};
-use crate::scene::{as_svg, stretch};
+use crate::scene::{as_svg, reread, stretch};
 
 /// A region is left as it is if more than this share of it is needed.
 const MOST_NEEDED: f64 = 0.6;
@@ -169,12 +167,5 @@ pub(crate) fn trimmed(tree: &Tree) -> Option<Tree> {
         }
     }
     svg.push_str(&written[copied..]);
-    let options = usvg::Options {
-        image_href_resolver: ImageHrefResolver {
-            resolve_string: Box::new(|_, _| None),
-            ..ImageHrefResolver::default()
-        },
-        ..usvg::Options::default()
-    };
-    Tree::from_str(&svg, &options).ok()
+    reread(&svg)
 }

@@ -129,3 +129,10 @@ pub(crate) fn as_svg(tree: &Tree, options: &WriteOptions) -> String {
     }
     svg
 }
+
+/// Reads what [`as_svg`] wrote, once it has been changed. usvg's own resolver would read any path on the disk.
+pub(crate) fn reread(svg: &str) -> Option<Tree> {
+    let mut options = usvg::Options::default();
+    options.image_href_resolver.resolve_string = Box::new(|_, _| None);
+    Tree::from_str(svg, &options).ok()
+}

@@ -11,7 +11,7 @@ mod path;
 mod shown;
 mod text;
 
-pub(crate) use drawing::{Drawing, Facts, PictureKinds, as_svg, each_node, patterns};
+pub(crate) use drawing::{Drawing, Facts, PictureKinds, as_svg, each_node, patterns, reread};
 pub(crate) use face::{Face, Layer, PlacedFace};
 pub(crate) use fingerprint::Look;
 pub(crate) use geometry::{Turn, mapped, matrix, numbers, path_data, stretch};

@@ -4,9 +4,9 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use usvg::{ImageHrefResolver, Node, Pattern, Transform, Tree, WriteOptions};
+use usvg::{Node, Pattern, Transform, Tree, WriteOptions};
 
-use crate::scene::{as_svg, each_node, matrix, patterns};
+use crate::scene::{as_svg, each_node, matrix, patterns, reread};
 
 /// Half a pixel in a thousand.
 const UNNOTICED_DRIFT: f32 = 0.0005;
@@ -44,14 +44,7 @@ pub(super) fn in_step(tree: &Tree, transform: Transform) -> Option<Tree> {
             Err(_) => svg.push_str(part),
         }
     }
-    let options = usvg::Options {
-        image_href_resolver: ImageHrefResolver {
-            resolve_string: Box::new(|_, _| None),
-            ..ImageHrefResolver::default()
-        },
-        ..usvg::Options::default()
-    };
-    Tree::from_str(&svg, &options).ok()
+    reread(&svg)
 }
 
 /// A pattern of tiles, from its id on, and then the open tag of the pattern that paints one tile.
