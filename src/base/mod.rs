@@ -6,8 +6,10 @@ mod codes;
 pub(crate) mod contain;
 pub(crate) mod diagnostic;
 pub(crate) mod limits;
+pub(crate) mod outline;
 pub(crate) mod parallel;
 pub(crate) mod presets;
+pub(crate) mod turn;
 pub(crate) mod units;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

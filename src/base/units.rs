@@ -234,6 +234,10 @@ impl Size {
         Self::new(self.height, self.width)
     }
 
+    pub fn is_wide(self) -> bool {
+        self.width > self.height
+    }
+
     /// This size with `edge` added on all four sides.
     pub fn grown(self, edge: Length) -> Self {
         Self::new(self.width + edge * 2.0, self.height + edge * 2.0)

@@ -7,6 +7,8 @@ use indexmap::IndexMap;
 use super::file::Rule;
 use super::settings::{Rulebook, TuckBox};
 use crate::base::diagnostic::{Code, Diagnostic, Place, Placed, option};
+use crate::base::outline::{Outline, Shape};
+use crate::base::turn::Turn;
 use crate::base::units::{Length, Size};
 use crate::expr::{Expression, Fields, Globals, Scope, Value, Work, composed};
 use crate::files::{FilePath, Files};
@@ -51,6 +53,13 @@ pub(crate) struct Card {
     pub count: u32,
     pub size: Size,
     pub size_place: Place,
+    pub shape: Shape,
+    /// The radius of its corners, if it has one of its own.
+    pub corners: Option<Length>,
+    /// How the designs of the front and the back are turned to lie on the card.
+    pub turns: [Turn; 2],
+    /// Whether it is printed in pieces if it is larger than the paper.
+    pub is_tiled: bool,
     pub front: FilePath,
     pub back: Option<FilePath>,
     pub place: Place,
@@ -151,6 +160,14 @@ pub(crate) fn copies(cards: &[&Card]) -> usize {
 }
 
 impl Card {
+    pub fn outline(&self) -> Outline {
+        Outline {
+            shape: self.shape,
+            size: self.size,
+            corners: self.corners.unwrap_or_default(),
+        }
+    }
+
     /// The value of `card[name]`, which is [`Value::Lacking`] if there is none.
     pub fn field(&self, name: &str) -> Value {
         match (self.fields.get(name), name) {

@@ -161,7 +161,7 @@ fn write_faces(
         let area = cutting::shown(card.size, cut, options.bleed);
         let view = (!is_svg).then(|| {
             View::new(
-                Rect::at_origin(area.size()),
+                Rect::at_origin(options.turn_of(cut).size(area.size())),
                 options.dpi * card.size.scale_to_fit(cut),
             )
         });
@@ -176,9 +176,10 @@ fn write_faces(
     let encoded = Cache::new(ENCODED_BYTES, |png: &Arc<Vec<u8>>| png.capacity());
     let encode = |&(card, side, area, view): &(&Card, _, _, Option<View>), easel: &mut Easel| {
         let face = easel.face(card, side)?;
-        let (fingerprint, page) = (face.fingerprint, Page::of_face(face, area));
+        let front = options.turn_of(cuts.of(deck, card));
+        let page = Page::of_face(face, area).turned([front, front.behind()][side as usize]);
         Some(match view {
-            Some(view) => Ok(encoded.get_or_make(fingerprint, || {
+            Some(view) => Ok(encoded.get_or_make(page.fingerprint(), || {
                 Arc::new(png::encode(&raster.paint(&page, view), options.dpi))
             })),
             None => svg::encode(&page, &card.id).map(|svg| Arc::new(svg.into_bytes())),

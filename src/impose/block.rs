@@ -86,12 +86,14 @@ impl Block {
             Marks::None => Length::ZERO,
             _ => SLUG,
         };
+        let turn = options.turn_of(card);
+        let card = turn.size(card);
         let page = card.grown(options.bleed + slug);
         Self {
             page,
             printable: Rect::at_origin(page),
             card,
-            turn: Turn::Upright,
+            turn,
             bleed: options.bleed,
             gutter: options.bleed * 2.0,
             columns: 1,

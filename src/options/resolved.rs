@@ -2,6 +2,7 @@
 
 use super::{Asked, Offset, PictureOptions};
 use crate::base::presets::{Flip, Format, Layout, Marks, Order, Part, Sides};
+use crate::base::turn::Turn;
 use crate::base::units::{Length, Size};
 
 /// What most sheet-fed presses take on coated paper, as a percentage.
@@ -19,6 +20,8 @@ pub(crate) struct Options {
     pub layout: Layout,
     /// Whether the `single` layout centres its card on `paper`, or makes the page fit the card.
     pub single_on_paper: bool,
+    /// Whether a landscape card is turned onto a portrait one, which is all that services sell.
+    pub stands_cards_up: bool,
     pub flip: Flip,
     pub sides: Sides,
     pub offset: Offset,
@@ -60,6 +63,7 @@ impl Options {
             gap: asked.gap.unwrap_or_default(),
             layout: layout.unwrap_or_default(),
             single_on_paper: asked.paper.is_some(),
+            stands_cards_up: terms.is_some(),
             flip: asked.flip.or(usual.flip).unwrap_or_default(),
             sides: asked.sides.unwrap_or_default(),
             offset: asked.offset.unwrap_or_default(),
@@ -86,6 +90,14 @@ impl Options {
     /// Whether each page takes its size from its card, and not from the paper.
     pub fn is_card_sized(&self) -> bool {
         self.layout == Layout::Single && !self.single_on_paper
+    }
+
+    /// How the front of a card of this size lies on a page or an image of its own.
+    pub fn turn_of(&self, card: Size) -> Turn {
+        match self.stands_cards_up && card.is_wide() {
+            true => Turn::Right,
+            false => Turn::Upright,
+        }
     }
 
     pub fn has(&self, part: Part) -> bool {

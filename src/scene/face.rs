@@ -5,13 +5,15 @@ use std::sync::Arc;
 use usvg::Transform;
 
 use super::drawing::Drawing;
-use super::geometry::{Turn, mapped, stretch};
+use super::geometry::{mapped, stretch};
 use super::path::Mark;
 use super::shown::Shown;
 use super::text::TextLayer;
 use crate::base::cache::{Key, KeyBuilder};
 use crate::base::diagnostic::Diagnostic;
-use crate::base::units::{Point, Rect, Size};
+use crate::base::outline::Shape;
+use crate::base::turn::Turn;
+use crate::base::units::{Rect, Size};
 use crate::pictures::Picture;
 
 pub(crate) struct Face {
@@ -61,6 +63,21 @@ impl Face {
             layers,
             fingerprint: key.build(),
         }
+    }
+
+    /// The face turned, on a card of this shape. Upright on a rectangle, it keeps its fingerprint.
+    pub fn laid(self: Arc<Self>, turn: Turn, shape: Shape) -> Arc<Self> {
+        if (turn, shape) == (Turn::Upright, Shape::Rectangle) {
+            return self;
+        }
+        let size = turn.size(self.size);
+        let turned = |layer: &Layer| layer.clone().moved(turn.onto(Rect::at_origin(size)));
+        let how = Key::of(shape.name()).and_numbers(&[f32::from(turn as u8)]);
+        Arc::new(Self {
+            size,
+            layers: self.layers.iter().map(turned).collect(),
+            fingerprint: self.fingerprint.and(how),
+        })
     }
 
     /// Roughly the memory that it keeps alive.
@@ -176,16 +193,10 @@ fn joined(mut areas: impl Iterator<Item = Option<usvg::Rect>>) -> Option<[f32; 4
 impl PlacedFace {
     /// A face turned, then scaled to fill `trim`.
     pub fn new(face: Arc<Face>, trim: Rect, clip: Rect, turn: Turn) -> Self {
-        let (corner, width) = match turn {
-            Turn::Upright => (trim.corner(), trim.width()),
-            Turn::Right => (Point::new(trim.right, trim.top), trim.height()),
-            Turn::Half => (Point::new(trim.right, trim.bottom), trim.width()),
-            Turn::Left => (Point::new(trim.left, trim.bottom), trim.height()),
-        };
-        let scale = (width / face.size.width) as f32;
+        let scale = (turn.size(trim.size()).width / face.size.width) as f32;
         Self {
             face,
-            transform: turn.at(corner).pre_scale(scale, scale),
+            transform: turn.onto(trim).pre_scale(scale, scale),
             clip,
         }
     }

@@ -1,44 +1,11 @@
-//! Turns and transforms.
+//! Transforms.
 
 use std::fmt::Write;
 
 use usvg::Transform;
 use usvg::tiny_skia_path::{self, Path, PathSegment};
 
-use crate::base::units::{Length, Point, Rect};
-
-/// Quarter turns clockwise.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) enum Turn {
-    #[default]
-    Upright,
-    Right,
-    Half,
-    Left,
-}
-
-impl Turn {
-    /// Moves the origin to `point` and turns about it, with no rounding error in the turn.
-    pub fn at(self, point: Point) -> Transform {
-        let (cos, sin) = match self {
-            Self::Upright => (1.0, 0.0),
-            Self::Right => (0.0, 1.0),
-            Self::Half => (-1.0, 0.0),
-            Self::Left => (0.0, -1.0),
-        };
-        Transform::from_row(cos, sin, 0.0 - sin, cos, point.x.to_f32(), point.y.to_f32())
-    }
-
-    #[cfg(test)]
-    pub fn degrees(self) -> f64 {
-        match self {
-            Self::Upright => 0.0,
-            Self::Right => 90.0,
-            Self::Half => 180.0,
-            Self::Left => 270.0,
-        }
-    }
-}
+use crate::base::units::{Length, Rect};
 
 /// The least level rectangle that holds left, top, right and bottom after a transform.
 pub(crate) fn mapped([left, top, right, bottom]: [f32; 4], transform: Transform) -> Option<Rect> {

@@ -11,10 +11,11 @@ mod path;
 mod shown;
 mod text;
 
+pub(crate) use crate::base::turn::Turn;
 pub(crate) use drawing::{Drawing, Facts, PictureKinds, as_svg, each_node, patterns, reread};
 pub(crate) use face::{Face, Layer, PlacedFace};
 pub(crate) use fingerprint::Look;
-pub(crate) use geometry::{Turn, mapped, matrix, numbers, path_data, stretch};
+pub(crate) use geometry::{mapped, matrix, numbers, path_data, stretch};
 pub(crate) use page::Page;
 pub(crate) use path::{Colour, Mark, Pen, Segment, Shade, Stroke, is_black};
 pub(crate) use shown::Shown;

@@ -6,6 +6,7 @@ use usvg::Transform;
 
 use super::face::{Face, Layer, PlacedFace};
 use crate::base::cache::Key;
+use crate::base::turn::Turn;
 use crate::base::units::{Rect, Size};
 
 #[derive(Clone)]
@@ -43,6 +44,13 @@ impl Page {
             clip: Rect::at_origin(area.size()),
         };
         Self::new(area.size(), vec![Layer::Face(placed)])
+    }
+
+    /// A page of one face, turned.
+    pub fn turned(self, turn: Turn) -> Self {
+        let size = turn.size(self.size);
+        let turned = |layer: Layer| layer.moved(turn.onto(Rect::at_origin(size)));
+        Self::new(size, self.layers.into_iter().map(turned).collect())
     }
 
     /// Equal for pages that come out the same on the paper.

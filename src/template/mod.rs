@@ -12,6 +12,7 @@ mod preflight;
 mod read;
 #[cfg(test)]
 mod tests;
+mod turning;
 
 use std::cell::OnceCell;
 use std::sync::Arc;
@@ -22,6 +23,7 @@ pub(crate) use preflight::fonts as font_remarks;
 use crate::base::budget::Budget;
 use crate::base::cache::Key;
 use crate::base::diagnostic::{Code, Diagnostic, Place};
+use crate::base::outline::Outline;
 use crate::base::presets::Side;
 use crate::base::units::{Length, Rect, Size};
 use crate::deck::{Card, Deck};
@@ -52,7 +54,8 @@ pub(crate) struct Drawn {
 /// How a template's page becomes a face.
 #[derive(Clone, Copy)]
 enum Fit {
-    Card(Size),
+    /// As the design lies, before any turn.
+    Card(Outline),
     /// Inside this size, with this bleed.
     Panel(Size, Length),
     Natural,
@@ -106,12 +109,25 @@ impl Faces {
             Side::Back => card.back.as_ref()?,
         };
         let scope = self.deck.scope(card);
+        let (outline, [front, back]) = (card.outline(), card.turns);
         let subject = Key::of(path.as_str())
-            .and_numbers(&[card.size.width.to_f32(), card.size.height.to_f32()]);
+            .and_numbers(&[card.size.width, card.size.height, outline.corners].map(Length::to_f32))
+            .and(Key::of([
+                card.shape as u8,
+                front as u8,
+                back as u8,
+                side as u8,
+            ]));
         let mut drawn = self.finished.get(subject, &scope).unwrap_or_else(|| {
             // The result serves other cards, so it cannot point at this one.
             let file = Place::file(self.deck.files.name(path));
-            let (drawn, names) = self.draw(path, &scope, Fit::Card(card.size), &file);
+            let mut names = Vec::new();
+            let (face, diagnostics) = turning::laid(card, side, |turn| {
+                let (drawn, read) = self.draw(path, &scope, Fit::Card(outline.turned(turn)), &file);
+                names.extend(read);
+                (drawn.face, drawn.diagnostics)
+            });
+            let drawn = Drawn { face, diagnostics };
             self.finished.put(subject, &scope, &names, drawn.clone());
             drawn
         });
@@ -155,7 +171,7 @@ impl Faces {
         place: &Place,
     ) -> (Drawn, Vec<Arc<read::Names>>) {
         let sides = match fit {
-            Fit::Card(size) => size.grown(self.deck.bleed),
+            Fit::Card(card) => card.size.grown(self.deck.bleed),
             Fit::Panel(size, bleed) => size.grown(bleed),
             Fit::Natural => self.deck.size,
         };
@@ -229,7 +245,9 @@ impl Faces {
 
     fn page(&self, root: &node::Node, fit: Fit) -> Result<(Size, Viewport), Diagnostic> {
         match fit {
-            Fit::Card(size) => Ok((size, Viewport::of_card(root, size, self.deck.bleed)?)),
+            Fit::Card(Outline { size, .. }) => {
+                Ok((size, Viewport::of_card(root, size, self.deck.bleed)?))
+            }
             Fit::Panel(size, bleed) => Ok((size, Viewport::of_panel(root, size, bleed)?)),
             Fit::Natural => self.page(root, Fit::Panel(draw::measure(root)?.0, Length::ZERO)),
         }

@@ -5,8 +5,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::cut::Cut;
 use super::plan::{Formula, Plan, Target};
 use crate::base::diagnostic::{Code, Culprit, Diagnostic, Place};
+use crate::base::turn::Turn;
 use crate::base::units::Size;
 use crate::base::{limits, presets};
 use crate::deck::file::{self, Recipe, Setting};
@@ -220,13 +222,17 @@ impl<'a, 'l> Maker<'a, 'l> {
     fn finish(&mut self, draft: Draft) -> ControlFlow<()> {
         let front = self.face(Own::Front, &draft.plan.front, &draft);
         let back = self.face(Own::Back, &draft.plan.back, &draft);
-        match (front, back, self.size(&draft)) {
-            (Ok(Some(front)), Ok(back), Ok(Some(size))) => self.cards.push(Card {
+        match (front, back, self.cut(&draft)) {
+            (Ok(Some(front)), Ok(back), Ok(Some(cut))) => self.cards.push(Card {
                 place: draft.place(),
                 size_place: draft.size_place(),
                 id: draft.id,
                 count: draft.count,
-                size,
+                size: cut.size,
+                shape: cut.shape,
+                corners: cut.corners,
+                turns: [cut.turn, Turn::Upright],
+                is_tiled: cut.is_tiled,
                 front,
                 back,
                 fields: draft.fields,
@@ -293,6 +299,16 @@ impl<'a, 'l> Maker<'a, 'l> {
         found
             .or_insert_with_key(|written| loader.find_file(written))
             .clone()
+    }
+
+    fn cut(&mut self, draft: &Draft) -> Result<Option<Cut>, Diagnostic> {
+        let (plan, size) = (draft.plan, self.size(draft)?);
+        let cut = |size| {
+            Cut::new(size, plan.stands_up, &plan.cut, |it| {
+                self.evaluate(it, draft)
+            })
+        };
+        size.map(cut).transpose()
     }
 
     fn size(&mut self, draft: &Draft) -> Result<Option<Size>, Diagnostic> {

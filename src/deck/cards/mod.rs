@@ -1,5 +1,6 @@
 //! Makes the cards that the `[[cards]]` tables describe.
 
+mod cut;
 mod from;
 mod maker;
 mod plan;

@@ -26,6 +26,11 @@ pub(super) struct Plan<'f> {
     pub front: Setting<&'f Recipe>,
     pub back: Setting<&'f Recipe>,
     pub size: Setting<&'f Recipe>,
+    /// `shape`, `corners`, `rotate` and `tile`.
+    pub cut: [Option<Formula<'f>>; 4],
+    /// Whether a landscape `size` is that of a turned design. It is the card's own if these cards
+    /// are turned to match the rest.
+    pub stands_up: bool,
 }
 
 pub(super) type Formula<'f> = Placed<&'f Recipe>;
@@ -104,6 +109,14 @@ impl<'f> Plan<'f> {
             front: or_shared(own.front.or(&shared.front).map(|it| &it.0)),
             back: or_shared(own.back.or(&shared.back).map(|it| &it.0)),
             size: or_shared(own.size.or(&shared.size).map(|it| &it.0)),
+            cut: [
+                own.shape.or(&shared.shape).map(|it| &it.0),
+                own.corners.or(&shared.corners).map(|it| &it.0),
+                own.rotate.or(&shared.rotate).map(|it| &it.0),
+                own.tile.or(&shared.tile).map(|it| &it.0),
+            ]
+            .map(|key| key.placed().cloned()),
+            stands_up: own.rotate.is_absent() || !own.size.is_absent(),
         })
     }
 

@@ -104,6 +104,16 @@ recipe!(Back, Value::Bool(false), "a path in quotes, or `false` for no back", {
 });
 recipe!(Id, Value::Int(_), "text in quotes", { "type": ["string", "integer"] });
 recipe!(Count, Value::Int(_), "a whole number", { "type": ["integer", "string"], "minimum": 0 });
+recipe!(CardShape, , "a name in quotes", {
+    "type": "string", "anyOf": [{ "enum": ["rectangle", "circle", "hex"] }, {}]
+});
+recipe!(Corners, Value::Int(_), "a length, such as \"3mm\"", {
+    "anyOf": [{ "type": "string" }, { "const": 0 }]
+});
+recipe!(Rotate, Value::Int(_), "0, 90, 180 or 270", {
+    "anyOf": [{ "enum": [0, 90, 180, 270, -90] }, { "type": "string" }]
+});
+recipe!(Tile, Value::Bool(_), "`true` or `false`", { "type": ["boolean", "string"] });
 
 /// A card's size, or the name of one.
 #[derive(Clone, Debug)]

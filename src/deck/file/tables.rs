@@ -6,7 +6,7 @@ use serde::Deserialize;
 use super::containers::{Entries, Several, ShortOr};
 use super::range::Domain;
 use super::reading::Section;
-use super::recipe::{Back, CardSize, Count, Front, Id, Recipe};
+use super::recipe::{Back, CardShape, CardSize, Corners, Count, Front, Id, Recipe, Rotate, Tile};
 use super::rule::Rule;
 use super::setting::Setting;
 use super::values::{Named, Paper, PartList, TextEncoding, WarningCode};
@@ -69,6 +69,14 @@ pub(crate) struct DeckTable {
 pub(crate) struct CardTable {
     /// The cut size, such as "63x88mm", or a preset, such as "poker".
     pub size: Setting<CardSize>,
+    /// "rectangle", "circle" or "hex". Default: "rectangle".
+    pub shape: Setting<CardShape>,
+    /// The radius of the corners, such as "3mm".
+    pub corners: Setting<Corners>,
+    /// Degrees clockwise by which the front's design is turned: 90 for a landscape one.
+    pub rotate: Setting<Rotate>,
+    /// Whether a card larger than the paper is printed in pieces. Default: false.
+    pub tile: Setting<Tile>,
     /// How far art runs past the cut. Default: "3mm".
     pub bleed: Setting<Length>,
     /// How far inside the cut text stays. Default: "3mm".
@@ -97,6 +105,14 @@ pub(crate) struct CardsTable {
     pub back: Setting<Back>,
     /// Replaces `[card].size`.
     pub size: Setting<CardSize>,
+    /// Replaces `[card].shape`.
+    pub shape: Setting<CardShape>,
+    /// Replaces `[card].corners`.
+    pub corners: Setting<Corners>,
+    /// Replaces `[card].rotate`.
+    pub rotate: Setting<Rotate>,
+    /// Replaces `[card].tile`.
+    pub tile: Setting<Tile>,
     /// A CSV, TSV, XLSX or ODS file with a card in each row, or a folder of finished pictures.
     pub from: Setting<Interpolation>,
     /// The workbook's sheet to read. Default: the first visible one.
