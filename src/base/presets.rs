@@ -35,6 +35,9 @@ pub(crate) const CARDS: &[(&str, Size)] = &[
     ("jumbo", Size::mm(88.9, 139.7)),
 ];
 
+/// The resolutions that cards' pictures are made at.
+pub(crate) const USUAL_DPI: [f64; 4] = [300.0, 600.0, 800.0, 1200.0];
+
 /// Reads a paper's name or size.
 pub(crate) fn paper(text: &str) -> Result<Size, String> {
     named_size(text, PAPERS, "paper")

@@ -33,7 +33,7 @@ pub(crate) fn load(located: Located, options: &LoadOptions) -> Result<Deck, Diag
             Ok(decoded.source)
         })
     } else {
-        implied::source(&mut loader)
+        implied::source(&mut loader, None)
     };
     let source = source.map_err(|fault| loader.faults.push(fault)).ok();
     let Some(mut file) = source.and_then(|source| file::read(&source, &mut loader.faults)) else {

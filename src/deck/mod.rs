@@ -20,5 +20,5 @@ pub(crate) mod written;
 pub(crate) use crate::base::diagnostic::Placed;
 pub(crate) use load::load;
 pub(crate) use loader::LoadOptions;
-pub(crate) use model::{Card, Deck, copies};
+pub(crate) use model::{Card, Deck, Finishing, copies};
 pub(crate) use settings::Rulebook;

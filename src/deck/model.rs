@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 
 use super::file::Rule;
 use super::settings::{Rulebook, TuckBox};
+use crate::base::cache::Key;
 use crate::base::diagnostic::{Code, Diagnostic, Place, Placed, option};
 use crate::base::outline::{Outline, Shape};
 use crate::base::turn::Turn;
@@ -62,8 +63,18 @@ pub(crate) struct Card {
     pub is_tiled: bool,
     pub front: FilePath,
     pub back: Option<FilePath>,
+    pub finishing: Finishing,
     pub place: Place,
     pub fields: Fields,
+}
+
+/// How a card's finished pictures become its faces.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Finishing {
+    pub inset: Option<Length>,
+    pub crops: bool,
+    /// If so, its SVG files are finished pictures too.
+    pub is_from_folder: bool,
 }
 
 impl Deck {
@@ -157,6 +168,13 @@ impl Deck {
 /// How many of these cards are printed.
 pub(crate) fn copies(cards: &[&Card]) -> usize {
     cards.iter().map(|card| card.count as usize).sum()
+}
+
+impl Finishing {
+    pub fn key(self) -> Key {
+        let inset = self.inset.map_or(-1.0, Length::to_f32);
+        Key::default().and_numbers(&[inset, self.crops.into(), self.is_from_folder.into()])
+    }
 }
 
 impl Card {

@@ -7,6 +7,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use image::{DynamicImage, ImageDecoder, ImageReader};
 use imagesize::ImageType;
 use usvg::ImageKind;
+use usvg::tiny_skia_path::IntRect;
 
 use super::packed::Packed;
 use super::pixels::{Model, Pixels};
@@ -19,6 +20,10 @@ use crate::base::limits;
 
 /// For a JPEG that must be encoded again only to change its colours.
 const FAITHFUL_QUALITY: u8 = 95;
+const MOST_LOSSLESS_BYTES: usize = 12 << 10;
+const LIGHT_QUALITY: u8 = 88;
+/// A PNG with more pixels than this is shrunk as it is read.
+const MOST_PIXELS_HELD: u64 = 30_000_000;
 
 /// Contents that have been decoded without a fault. This outlives a run, so that the preview does
 /// not decode every photograph again at each save.
@@ -116,6 +121,15 @@ impl Picture {
         })
     }
 
+    /// One that is made here, of sRGB pixels. It stays in memory, so a heavy one becomes a JPEG.
+    pub fn of_pixels(name: &str, pixels: &Pixels) -> Option<Self> {
+        let mut file = png::encode(pixels).ok()?;
+        if pixels.is_opaque && file.len() > MOST_LOSSLESS_BYTES {
+            file = jpeg::encode(pixels, LIGHT_QUALITY, false).ok()?;
+        }
+        Self::new(name.into(), file).ok()
+    }
+
     /// Lets go of the bytes, and calls `read` whenever they are needed.
     pub fn read_again_with(
         self,
@@ -164,6 +178,32 @@ impl Picture {
         let bytes = 4 * self.pixels.0 as usize * self.pixels.1 as usize;
         let decode = || self.decode().map(Arc::new);
         self.recent.get_or_decode(self.key, bytes, decode)
+    }
+
+    /// The pixels inside `area`, at this width and height. They come from those that are kept for a
+    /// while, if `is_needed_again`.
+    pub fn resampled(
+        &self,
+        area: IntRect,
+        size: (u32, u32),
+        is_needed_again: bool,
+    ) -> Result<Pixels, Diagnostic> {
+        let count = |(width, height): (u32, u32)| u64::from(width) * u64::from(height);
+        let (all, shown) = (count(self.pixels), count((area.width(), area.height())));
+        // A small part is likely one of many, which are better cut from one decoding.
+        if self.format == Format::Png && all > MOST_PIXELS_HELD && 4 * shown > all {
+            let narrowed = png::narrowed(&self.file()?, area, size.0, self.is_opaque);
+            if let Some(narrowed) = narrowed.map_err(|why| self.damaged(&*why))? {
+                SOUND.get_or_make(self.key, || ());
+                let resampled = narrowed.resampled(narrowed.whole(), size);
+                return resampled.map_err(|why| self.damaged(&*why));
+            }
+        }
+        let pixels = match is_needed_again {
+            true => self.decoded()?,
+            false => Arc::new(self.decode()?),
+        };
+        (pixels.resampled(area, size)).map_err(|why| self.damaged(&*why))
     }
 
     /// Its pixels as stored, for one who is the last to need them.

@@ -77,6 +77,10 @@ impl Pixels {
         Ok(self.with_samples(width, height, samples))
     }
 
+    pub(super) fn whole(&self) -> IntRect {
+        IntRect::from_xywh(0, 0, self.width, self.height).expect("a picture has pixels")
+    }
+
     pub fn into_srgb(mut self) -> Self {
         let pixels = self.samples.as_chunks_mut().0;
         let is_converted = self.profile.take().is_some_and(|it| it.convert(pixels));

@@ -4,6 +4,7 @@ use std::io::{BufReader, Cursor, Read};
 use std::ops::Range;
 
 use png::{ColorType, Decoder, DeflateCompression, Filter, Transformations};
+use usvg::tiny_skia_path::IntRect;
 
 use super::Decoded;
 use super::packed::{Coding, Packed, add_part, keep};
@@ -75,6 +76,74 @@ pub(super) fn verify(file: &[u8]) -> Decoded<()> {
     let mut reader = open(file)?;
     while reader.next_row()?.is_some() {}
     Ok(())
+}
+
+/// The rows of `area`, resampled to this width a few at a time, so that the picture is never held
+/// whole. One that is interlaced cannot be read so.
+pub(super) fn narrowed(
+    file: &[u8],
+    area: IntRect,
+    width: u32,
+    is_opaque: bool,
+) -> Decoded<Option<Pixels>> {
+    const BAND_ROWS: u32 = 32;
+    let mut decoder = Decoder::new(Cursor::new(file));
+    decoder.set_transformations(Transformations::normalize_to_color8());
+    let mut reader = decoder.read_info()?;
+    if reader.info().interlaced {
+        return Ok(None);
+    }
+    let channels = reader.output_color_type().0.samples();
+    let model = if channels < 3 {
+        Model::Grey
+    } else {
+        Model::Rgb
+    };
+    let mut band = Pixels {
+        width: area.width(),
+        height: 0,
+        samples: Vec::new(),
+        profile: model.profile(reader.info().icc_profile.as_deref().map(Vec::from)),
+        model,
+        is_opaque,
+    };
+    let (mut samples, mut y) = (Vec::new(), 0);
+    while let Some(row) = reader.next_row()? {
+        y += 1;
+        if y <= area.top() || y > area.bottom() {
+            continue;
+        }
+        let row = &row.data()[channels * area.left() as usize..channels * area.right() as usize];
+        add_widened(row, channels, &mut band.samples);
+        band.height += 1;
+        if band.height == BAND_ROWS || y == area.bottom() {
+            samples.extend(band.resampled(band.whole(), (width, band.height))?.samples);
+            band.samples.clear();
+            band.height = 0;
+        }
+    }
+    Ok(Some(Pixels {
+        width,
+        height: area.height(),
+        samples,
+        ..band
+    }))
+}
+
+/// Adds a row with four samples for each of its pixels.
+fn add_widened(row: &[u8], channels: usize, samples: &mut Vec<u8>) {
+    fn add<const N: usize>(row: &[u8], samples: &mut Vec<u8>, widen: impl Fn([u8; N]) -> [u8; 4]) {
+        let start = samples.len();
+        samples.resize(start + 4 * row.len() / N, 0);
+        let pairs = (samples[start..].as_chunks_mut().0.iter_mut()).zip(row.as_chunks().0);
+        pairs.for_each(|(wide, pixel)| *wide = widen(*pixel));
+    }
+    match channels {
+        1 => add(row, samples, |[grey]| [grey, grey, grey, 255]),
+        2 => add(row, samples, |[grey, opacity]| [grey, grey, grey, opacity]),
+        3 => add(row, samples, |[red, green, blue]| [red, green, blue, 255]),
+        _ => samples.extend(row),
+    }
 }
 
 /// A PDF has neither interlacing nor opacity among its colours.

@@ -162,8 +162,7 @@ impl Excerpt<'_> {
 
     fn make(&self, change: impl FnOnce(Pixels) -> Pixels) -> Result<ImageKind, Diagnostic> {
         let picture = &self.shown.picture;
-        let pixels = picture.decoded()?.resampled(self.area, self.size);
-        let file = pixels.and_then(|pixels| change(pixels).into_quick_png());
+        let file = change(picture.resampled(self.area, self.size, true)?).into_quick_png();
         let part = ImageKind::PNG(file.map_err(|why| picture.damaged(&*why))?.into());
         let ((width, height), area) = (picture.pixels, self.area);
         if (area.width(), area.height()) == (width, height) {

@@ -8,7 +8,7 @@ use usvg::Transform;
 use crate::base::cache::{Cache, Key, KeyBuilder};
 use crate::base::contain::contain;
 use crate::base::units::{Length, Point, Rect, Size};
-use crate::pictures::Picture;
+use crate::pictures::{Model, Picture, Pixels};
 use crate::render::{Renderer, key_outside};
 use crate::scene::{Layer, Mark, Pen, Shade, mapped};
 
@@ -42,6 +42,11 @@ impl Bleeds {
             known: Cache::new(256, |_| 1),
             renderer: Renderer::new(),
         }
+    }
+
+    /// A look at art that has this much bleed.
+    pub fn edges(&self, layers: &[&Layer], size: Size, bleed: Length) -> Option<Edges> {
+        contain(|| Edges::of(layers, size, bleed, &self.renderer)).ok()?
     }
 
     /// What to lay over art that was drawn with `drawn` of bleed, to make it reach `wanted`.
@@ -93,8 +98,7 @@ impl Bleeds {
             // Drawings that could not be cut apart often differ only in the middle.
             self.known
                 .get_or_make(measures.and(rim(&at_edge, size)), || {
-                    contain(|| Edges::of(&at_edge, size, drawn.min(wanted), &self.renderer))
-                        .ok()??
+                    self.edges(&at_edge, size, drawn.min(wanted))?
                         .extension(size, drawn, wanted)
                 })
         })
@@ -123,11 +127,11 @@ fn rim(layers: &[&Layer], size: Size) -> Key {
 }
 
 /// A picture of the art whose pixels line up with the trim.
-struct Edges {
-    pixmap: Pixmap,
+pub(super) struct Edges {
+    pub pixmap: Pixmap,
     /// The trim's width and height, and the bleed around it, in pixels.
     trim: [i32; 2],
-    margin: i32,
+    pub margin: i32,
 }
 
 impl Edges {
@@ -161,6 +165,14 @@ impl Edges {
             trim,
             margin,
         })
+    }
+
+    /// The width and height of a pixel, in points.
+    pub fn pitch(&self, size: Size) -> [f32; 2] {
+        [
+            size.width.to_f32() / self.trim[0] as f32,
+            size.height.to_f32() / self.trim[1] as f32,
+        ]
     }
 
     /// Sides are left, top, right and bottom. `out` counts pixels out from the trim, and 0 is the last
@@ -219,10 +231,7 @@ impl Edges {
         let extends = |side: usize| ends[side].is_some() || !wanted.fits(drawn);
         // The very last pixel is often half ink, so the one before it is stretched.
         let depths = ends.map(|end| end.unwrap_or(self.margin) - 1);
-        let pitch = [
-            size.width.to_f32() / self.trim[0] as f32,
-            size.height.to_f32() / self.trim[1] as f32,
-        ];
+        let pitch = self.pitch(size);
         let reach = (wanted.to_f32() / pitch[0].min(pitch[1])).ceil() as i32 + 1;
         let mut strips = Vec::new();
         for side in (0..4).filter(|side| extends(*side)) {
@@ -272,14 +281,17 @@ fn strip(colours: &[Rgb]) -> Option<Layer> {
         };
         return Some(Layer::marks(Vec::from_iter(starts.map(band))));
     }
-    let mut file = Vec::new();
-    let mut encoder = png::Encoder::new(&mut file, length as u32, 1);
-    encoder.set_color(png::ColorType::Rgb);
-    (encoder.write_header().ok()?)
-        .write_image_data(colours.as_flattened())
-        .ok()?;
+    let opaque = |&[red, green, blue]: &Rgb| [red, green, blue, 255];
+    let pixels = Pixels {
+        width: length as u32,
+        height: 1,
+        samples: colours.iter().flat_map(opaque).collect(),
+        model: Model::Rgb,
+        profile: None,
+        is_opaque: true,
+    };
     Some(Layer::Picture {
-        picture: Arc::new(Picture::new("bleed".into(), file).ok()?),
+        picture: Arc::new(Picture::of_pixels("bleed", &pixels)?),
         transform: Transform::identity(),
     })
 }

@@ -7,6 +7,7 @@
 mod bleed;
 mod draw;
 mod fill;
+mod finished;
 mod node;
 mod preflight;
 mod read;
@@ -26,7 +27,7 @@ use crate::base::diagnostic::{Code, Diagnostic, Place};
 use crate::base::outline::Outline;
 use crate::base::presets::Side;
 use crate::base::units::{Length, Rect, Size};
-use crate::deck::{Card, Deck};
+use crate::deck::{Card, Deck, Finishing};
 use crate::expr::Scope;
 use crate::files::FilePath;
 use crate::fonts::Fonts;
@@ -35,7 +36,8 @@ use crate::scene::Face;
 use crate::typeset::Typesetter;
 use bleed::Bleeds;
 use draw::{Drawings, Painter, Viewport};
-use fill::{Filler, Library, Memo};
+use fill::{Asset, Filler, Library, Memo};
+use finished::Placing;
 use preflight::{Covers, Preflight};
 
 /// Making up the difference between 3 mm and an eighth of an inch is not worth a warning.
@@ -55,7 +57,7 @@ pub(crate) struct Drawn {
 #[derive(Clone, Copy)]
 enum Fit {
     /// As the design lies, before any turn.
-    Card(Outline),
+    Card(Outline, Finishing),
     /// Inside this size, with this bleed.
     Panel(Size, Length),
     Natural,
@@ -112,6 +114,7 @@ impl Faces {
         let (outline, [front, back]) = (card.outline(), card.turns);
         let subject = Key::of(path.as_str())
             .and_numbers(&[card.size.width, card.size.height, outline.corners].map(Length::to_f32))
+            .and(card.finishing.key())
             .and(Key::of([
                 card.shape as u8,
                 front as u8,
@@ -123,7 +126,8 @@ impl Faces {
             let file = Place::file(self.deck.files.name(path));
             let mut names = Vec::new();
             let (face, diagnostics) = turning::laid(card, side, |turn| {
-                let (drawn, read) = self.draw(path, &scope, Fit::Card(outline.turned(turn)), &file);
+                let fit = Fit::Card(outline.turned(turn), card.finishing);
+                let (drawn, read) = self.draw(path, &scope, fit, &file);
                 names.extend(read);
                 (drawn.face, drawn.diagnostics)
             });
@@ -171,7 +175,7 @@ impl Faces {
         place: &Place,
     ) -> (Drawn, Vec<Arc<read::Names>>) {
         let sides = match fit {
-            Fit::Card(card) => card.size.grown(self.deck.bleed),
+            Fit::Card(card, _) => card.size.grown(self.deck.bleed),
             Fit::Panel(size, bleed) => size.grown(bleed),
             Fit::Natural => self.deck.size,
         };
@@ -180,8 +184,9 @@ impl Faces {
         let root = filler
             .whole(path, scope, place)
             .filter(|_| filler.faults.is_empty());
-        let page = root.as_ref().map(|root| self.page(root, fit));
-        let (root, (size, viewport)) = match root.zip(page) {
+        let has_pixels = matches!(self.library.open(path), Ok(Asset::Picture(_)));
+        let page = root.as_ref().map(|root| self.page(root, fit, has_pixels));
+        let (root, (size, Placing { viewport, bleed })) = match root.zip(page) {
             Some((root, Ok(page))) => (root, page),
             failed => {
                 filler
@@ -198,7 +203,7 @@ impl Faces {
                 );
             }
         };
-        let is_card = matches!(fit, Fit::Card(_));
+        let is_card = matches!(fit, Fit::Card(..));
         let safe = is_card.then(|| (Rect::at_origin(size).grown(-self.deck.safe), self.deck.safe));
         let mut painter = Painter {
             deck: &self.deck,
@@ -222,17 +227,9 @@ impl Faces {
         diagnostics.extend(painter.filler.faults);
         diagnostics.extend(painter.found.into_iter().chain(painter.preflight.found));
         preflight::drop_consequences(&mut diagnostics);
-        if let Some(extension) = is_card
-            .then(|| {
-                self.bleeds
-                    .extend(&face.layers, size, self.deck.bleed, self.bleed)
-            })
-            .flatten()
-        {
-            face.layers.push(extension.layer);
-            if extension.is_short || self.bleed - self.deck.bleed > UNNOTICED_BLEED {
-                diagnostics.push(self.extended(extension.is_short, &root.place));
-            }
+        if let Fit::Card(_, finishing) = fit {
+            let picture = has_pixels.then_some(finishing);
+            diagnostics.extend(self.add_bleed(&mut face, bleed, picture, &root.place));
         }
         (
             Drawn {
@@ -243,14 +240,66 @@ impl Faces {
         )
     }
 
-    fn page(&self, root: &node::Node, fit: Fit) -> Result<(Size, Viewport), Diagnostic> {
+    fn page(
+        &self,
+        root: &node::Node,
+        fit: Fit,
+        has_pixels: bool,
+    ) -> Result<(Size, Placing), Diagnostic> {
+        let placed = |viewport, bleed| Placing { viewport, bleed };
+        let bleed = self.deck.bleed;
         match fit {
-            Fit::Card(Outline { size, .. }) => {
-                Ok((size, Viewport::of_card(root, size, self.deck.bleed)?))
+            Fit::Card(Outline { size, .. }, finishing)
+                if has_pixels || finishing.is_from_folder =>
+            {
+                let placing = Placing::find(root, size, bleed, has_pixels, finishing.crops);
+                Ok((size, placing?))
             }
-            Fit::Panel(size, bleed) => Ok((size, Viewport::of_panel(root, size, bleed)?)),
-            Fit::Natural => self.page(root, Fit::Panel(draw::measure(root)?.0, Length::ZERO)),
+            Fit::Card(Outline { size, .. }, _) => {
+                Ok((size, placed(Viewport::of_card(root, size, bleed)?, bleed)))
+            }
+            Fit::Panel(size, bleed) => {
+                Ok((size, placed(Viewport::of_panel(root, size, bleed)?, bleed)))
+            }
+            Fit::Natural => {
+                let natural = Fit::Panel(draw::measure(root)?.0, Length::ZERO);
+                self.page(root, natural, has_pixels)
+            }
         }
+    }
+
+    /// Makes up what a face with `drawn` of bleed lacks: a picture is mirrored, and a drawing's edges
+    /// are stretched. Gives the warning, if that is worth one.
+    fn add_bleed(
+        &self,
+        face: &mut Face,
+        drawn: Length,
+        picture: Option<Finishing>,
+        page: &Place,
+    ) -> Option<Diagnostic> {
+        let (size, wanted) = (face.size, self.bleed);
+        let inset = picture.and_then(|it| it.inset);
+        let sound = drawn - inset.unwrap_or_default();
+        let is_wider = wanted - drawn.max(self.deck.bleed) > UNNOTICED_BLEED;
+        let Some(finishing) = picture.filter(|_| !wanted.fits(sound)) else {
+            let extension =
+                (self.bleeds).extend(&face.layers, size, drawn.max(self.deck.bleed), wanted)?;
+            face.layers.push(extension.layer);
+            return (extension.is_short || is_wider)
+                .then(|| self.extended(extension.is_short, page));
+        };
+        if let Some(inset) = inset {
+            face.fingerprint = face.fingerprint.and_numbers(&[inset.to_f32()]);
+        }
+        let edges = self
+            .bleeds
+            .edges(&Vec::from_iter(&face.layers), size, drawn)?;
+        face.layers
+            .push(finished::mirrored(&edges, size, wanted, inset)?);
+        let is_short = wanted.min(self.deck.bleed) - drawn > UNNOTICED_BLEED;
+        // Whoever asks for either knows that the bleed is made.
+        let is_meant = inset.is_some() || finishing.crops;
+        (!is_meant && (is_short || is_wider)).then(|| self.extended(is_short, page))
     }
 
     fn extended(&self, is_short: bool, page: &Place) -> Diagnostic {

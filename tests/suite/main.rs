@@ -15,6 +15,7 @@ mod exports;
 mod faces;
 mod files_and_terminal;
 mod fingerprints;
+mod finished;
 mod fixtures;
 mod format_1;
 mod inkscape;

@@ -379,3 +379,19 @@ fn other_readers_take_every_kind_of_stored_picture() {
         }
     }
 }
+
+#[test]
+fn a_png_too_large_to_hold_is_shrunk_as_it_is_read() {
+    // 32 million pixels in four greys, of which the frame shows the middle half.
+    let rows = [[0, 80], [160, 240]].map(|greys| greys.map(|grey| vec![grey; 4000]).concat());
+    let greys = rows.map(|row| row.repeat(2000)).concat();
+    let file = png((8000, 4000), &greys, png::ColorType::Grayscale, |_| ());
+    let frame = "x='3' y='10' width='50.8' height='50.8' preserveAspectRatio='xMidYMid slice'";
+    let folder = showing(&file, frame);
+    let (size, _) = stored_with(&folder, "--picture-dpi 100");
+    assert!((200..=203).contains(&size.0) && size.1 == 200, "{size:?}");
+    let scan = folder.scanned(0);
+    assert_near([scan.edge([28.4, 20.0], 0, 2.0)], [28.4], 0.1);
+    assert_near([scan.edge([20.0, 35.4], 1, 2.0)], [35.4], 0.1);
+    assert_eq!(scan.at([50.0, 60.0]), [240; 3]);
+}

@@ -235,6 +235,7 @@ impl<'a, 'l> Maker<'a, 'l> {
                 is_tiled: cut.is_tiled,
                 front,
                 back,
+                finishing: draft.plan.finishing,
                 fields: draft.fields,
             }),
             (front, back, size) => {

@@ -8,8 +8,9 @@ use crate::base::diagnostic::{Code, Diagnostic, Place, Placed, some_of};
 use crate::base::limits;
 use crate::deck::file::{self, CardTable, CardsTable, Recipe, Setting};
 use crate::deck::loader::Loader;
+use crate::deck::model::Finishing;
 use crate::expr::{Globals, Names, Scope, Value};
-use crate::table::{Table, too_many_fields};
+use crate::table::{Own, Table, too_many_fields};
 
 pub(super) struct Plan<'f> {
     pub place: &'f Place,
@@ -31,6 +32,7 @@ pub(super) struct Plan<'f> {
     /// Whether a landscape `size` is that of a turned design. It is the card's own if these cards
     /// are turned to match the rest.
     pub stands_up: bool,
+    pub finishing: Finishing,
 }
 
 pub(super) type Formula<'f> = Placed<&'f Recipe>;
@@ -97,7 +99,14 @@ impl<'f> Plan<'f> {
             Setting::Absent if !shared_is_sound => Setting::Faulty,
             key => key,
         };
+        let first = table.as_ref().and_then(|table| table.rows.first());
+        let finishing = Finishing {
+            inset: own.inset.or(&shared.inset).get().copied(),
+            crops: own.crop.or(&shared.crop).get() == Some(&true),
+            is_from_folder: first.is_some_and(|row| row.picture(Own::Front).is_some()),
+        };
         is_sound.then(|| Self {
+            finishing,
             place,
             from: own.from.place(),
             has_count: !own.count.is_absent() || !own.count_column.is_absent(),

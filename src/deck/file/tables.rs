@@ -85,6 +85,10 @@ pub(crate) struct CardTable {
     pub front: Setting<Front>,
     /// The back's SVG template or finished picture. Leave it out for one-sided cards.
     pub back: Setting<Back>,
+    /// How much of a finished picture's edge to drop before its bleed is made, such as "0.5mm".
+    pub inset: Setting<Length>,
+    /// Whether a picture of another shape, such as a photograph, is cropped to fill the card.
+    pub crop: Setting<bool>,
 }
 
 /// One card, or many from `each` or `from`.
@@ -113,6 +117,10 @@ pub(crate) struct CardsTable {
     pub rotate: Setting<Rotate>,
     /// Replaces `[card].tile`.
     pub tile: Setting<Tile>,
+    /// Replaces `[card].inset`.
+    pub inset: Setting<Length>,
+    /// Replaces `[card].crop`.
+    pub crop: Setting<bool>,
     /// A CSV, TSV, XLSX or ODS file with a card in each row, or a folder of finished pictures.
     pub from: Setting<Interpolation>,
     /// The workbook's sheet to read. Default: the first visible one.

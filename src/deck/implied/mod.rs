@@ -3,8 +3,8 @@
 mod measure;
 
 use super::loader::Loader;
-use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Place, Source, some_of};
-use crate::base::presets;
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Place, Source, option, some_of};
+use crate::base::presets::{self, USUAL_DPI};
 use crate::base::units::{Length, Size, short_number};
 use crate::files::FilePath;
 use crate::table::Pictures;
@@ -12,16 +12,21 @@ use measure::Measure;
 
 /// The bleeds that pictures are made with: none, metric, MakePlayingCards' and an eighth of an inch.
 const BLEEDS: [&str; 4] = ["0mm", "3mm", "0.12in", "0.125in"];
-/// The resolutions that pictures are made at, for those that do not record theirs.
-const USUAL_DPI: [f64; 4] = [300.0, 600.0, 800.0, 1200.0];
 /// The sizes common enough to be told by their shape alone, with their bleeds.
-const USUAL_SHAPES: [(&str, &str); 5] = [
+const USUAL_SHAPES: [(&str, &str); 6] = [
     ("poker", "0mm"),
     ("poker", "0.125in"),
     ("bridge", "0mm"),
     ("tarot", "0mm"),
     ("japanese", "0mm"),
+    ("trading", "0mm"),
 ];
+/// The half a percent that a template's shape may be out by, then what pictures from the web are.
+const MISFITS: [f64; 2] = [0.005, 0.012];
+/// So many pictures say which way up the cards are.
+const SAMPLED_PICTURES: usize = 9;
+/// A picture that records a larger size than this is a photograph, if it is asked to be a card.
+const LARGEST_CARD: Size = Size::mm(100.0, 150.0);
 
 /// What the deck file would say.
 struct Guess {
@@ -31,13 +36,15 @@ struct Guess {
     doubt: Option<String>,
 }
 
-fn deck_file(size: &str, bleed: &str) -> String {
+fn deck_file(size: &str, bleed: &str, crops: bool) -> String {
+    let crop = if crops { "crop = true\n" } else { "" };
     format!(
-        "format = 1\n\n[card]\nsize = \"{size}\"\nbleed = \"{bleed}\"\n\n[[cards]]\nfrom = \".\""
+        "format = 1\n\n[card]\nsize = \"{size}\"\nbleed = \"{bleed}\"\n{crop}\n[[cards]]\nfrom = \".\""
     )
 }
 
-pub(super) fn source(loader: &mut Loader) -> Result<Source, Diagnostic> {
+/// With a size `asked` for, pictures that are not cards are cropped to it.
+pub(super) fn source(loader: &mut Loader, asked: Option<Size>) -> Result<Source, Diagnostic> {
     let files = loader.files;
     let name = files.name(loader.file);
     let folder = files.resolve(loader.file, ".")?;
@@ -66,13 +73,18 @@ pub(super) fn source(loader: &mut Loader) -> Result<Source, Diagnostic> {
             "move them up if they are cards, or give each folder a `[[cards]]` table with `from` in a deck.toml",
         ));
     }
-    let Some((_, first, _)) = pictures.cards.first() else {
+    if pictures.cards.is_empty() {
         return Err(no_deck(
             "start one with `deckpress new`, or put a picture of each card in the folder".into(),
         ));
+    }
+    let (first, measure) = typical(&pictures, loader)?;
+    let guess = match (guess(&measure), asked) {
+        (guess, Some(size)) => for_asked(guess, size),
+        (Some(guess), None) => guess,
+        (None, None) => return Err(unknown(&measure, &name).at(Place::file(files.name(first)))),
     };
-    let guess = guess(first, loader)?;
-    let text = deck_file(&guess.size, guess.bleed);
+    let text = deck_file(&guess.size, guess.bleed, asked.is_some());
     if let Some(doubt) = guess.doubt {
         let warning = Diagnostic::warning(Code::SizeGuessed, doubt).hint(format!(
             "if that is wrong, write `{name}` like this, and change it:\n\n{text}"
@@ -87,9 +99,50 @@ pub(super) fn source(loader: &mut Loader) -> Result<Source, Diagnostic> {
     })
 }
 
-fn guess(first: &FilePath, loader: &Loader) -> Result<Guess, Diagnostic> {
-    let place = Place::file(loader.files.name(first));
-    let measure = Measure::of(first, loader.files).map_err(|fault| fault.at(place.clone()))?;
+/// The first front that lies the way most of them do, since a card on its side is turned.
+fn typical<'p>(
+    pictures: &'p Pictures,
+    loader: &Loader,
+) -> Result<(&'p FilePath, Measure), Diagnostic> {
+    let measured = |path: &'p FilePath| match Measure::of(path, loader.files) {
+        Ok(measure) => Ok((path, measure)),
+        Err(fault) => Err(fault.at(Place::file(loader.files.name(path)))),
+    };
+    let mut fronts = pictures.cards.iter().map(|(_, front, _)| front);
+    let first = measured(fronts.next().expect("there is a card"))?;
+    let others = pictures
+        .back
+        .iter()
+        .chain(fronts)
+        .take(SAMPLED_PICTURES - 1);
+    let is_wide = |(_, measure): &(_, Measure)| measure.pixels.0 > measure.pixels.1;
+    // The others' faults are reported when they are drawn.
+    let (alike, turned): (Vec<_>, Vec<_>) = (others.filter_map(|path| measured(path).ok()))
+        .partition(|other| is_wide(other) == is_wide(&first));
+    let is_outvoted = turned.len() + usize::from(is_wide(&first)) > alike.len() + 1;
+    Ok((turned.into_iter().next().filter(|_| is_outvoted)).unwrap_or(first))
+}
+
+/// Finished cards keep their own size, to be scaled. Anything else becomes cards of this one.
+fn for_asked(guess: Option<Guess>, asked: Size) -> Guess {
+    let own = |guess: &Guess| presets::card_size(&guess.size).unwrap_or_default();
+    let is_card = |size: Size| size.fits(LARGEST_CARD) || size.turned().fits(LARGEST_CARD);
+    let asked_with = |bleed| Guess {
+        size: written(asked),
+        bleed,
+        doubt: None,
+    };
+    match guess {
+        Some(guess) if guess.doubt.is_none() => guess,
+        Some(guess) if misfit(own(&guess), asked.width / asked.height) <= MISFITS[1] => {
+            asked_with(guess.bleed)
+        }
+        Some(guess) if is_card(own(&guess)) => guess,
+        _ => asked_with("3mm"),
+    }
+}
+
+fn guess(measure: &Measure) -> Option<Guess> {
     let (width, height) = measure.pixels;
     let at = |dpi: f64| {
         (
@@ -101,14 +154,26 @@ fn guess(first: &FilePath, loader: &Loader) -> Result<Guess, Diagnostic> {
         Some(dpi) => preset(at(dpi)).or_else(|| as_measured(at(dpi))),
         None => USUAL_DPI.into_iter().find_map(|dpi| preset(at(dpi))),
     };
-    known.or_else(|| by_shape(width / height)).ok_or_else(|| {
-        let (width, height) = (short_number(width), short_number(height));
-        let cause = format!("cannot tell the cards' size: this picture has {width} × {height} pixels, and no usual shape");
-        let example = format!("63x{}mm", short_number(63.0 * measure.pixels.1 / measure.pixels.0));
-        let file = loader.files.name(loader.file);
-        let hint = format!("write `{file}` like this, with the real size and bleed:\n\n{}", deck_file(&example, "0mm"));
-        Diagnostic::error(Code::SizeUnknown, cause).hint(hint).at(place)
+    known.or_else(|| {
+        MISFITS
+            .iter()
+            .find_map(|most| by_shape(width / height, *most))
     })
+}
+
+fn unknown(measure: &Measure, deck_name: &str) -> Diagnostic {
+    let (width, height) = measure.pixels;
+    let example = format!("63x{}mm", short_number(63.0 * height / width));
+    let (width, height) = (short_number(width), short_number(height));
+    let cause = format!(
+        "cannot tell the cards' size: this picture has {width} × {height} pixels, and no usual shape"
+    );
+    Diagnostic::error(Code::SizeUnknown, cause).hint(format!(
+        "to crop photographs into cards, build them with {}. For finished cards, write \
+         `{deck_name}` like this, with their real size and bleed:\n\n{}",
+        option("size poker"),
+        deck_file(&example, "0mm", true)
+    ))
 }
 
 /// Every preset, upright and on its side, with how to write it.
@@ -174,9 +239,12 @@ fn as_measured((page, pixel): (Size, Length)) -> Option<Guess> {
     })
 }
 
-fn by_shape(ratio: f64) -> Option<Guess> {
-    // The same half a percent that a template's shape may be out by.
-    let fits = |page: Size| (page.width / page.height / ratio - 1.0).abs() <= 0.005;
+fn misfit(page: Size, ratio: f64) -> f64 {
+    (page.width / page.height / ratio - 1.0).abs()
+}
+
+fn by_shape(ratio: f64, most_misfit: f64) -> Option<Guess> {
+    let fits = |page: Size| misfit(page, ratio) <= most_misfit;
     USUAL_SHAPES.iter().find_map(|(usual, bleed)| {
         let (name, size, trim) = presets().find(|(name, _, trim)| name == usual && fits(trim.grown(length(bleed))))?;
         let edge = if *bleed == "0mm" { "no" } else { bleed };

@@ -161,12 +161,12 @@ fn store(shown: &Shown, area: IntRect, options: PictureOptions) -> Result<Stored
     {
         return Ok((packed, None));
     }
-    let mut pixels = picture.decode()?;
-    if let Some([x, y]) = shares {
-        let side = |pixels: u32, share: f32| (pixels as f32 * share).round().max(1.0) as u32;
-        let resampled = pixels.resampled(area, (side(area.width(), x), side(area.height(), y)));
-        pixels = resampled.map_err(|why| picture.damaged(&*why))?;
-    }
+    let side = |pixels: u32, share: f32| (pixels as f32 * share).round().max(1.0) as u32;
+    let size = |[x, y]: [f32; 2]| (side(area.width(), x), side(area.height(), y));
+    let pixels = match shares {
+        Some(shares) => picture.resampled(area, size(shares), false)?,
+        None => picture.decode()?,
+    };
     let stays_coarse = matches!(
         (picture.format, options.dpi),
         (

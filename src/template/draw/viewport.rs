@@ -104,6 +104,12 @@ impl Viewport {
         ))
     }
 
+    /// The page laid over `target`.
+    pub fn at(root: &Node, target: Rect, area: Rect) -> Result<Self, Diagnostic> {
+        let (page, view) = measure(root)?;
+        Ok(Self::new(root, page, view, target, area))
+    }
+
     fn new(
         root: &Node,
         page: Size,

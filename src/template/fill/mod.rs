@@ -9,5 +9,5 @@ mod walk;
 
 pub(super) use filler::Filler;
 pub(super) use framing::with_background;
-pub(super) use library::Library;
+pub(super) use library::{Asset, Library};
 pub(super) use memo::Memo;

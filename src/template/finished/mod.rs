@@ -1,0 +1,8 @@
+//! Finished pictures as faces: how each lies on its card, and the bleed that is made from it.
+
+mod corners;
+mod mirror;
+mod placing;
+
+pub(super) use mirror::mirrored;
+pub(super) use placing::Placing;
