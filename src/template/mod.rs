@@ -125,7 +125,8 @@ impl Faces {
             // The result serves other cards, so it cannot point at this one.
             let file = Place::file(self.deck.files.name(path));
             let mut names = Vec::new();
-            let (face, diagnostics) = turning::laid(card, side, |turn| {
+            let is_finished = card.finishing.is_from_folder || self.has_pixels(path);
+            let (face, diagnostics) = turning::laid(card, side, is_finished, |turn| {
                 let fit = Fit::Card(outline.turned(turn), card.finishing);
                 let (drawn, read) = self.draw(path, &scope, fit, &file);
                 names.extend(read);
@@ -184,7 +185,7 @@ impl Faces {
         let root = filler
             .whole(path, scope, place)
             .filter(|_| filler.faults.is_empty());
-        let has_pixels = matches!(self.library.open(path), Ok(Asset::Picture(_)));
+        let has_pixels = self.has_pixels(path);
         let page = root.as_ref().map(|root| self.page(root, fit, has_pixels));
         let (root, (size, Placing { viewport, bleed })) = match root.zip(page) {
             Some((root, Ok(page))) => (root, page),
@@ -238,6 +239,10 @@ impl Faces {
             },
             painter.filler.names,
         )
+    }
+
+    fn has_pixels(&self, path: &FilePath) -> bool {
+        matches!(self.library.open(path), Ok(Asset::Picture(_)))
     }
 
     fn page(

@@ -11,8 +11,14 @@ use crate::scene::Face;
 /// A face if it could be drawn, and what was found on the way.
 type Attempt = (Option<Arc<Face>>, Vec<Diagnostic>);
 
-/// `draw` draws the design at the size that it has before a turn.
-pub(super) fn laid(card: &Card, side: Side, mut draw: impl FnMut(Turn) -> Attempt) -> Attempt {
+/// `draw` draws the design at the size that it has before a turn. A finished picture is
+/// turned whenever that makes it fit.
+pub(super) fn laid(
+    card: &Card,
+    side: Side,
+    is_finished: bool,
+    mut draw: impl FnMut(Turn) -> Attempt,
+) -> Attempt {
     let [front, own] = [Side::Front, side].map(|side| card.turns[side as usize]);
     let finish = |(face, found): Attempt, turn| {
         let lay = |face: Arc<Face>| face.laid(turn, card.shape);
@@ -26,12 +32,13 @@ pub(super) fn laid(card: &Card, side: Side, mut draw: impl FnMut(Turn) -> Attemp
     let other = match front.behind() {
         _ if own.is_sideways() => Turn::Upright,
         turn if turn.is_sideways() => turn,
+        _ if side == Side::Back => Turn::Right.behind(),
         _ => Turn::Right,
     };
     let second = draw(other);
     if second.0.is_some() {
         // A turned front keeps the deck's usual back, or has one that lies as it does.
-        if side == Side::Back && front.is_sideways() {
+        if is_finished || side == Side::Back && front.is_sideways() {
             return finish(second, other);
         }
         let note = match side {

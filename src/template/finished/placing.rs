@@ -1,9 +1,9 @@
-//! Finds each picture's own bleed and turn, since the pictures of one folder often differ in both.
+//! Finds each picture's own bleed, since the pictures of one folder often differ in that.
 
 use crate::base::diagnostic::{Code, Diagnostic, option};
 use crate::base::presets::USUAL_DPI;
-use crate::base::units::{Length, Point, Rect, Size, short_number};
-use crate::scene::{Turn, mapped};
+use crate::base::units::{Length, Rect, Size, short_number};
+use crate::scene::mapped;
 use crate::template::draw::{Viewport, measure};
 use crate::template::node::Node;
 
@@ -34,9 +34,8 @@ pub(in crate::template) struct Placing {
 /// One way in which a picture could be the card.
 #[derive(Clone, Copy)]
 struct Reading {
-    is_turned: bool,
     bleed: Length,
-    /// The card with that bleed, the way up that the picture has it.
+    /// The card with that bleed.
     page: Size,
 }
 
@@ -62,21 +61,17 @@ impl Placing {
             Err(misfit) => misfit,
         };
         let (page, _) = measure(root)?;
-        let reading = |is_turned: bool, bleed| Reading {
-            page: if is_turned { size.turned() } else { size }.grown(bleed),
-            is_turned,
+        let reading = |bleed| Reading {
+            page: size.grown(bleed),
             bleed,
         };
-        // Photographs stay the right way up, whatever their shape.
-        let turns: &[bool] = if crops { &[false] } else { &[false, true] };
         let readings = |rarer: &[Length]| {
             let bleeds = [&[bleed], &USUAL_BLEEDS[..], rarer].concat();
-            let each = |turn: &bool| Vec::from_iter(bleeds.iter().map(|it| reading(*turn, *it)));
-            Vec::from_iter(turns.iter().flat_map(each))
+            Vec::from_iter(bleeds.into_iter().map(reading))
         };
         let found = by_size(page, has_pixels, readings(&RARER_BLEEDS))
             .or_else(|| by_shape(page, readings(&[])))
-            .or(crops.then(|| reading(false, bleed)));
+            .or(crops.then(|| reading(bleed)));
         match found {
             Some(found) => found.placing(root, page, size, bleed),
             None if has_pixels && !has_shape(page, size) => {
@@ -96,15 +91,10 @@ impl Reading {
         least_bleed: Length,
     ) -> Result<Placing, Diagnostic> {
         let covering = page * (1.0 / self.page.scale_to_fit(page));
-        let centre = Rect::at_origin(self.page.grown(-self.bleed)).centre();
-        let area = Rect::at_origin(size).grown(self.bleed.max(least_bleed));
-        let mut viewport = Viewport::at(root, Rect::centred(covering, centre), area)?;
-        if self.is_turned {
-            let turn = Turn::Right.at(Point::new(size.width, Length::ZERO));
-            viewport.transform = viewport.transform.post_concat(turn);
-        }
+        let trim = Rect::at_origin(size);
+        let area = trim.grown(self.bleed.max(least_bleed));
         Ok(Placing {
-            viewport,
+            viewport: Viewport::at(root, Rect::centred(covering, trim.centre()), area)?,
             bleed: self.bleed,
         })
     }
