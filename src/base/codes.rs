@@ -75,6 +75,8 @@ pub enum Code {
     FormulaUncalculated,
     /// No font has a character of the text.
     GlyphMissing,
+    /// Text asks for hyphens in a language that has no patterns for them.
+    HyphenationMissing,
     /// The colour profile cannot be read, or is not a CMYK output profile.
     Icc,
     /// The colour profile's version is newer than the press PDF's standard allows.
@@ -183,6 +185,8 @@ pub enum Code {
     Stopped,
     /// There are warnings, and the check is strict.
     Strict,
+    /// Rich markup names a style that the deck lacks.
+    StyleUnknown,
     /// An SVG element or file includes itself.
     SvgCycle,
     /// Something in a template refers to an id that is not there.
@@ -247,6 +251,7 @@ impl Code {
                     | Self::FormulaUncalculated
                     | Self::FontMissing
                     | Self::FontSystem
+                    | Self::HyphenationMissing
                     | Self::IccVersion
                     | Self::ImageLowDpi
                     | Self::Limit

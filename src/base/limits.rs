@@ -95,6 +95,14 @@ pub(crate) const COORDINATE: f32 = 1e6;
 pub(crate) const WHOLE_DIGITS: usize = 7;
 /// Characters in one text element.
 pub(crate) const TEXT_CHARACTERS: usize = 100_000;
+/// The `[styles]` of a deck.
+pub(crate) const STYLES: usize = 1_000;
+/// Styles, tags and stars inside one another in rich markup.
+pub(crate) const STYLE_DEPTH: usize = 32;
+/// One of a style's `words`.
+pub(crate) const KEYWORD_CHARACTERS: usize = 80;
+/// The `words` of all styles.
+pub(crate) const ALL_KEYWORD_CHARACTERS: usize = 500_000;
 /// Cards in one PDF, with `--copies`.
 pub(crate) const PRINTED_CARDS: usize = 1_000_000;
 /// Pages of rulebooks and boxes in one PDF, with `--copies`.

@@ -67,7 +67,12 @@ impl Sources<'_> {
                 }
                 (
                     ..,
-                    Code::FontMissing | Code::FontSystem | Code::GlyphMissing | Code::IconMissing,
+                    Code::FontMissing
+                    | Code::FontSystem
+                    | Code::GlyphMissing
+                    | Code::IconMissing
+                    | Code::HyphenationMissing
+                    | Code::StyleUnknown,
                 ) => Cause::Lack(fault.kind(), fault.cause().into()),
                 _ => Cause::Own(index),
             };

@@ -67,6 +67,7 @@ pub(crate) fn load(located: Located, options: &LoadOptions) -> Result<Deck, Diag
     let rulebook = settings::rulebook(&file.rulebook, &lang, &scope, &mut loader);
     let tuck_box = settings::tuck_box(&file.r#box, &scope, &mut loader);
     let icons = settings::icons(&about.icons, &file.icons, &mut loader);
+    let styles = super::styles::read(&file.styles, &scope, &mut loader);
     // Later stages read these again, and report their faults.
     let faces = cards
         .iter()
@@ -118,6 +119,7 @@ pub(crate) fn load(located: Located, options: &LoadOptions) -> Result<Deck, Diag
         rulebook,
         tuck_box,
         icons,
+        styles,
         allowed,
         warnings,
         rules: file.rules.take().unwrap_or_default(),

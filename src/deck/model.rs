@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 
 use super::file::Rule;
 use super::settings::{Rulebook, TuckBox};
+use super::styles::Styles;
 use crate::base::cache::Key;
 use crate::base::diagnostic::{Code, Diagnostic, Place, Placed, option};
 use crate::base::outline::{Outline, Shape};
@@ -40,6 +41,7 @@ pub(crate) struct Deck {
     pub rulebook: Option<Rulebook>,
     pub tuck_box: TuckBox,
     pub icons: IndexMap<String, FilePath>,
+    pub styles: Styles,
     /// The codes of warnings that are switched off.
     pub allowed: Vec<Code>,
     pub warnings: Vec<Diagnostic>,

@@ -59,7 +59,7 @@ pub(crate) struct Glyph {
     pub advance: f32,
     pub x_offset: f32,
     pub y_offset: f32,
-    /// The bytes of the story that it stands for.
+    /// The bytes of the story that it stands for. There are none for a hyphen that was added.
     pub text: Range<u32>,
 }
 

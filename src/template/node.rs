@@ -133,6 +133,11 @@ impl Parts {
         !is_definition(&self.name) && self.get("display") != Some("none")
     }
 
+    /// Whether it is a text with rich markup.
+    pub fn is_rich(&self) -> bool {
+        self.get("data-markup") == Some("rich")
+    }
+
     pub fn build(self) -> Arc<Node> {
         let mut key = KeyBuilder::new();
         key.text(&self.name);

@@ -13,7 +13,7 @@ use super::story::{ICON, Story, Style};
 /// An icon's height and how far it hangs below the baseline, in ems.
 pub(super) const ICON_HEIGHT: f32 = 1.0;
 pub(super) const ICON_DROP: f32 = 0.17;
-const SOFT_HYPHEN: char = '\u{ad}';
+pub(super) const SOFT_HYPHEN: char = '\u{ad}';
 
 pub(super) struct Atoms {
     pub atoms: Vec<Atom>,
@@ -21,6 +21,7 @@ pub(super) struct Atoms {
     pub is_bidirectional: bool,
 }
 
+#[derive(Clone)]
 pub(super) struct Atom {
     pub start: usize,
     pub style: usize,
@@ -35,8 +36,11 @@ pub(super) struct Atom {
     pub paragraph_level: Level,
 }
 
+#[derive(Clone)]
 pub(super) enum AtomBody {
     Word(Arc<Word>),
+    /// The space after a list's bullet or number, which is wider than others.
+    MarkerSpace(Arc<Word>),
     /// The icon's place in the story's order.
     Icon(usize),
     /// Holds an empty line open.
@@ -103,6 +107,13 @@ fn widened(
     start..end
 }
 
+/// At full size, with its spacing.
+pub(super) fn width_of(word: &Word, style: &Style, is_space: bool) -> f32 {
+    let spacing = style.letter_spacing + if is_space { style.word_spacing } else { 0.0 };
+    let fixed_spaces = style.word_spacing * word.fixed_spaces as f32;
+    word.advance * style.size + spacing * word.clusters as f32 + fixed_spaces
+}
+
 pub(super) fn split(typesetter: &Typesetter, story: &Story, frame: &Frame) -> Atoms {
     let (text, is_rtl) = (&story.text, frame.is_right_to_left);
     let base = is_rtl.map(|is_rtl| if is_rtl { Level::rtl() } else { Level::ltr() });
@@ -167,11 +178,7 @@ pub(super) fn split(typesetter: &Typesetter, story: &Story, frame: &Frame) -> At
                 };
                 let own = start - around.start..end - around.start;
                 let word = shaper.part(fonts, (&text[around], own), (style, key), level.is_rtl());
-                let spacing =
-                    style.letter_spacing + if is_space { style.word_spacing } else { 0.0 };
-                let fixed_spaces = style.word_spacing * word.fixed_spaces as f32;
-                let width =
-                    word.advance * style.size + spacing * word.clusters as f32 + fixed_spaces;
+                let width = width_of(&word, style, is_space);
                 ends_spaced = word.ends_spaced;
                 (AtomBody::Word(word), width)
             };

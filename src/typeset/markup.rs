@@ -11,58 +11,76 @@ pub(crate) struct Marked {
     pub is_icon: bool,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Token {
+/// `R` is what a richer markup adds.
+#[derive(PartialEq)]
+pub(super) enum Token<R> {
     Text,
     Icon,
     /// One star or two, which stay text unless they find a partner.
     Stars {
         is_paired: bool,
     },
+    Other(R),
+}
+
+pub(super) struct Tokens<'t, R> {
+    text: &'t str,
+    /// The characters that may start markup.
+    marks: &'static [u8],
+    pub all: Vec<(Token<R>, Range<usize>)>,
+    /// The token that opened italic, and the one that opened bold.
+    open: [Option<usize>; 2],
+}
+
+impl<'t, R> Tokens<'t, R> {
+    pub fn new(text: &'t str, marks: &'static [u8]) -> Self {
+        Self {
+            text,
+            marks,
+            all: Vec::new(),
+            open: [None; 2],
+        }
+    }
+
+    /// Reads what starts at the character `at`, and tells where it ends.
+    pub fn read_one(&mut self, at: usize, is_icon: &impl Fn(&str) -> bool) -> usize {
+        let (text, tokens) = (self.text, &mut self.all);
+        let mut end = text.ceil_char_boundary(at + 1);
+        let (before, rest) = (text[..at].chars().next_back(), &text[end..]);
+        match &text[at..end] {
+            "\\" if rest.starts_with(['*', ':', '\\']) => {
+                tokens.push((Token::Text, end..end + 1));
+                end += 1;
+            }
+            "*" => {
+                end += rest.len() - rest.trim_start_matches('*').len();
+                let after = text[end..].chars().next();
+                stars(at..end, before, after, &mut self.open, tokens);
+            }
+            ":" if let Some(name) = icon_name(rest, before, is_icon) => {
+                tokens.push((Token::Icon, end..end + name.len()));
+                end += name.len() + 1;
+            }
+            _ => {
+                let is_mark = |byte: u8| byte.is_ascii_punctuation() && self.marks.contains(&byte);
+                end += rest.bytes().position(is_mark).unwrap_or(rest.len());
+                tokens.push((Token::Text, at..end));
+            }
+        }
+        end
+    }
 }
 
 /// `is_icon` tells the known icons. An unknown `:name:` that stands apart from other words comes back
 /// as an icon too, so that a slip can be reported.
 pub(crate) fn read_markup(text: &str, is_icon: impl Fn(&str) -> bool) -> Vec<Marked> {
-    let mut tokens: Vec<(Token, Range<usize>)> = Vec::new();
-    // The token that opened italic, and the one that opened bold.
-    let mut open: [Option<usize>; 2] = [None; 2];
-    let mut at = 0;
-    while let Some(first) = text[at..].chars().next() {
-        let (before, rest) = (
-            text[..at].chars().next_back(),
-            &text[at + first.len_utf8()..],
-        );
-        let mut end = at + first.len_utf8();
-        match first {
-            '\\' if rest.starts_with(['*', ':', '\\']) => {
-                tokens.push((Token::Text, end..end + 1));
-                end += 1;
-            }
-            '*' => {
-                end += rest.len() - rest.trim_start_matches('*').len();
-                stars(
-                    at..end,
-                    before,
-                    text[end..].chars().next(),
-                    &mut open,
-                    &mut tokens,
-                );
-            }
-            ':' if let Some(name) = icon_name(rest, before, &is_icon) => {
-                tokens.push((Token::Icon, end..end + name.len()));
-                end += name.len() + 1;
-            }
-            _ => {
-                end += rest.find(['\\', '*', ':']).unwrap_or(rest.len());
-                tokens.push((Token::Text, at..end));
-            }
-        }
-        at = end;
+    let (mut tokens, mut at) = (Tokens::<()>::new(text, b"\\*:"), 0);
+    while at < text.len() {
+        at = tokens.read_one(at, &is_icon);
     }
     let (mut is_bold, mut is_italic) = (false, false);
     let mut marked = Vec::new();
-    for (token, range) in tokens {
+    for (token, range) in tokens.all {
         match token {
             Token::Stars { is_paired: true } if range.len() == 1 => is_italic = !is_italic,
             Token::Stars { is_paired: true } => is_bold = !is_bold,
@@ -77,12 +95,12 @@ pub(crate) fn read_markup(text: &str, is_icon: impl Fn(&str) -> bool) -> Vec<Mar
     marked
 }
 
-fn stars(
+fn stars<R>(
     range: Range<usize>,
     before: Option<char>,
     after: Option<char>,
     open: &mut [Option<usize>; 2],
-    tokens: &mut Vec<(Token, Range<usize>)>,
+    tokens: &mut Vec<(Token<R>, Range<usize>)>,
 ) {
     let is_ink = |side: Option<char>| side.is_some_and(|c| !c.is_whitespace());
     let is_product = [before, after]

@@ -1,16 +1,19 @@
 //! Puts the atoms of each line in reading order, aligns them, and joins them into runs.
 
+use std::borrow::Cow;
+
 use unicode_bidi::BidiInfo;
 use usvg::Rect;
 
-use super::atoms::{Atom, AtomBody, Atoms, ICON_DROP, ICON_HEIGHT, LineBreak};
-use super::frame::{Align, Frame, SetText};
+use super::atoms::{Atom, AtomBody, Atoms, ICON_DROP, ICON_HEIGHT, LineBreak, SOFT_HYPHEN};
+use super::frame::{Align, SetText};
 use super::lines::{Lines, TextLine};
+use super::lists::MARKER_GAP;
 use super::shape::{NO_INK, Word, join_ink, spacing_after};
 use super::story::Story;
 use crate::scene::{Glyph, Run};
 
-pub(super) fn block(story: &Story, atoms: &Atoms, lines: &Lines, frame: &Frame) -> SetText {
+pub(super) fn block(story: &Story, atoms: &Atoms, lines: &Lines) -> SetText {
     let mut placer = Placer {
         story,
         scale: lines.scale,
@@ -19,17 +22,12 @@ pub(super) fn block(story: &Story, atoms: &Atoms, lines: &Lines, frame: &Frame) 
         x: 0.0,
         can_join: false,
     };
-    let mut paragraph_align = None;
     for line in &lines.lines {
-        let own = story.styles[atoms.atoms[line.atoms.start].style].align;
-        let align = *paragraph_align.get_or_insert(own.unwrap_or(frame.align));
-        paragraph_align.take_if(|_| line.ends_paragraph);
-        placer.line(
-            line,
-            &atoms.atoms[line.atoms.clone()],
-            align,
-            atoms.is_bidirectional,
-        );
+        let mut own = Cow::Borrowed(&lines.atoms[line.atoms.clone()]);
+        if let Some(head) = &line.parted {
+            own.to_mut().push(Atom::clone(head));
+        }
+        placer.line(line, &own, atoms.is_bidirectional);
     }
     placer.icons.sort_by_key(|(order, _)| *order);
     SetText {
@@ -37,7 +35,7 @@ pub(super) fn block(story: &Story, atoms: &Atoms, lines: &Lines, frame: &Frame) 
         width: lines
             .lines
             .iter()
-            .map(|line| line.width)
+            .map(|line| line.indent + line.width)
             .fold(0.0, f32::max),
         height: lines.height,
         line_ends: lines.lines.iter().map(|line| line.bottom).collect(),
@@ -57,10 +55,10 @@ struct Placer<'a> {
 }
 
 impl Placer<'_> {
-    fn line(&mut self, line: &TextLine, atoms: &[Atom], align: Align, is_bidirectional: bool) {
+    fn line(&mut self, line: &TextLine, atoms: &[Atom], is_bidirectional: bool) {
         let Some(last) = atoms.last() else { return };
-        let spare = line.room - line.width;
-        let is_justified = align == Align::Justify && !line.ends_paragraph && spare > 0.0;
+        let (align, spare) = (line.align, line.room - line.width);
+        let is_justified = align == Align::Justify && !line.is_ended && spare > 0.0;
         // Chinese and Japanese have no spaces, so they stretch wherever they could break.
         let has_spaces = is_justified && atoms.iter().any(|atom| atom.is_space);
         let stretches = |index: usize| match has_spaces {
@@ -104,28 +102,34 @@ impl Placer<'_> {
         }
         if let LineBreak::Hyphen(hyphen) = &last.after {
             self.word(hyphen, last, line.baseline, 0.0);
-            self.name_hyphen(last);
+            self.name_hyphen(last, line.parted.is_some());
         }
     }
 
-    /// Makes the last glyph stand for the soft hyphen that ends `atom`.
-    fn name_hyphen(&mut self, atom: &Atom) {
-        let at = self.story.text[atom.start..]
-            .find('\u{ad}')
-            .map_or(0, |at| at + atom.start) as u32;
+    /// Makes the last glyph stand for the soft hyphen that ends `atom`, or for no text at all if the
+    /// typesetter has added it.
+    fn name_hyphen(&mut self, atom: &Atom, is_added: bool) {
+        let onwards = &self.story.text[atom.start..];
+        let typed = (!is_added).then(|| onwards.find(SOFT_HYPHEN)).flatten();
+        let at = (atom.start + typed.unwrap_or(0)) as u32;
+        let length = typed.map_or(0, |_| SOFT_HYPHEN.len_utf8() as u32);
         if let Some(glyph) = self
             .block
             .runs
             .last_mut()
             .and_then(|run| run.glyphs.last_mut())
         {
-            glyph.text = at..at + '\u{ad}'.len_utf8() as u32;
+            glyph.text = at..at + length;
         }
     }
 
     fn atom(&mut self, atom: &Atom, baseline: f32, extra: f32) {
         match &atom.body {
             AtomBody::Word(word) => self.word(word, atom, baseline, extra),
+            AtomBody::MarkerSpace(space) => {
+                let gap = MARKER_GAP * self.story.styles[atom.style].size * self.scale;
+                self.word(space, atom, baseline, extra + gap);
+            }
             AtomBody::Icon(order) => {
                 let style = &self.story.styles[atom.style];
                 let (size, width) = (style.size * self.scale, atom.width * self.scale);

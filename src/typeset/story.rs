@@ -1,5 +1,6 @@
 //! Text to set, and its styles.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::frame::Align;
@@ -7,6 +8,11 @@ use crate::fonts::FontChoice;
 
 /// Stands for an icon in the text.
 pub(super) const ICON: char = '\u{fffc}';
+/// Ends a line, but not its paragraph.
+pub(super) const LINE_SEPARATOR: char = '\u{2028}';
+
+/// The bytes of a list's bullet or number, with the space after it.
+pub(super) type ListItem = Range<usize>;
 
 /// OpenType features to turn on or off, such as `liga` and `smcp`.
 pub(crate) type Features = Vec<([u8; 4], u32)>;
@@ -28,6 +34,10 @@ pub(crate) struct Style {
     pub language: Option<&'static str>,
     /// For a paragraph that starts in this style, in place of the frame's.
     pub align: Option<Align>,
+    /// For a paragraph that starts in this style: the indent of its first line, and of the others.
+    pub indents: [f32; 2],
+    /// The language by whose rules words are parted at the end of a line.
+    pub hyphenation: Option<hypher::Lang>,
 }
 
 impl Style {
@@ -43,15 +53,21 @@ impl Style {
             features: Features::default(),
             language: None,
             align: None,
+            indents: [0.0; 2],
+            hyphenation: None,
         }
     }
 }
 
-/// Text to set. `\n` ends a line.
+/// Text to set. `\n` ends a paragraph.
 #[derive(Default)]
 pub(crate) struct Story {
     pub text: String,
     pub styles: Vec<Style>,
+    /// In order.
+    pub items: Vec<Range<usize>>,
+    /// The space above each paragraph but the first.
+    pub paragraph_gap: f32,
     pub(super) spans: Vec<Span>,
 }
 

@@ -354,8 +354,11 @@ fn ruled_and_traced_words_can_be_found_in_the_pdf() {
 #[test]
 fn a_text_property_that_is_ignored_gets_a_warning() {
     for (body, words) in [
-        (wrapped("hyphens:auto", "H"), "`hyphens: auto` is ignored"),
-        (wrapped("text-indent:5", "H"), "`text-indent: 5` is ignored"),
+        (wrapped("hyphens:all", "H"), "`hyphens: all` is ignored"),
+        (
+            wrapped("text-indent:far", "H"),
+            "`text-indent: far` is ignored",
+        ),
         (wrapped("text-align:middle", "H"), "`center`"),
         (
             wrapped("font-wieght:bold", "H"),

@@ -140,7 +140,7 @@ fn html_in_a_cell_is_reported_at_its_row() {
         let found = folder.only_finding("text-html", "cards.csv", 3);
         assert_eq!(cards(&found), ["b"]);
         let hint = found["hint"].as_str().unwrap();
-        assert_eq!(hint.contains("data-markup"), cell.contains('<'));
+        assert!(hint.contains("data-markup=\"rich\""), "{hint}");
     }
 }
 

@@ -6,6 +6,7 @@ mod reading;
 mod recipe;
 mod rule;
 mod setting;
+mod style;
 mod tables;
 mod values;
 
@@ -20,6 +21,7 @@ pub(crate) use range::{Bounds, Domain, combination, product};
 pub(super) use recipe::Recipe;
 pub(crate) use rule::{Deal, Reach, Rule, RuleSeverity, Tournament};
 pub(crate) use setting::Setting;
+pub(super) use style::StyleTable;
 pub(super) use tables::{
     BoxTable, CardTable, CardsTable, CheckTable, DeckFile, PrintTable, RulebookTable,
 };

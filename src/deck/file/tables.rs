@@ -9,6 +9,7 @@ use super::reading::Section;
 use super::recipe::{Back, CardShape, CardSize, Corners, Count, Front, Id, Recipe, Rotate, Tile};
 use super::rule::Rule;
 use super::setting::Setting;
+use super::style::StyleTable;
 use super::values::{Named, Paper, PartList, TextEncoding, WarningCode};
 use crate::base::diagnostic::Placed;
 use crate::base::presets::{Flip, Layout};
@@ -35,6 +36,8 @@ pub(crate) struct DeckFile {
     pub text: Setting<Entries<Entries<Value>>>,
     /// Pictures by name, for `:name:` in text with `data-markup`.
     pub icons: Setting<Entries<String>>,
+    /// How keywords and `[words]{name}` look in text with `data-markup="rich"`.
+    pub styles: Setting<Entries<StyleTable>>,
     /// Defaults for `build`. The command line wins.
     pub print: Setting<PrintTable>,
     /// Which advice `check` and `build` give.

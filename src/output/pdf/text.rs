@@ -1,5 +1,6 @@
 //! Typeset text as live PDF text.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use krilla::color::rgb;
@@ -22,6 +23,7 @@ pub(super) struct Writer {
 impl Writer {
     pub fn layer(&mut self, surface: &mut Surface, layer: &TextLayer) {
         let coats: Vec<_> = layer.coats().collect();
+        let mut text = Cow::Borrowed(layer.text.as_str());
         for runs in coats.chunk_by(can_join) {
             let (first, ink) = runs[0];
             let font = self.fonts.entry(first.font.key);
@@ -33,14 +35,21 @@ impl Writer {
             let is_paths = ink.outline.is_some_and(|outline| outline.is_behind);
             surface.push_transform(&transform(ink.lean(first)));
             let (start, glyphs) = (Point::from_xy(first.x, first.y), self.joined(runs));
-            surface.draw_glyphs(start, glyphs, font, &layer.text, first.size, is_paths);
+            // Readers join a word across a plain hyphen at a line's end. Poppler does not across a
+            // soft one, and MuPDF would then take every hyphen in the font for soft.
+            for hyphen in glyphs.iter_mut().filter(|glyph| glyph.text.is_empty()) {
+                let at = text.len() as u32;
+                text.to_mut().push('-');
+                hyphen.text = at..text.len() as u32;
+            }
+            surface.draw_glyphs(start, glyphs, font, &text, first.size, is_paths);
             surface.pop();
         }
     }
 
     /// Several lines as one row of glyphs, which steps back and down at the end of each. The font
     /// and the colour are then set once for a paragraph.
-    fn joined(&mut self, runs: &[(&Run, Ink)]) -> &[Glyph] {
+    fn joined(&mut self, runs: &[(&Run, Ink)]) -> &mut [Glyph] {
         let first = &runs[0].0;
         let mut pen = first.x;
         self.glyphs.clear();
@@ -60,7 +69,7 @@ impl Writer {
                 .iter()
                 .fold(pen, |pen, glyph| pen + glyph.advance * run.size);
         }
-        &self.glyphs
+        &mut self.glyphs
     }
 }
 

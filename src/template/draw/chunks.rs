@@ -26,6 +26,8 @@ struct Reader<'a, 'l> {
     view: (f32, f32),
     is_wrapped: bool,
     deck_language: &'l str,
+    /// Rich markup changes the case of letters itself, once its names have been read.
+    keeps_case: bool,
     /// The style of the last paragraph so far.
     paragraph: Option<Inherited<'a>>,
     /// Whether a `dx` or `dy` still waits for its letter.
@@ -55,6 +57,7 @@ pub(super) fn read<'a>(
         view: style.view.unwrap_or(view),
         is_wrapped,
         deck_language,
+        keeps_case: text.is_rich(),
         paragraph: None,
         is_shifted: false,
         is_unusual: false,
@@ -187,7 +190,11 @@ impl<'a> Reader<'a, '_> {
         let start = chunk.text.len();
         chunk.text.reserve(text.len());
         let mut last = chunk.text.chars().next_back().unwrap_or('\n');
-        for character in recased(text, last, &style, self.deck_language).chars() {
+        let text = match self.keeps_case {
+            true => text.into(),
+            false => recased(text, last, &style, self.deck_language),
+        };
+        for character in text.chars() {
             let character = if character == '\t' { ' ' } else { character };
             let is_extra_space = character == ' ' && !keeps_spaces && matches!(last, ' ' | '\n');
             let is_unprintable = character.is_control() && character != '\n';

@@ -31,6 +31,37 @@ pub(super) fn font_weight(text: &str, parent: u16) -> u16 {
     }
 }
 
+/// A `text-indent`.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Indent {
+    length: f32,
+    /// Of the box's width.
+    share: f32,
+    /// Whether it is for every line but the first.
+    is_hanging: bool,
+}
+
+pub(super) fn indent(text: &str, em: f32) -> Option<Indent> {
+    let mut words = text.split_whitespace().filter(|word| *word != "hanging");
+    let length = words.next().filter(|_| words.next().is_none())?;
+    let fixed = user_units(length, 0.0, em)?;
+    Some(Indent {
+        length: fixed,
+        share: user_units(length, 1.0, em)? - fixed,
+        is_hanging: text.contains("hanging"),
+    })
+}
+
+impl Indent {
+    /// The indent of a paragraph's first line, and of its others, in a box of this width.
+    pub fn in_box(self, width: f32) -> [f32; 2] {
+        match (self.length + self.share * width, self.is_hanging) {
+            (indent, false) => [indent, 0.0],
+            (indent, true) => [0.0, indent],
+        }
+    }
+}
+
 pub(super) fn stretch(text: &str) -> u16 {
     let widths = [
         "ultra-condensed",

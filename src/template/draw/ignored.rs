@@ -1,16 +1,17 @@
 //! Warns of the text properties that neither the typesetter nor usvg applies.
 
-use super::css::variant;
+use super::css::{indent, variant};
 use crate::base::diagnostic::{Code, Diagnostic, nearest};
 use crate::template::node::Node;
 
-const SOFT_HYPHENS: &str = "put a soft hyphen (U+00AD) wherever a word may break";
+const SOFT_HYPHENS: &str =
+    "use `hyphens:auto`, or put a soft hyphen (U+00AD) wherever a word may break";
 const SHRINK: &str = "make the text fit with `data-fit=\"shrink\"`";
 const FEATURES: &str = "ask for the font's own feature with `font-feature-settings`";
 const REMOVE: &str = "remove it, or turn the text into paths in your editor";
 
 /// Each property, the values that come out as they should, and the way out for any other.
-const LIMITED: [(&str, &str, &str); 33] = [
+const LIMITED: [(&str, &str, &str); 32] = [
     ("font-size-adjust", "none", "set `font-size` itself"),
     (
         "font-synthesis",
@@ -40,7 +41,7 @@ const LIMITED: [(&str, &str, &str); 33] = [
         "turn letters with `rotate`",
     ),
     ("hanging-punctuation", "none", REMOVE),
-    ("hyphens", "manual none", SOFT_HYPHENS),
+    ("hyphens", "auto manual none", SOFT_HYPHENS),
     ("line-break", "auto normal strict", REMOVE),
     ("line-clamp", "none", "use `data-max-lines`"),
     ("overflow-wrap", "normal", SOFT_HYPHENS),
@@ -72,11 +73,6 @@ const LIMITED: [(&str, &str, &str); 33] = [
         "draw the line as a path",
     ),
     ("text-emphasis", "none", REMOVE),
-    (
-        "text-indent",
-        "0",
-        "start the paragraph with an em space (U+2003)",
-    ),
     ("text-justify", "auto inter-word", REMOVE),
     ("text-orientation", "mixed", "turn letters with `rotate`"),
     ("text-overflow", "clip", SHRINK),
@@ -208,6 +204,10 @@ fn property(name: &str, value: &str) -> Option<Diagnostic> {
         let style = value.split_whitespace().find(is_style)?;
         return Some(ignored(name, style).hint("draw the line as a path"));
     }
+    if name == "text-indent" {
+        let is_read = indent(value, 1.0).is_some() || is_among(value, "");
+        return (!is_read).then(|| ignored(name, value).hint("give a length, such as `1em`"));
+    }
     if KNOWN.contains(&name) {
         let is_unknown = |word: &&str| variant(word).is_none() && !is_among(word, "");
         let unknown = || value.split_whitespace().find(is_unknown);
@@ -219,9 +219,12 @@ fn property(name: &str, value: &str) -> Option<Diagnostic> {
             (!is_among(value, harmless)).then(|| ignored(name, value).hint(*way_out))
         }
         None => (is_of_text && !is_among(value, "none normal auto 0")).then(|| {
-            let names = KNOWN
-                .into_iter()
-                .chain(["text-align", "text-anchor", "text-transform"]);
+            let names = KNOWN.into_iter().chain([
+                "text-align",
+                "text-anchor",
+                "text-indent",
+                "text-transform",
+            ]);
             let near = nearest(name, names).map(|near| format!("did you mean `{near}`?"));
             ignored(name, value).hint(near.unwrap_or(REMOVE.into()))
         }),

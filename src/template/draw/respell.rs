@@ -11,6 +11,7 @@ use usvg::tiny_skia_path::{PathSegment, Point};
 use super::parse::EXACT_FONT;
 use super::style::Inherited;
 use super::text::Setting;
+use super::underline;
 use crate::fonts::Font;
 use crate::scene::{Glyph, Ink, Run, matrix};
 use crate::template::node::{Child, Node, Parts};
@@ -119,7 +120,11 @@ pub(super) fn as_svg(text: &Node, settings: &[Setting]) -> Arc<Node> {
 
 fn painted(element: Parts, style: &Inherited) -> Parts {
     let set = style.paints_that_matter();
-    set.fold(element, |element, (name, value)| element.with(name, value))
+    let element = set.fold(element, |element, (name, value)| element.with(name, value));
+    match style.recoloured {
+        Some(_) => element.with("fill", style.shown("")),
+        None => element,
+    }
 }
 
 fn in_font(span: Parts, run: &Run, style: &Inherited) -> Parts {
@@ -179,7 +184,7 @@ fn words(paint: &Parts, run: &Run, style: &Inherited, text: &str) -> (Vec<Child>
         let mut letters = bytes(start, end).to_owned();
         // A soft hyphen shows only where the typesetter broke the line at it.
         if glyphs.last().is_some_and(|(last, ..)| {
-            last.advance > 0.0 && bytes(last.text.start, last.text.end) == "\u{ad}"
+            last.advance > 0.0 && matches!(bytes(last.text.start, last.text.end), "" | "\u{ad}")
         }) {
             letters.push('-');
         }
@@ -238,27 +243,15 @@ fn trace((glyph, x, y): (&Glyph, f32, f32), run: &Run, data: &mut String) {
     }
 }
 
-/// The lines under, over and through a run, where the text's first font puts them.
+/// The lines under, over and through a run.
 fn rules(run: &Run, font: &Font, style: &Inherited, text: &Node) -> [Option<Arc<Node>>; 3] {
-    let face = font.face();
-    let under = face.underline_metrics();
-    let thickness = (under.filter(|line| line.thickness > 0))
-        .map_or(1.0 / 12.0, |line| font.to_em(line.thickness));
-    let heights = [
-        under.map_or(-1.0 / 9.0, |line| font.to_em(line.position)),
-        font.to_em(face.ascender()),
-        (face.strikeout_metrics()).map_or(0.25, |line| font.to_em(line.position)),
-    ];
+    let areas = underline::areas(run, font);
     std::array::from_fn(|index| {
-        let fill = style.rules[index]?;
+        let (fill, [x, y, width, height]) = (style.rules[index]?, areas[index]);
         let rule = painted(Parts::new("rect", &text.place), style)
-            .with("fill", if fill.is_empty() { "black" } else { fill })
-            .with("x", run.x)
-            .with("y", run.y - (heights[index] + thickness / 2.0) * run.size);
-        Some(
-            rule.with("width", run.width())
-                .with("height", run.size * thickness)
-                .build(),
-        )
+            .with("fill", style.shown(fill))
+            .with("x", x)
+            .with("y", y);
+        Some(rule.with("width", width).with("height", height).build())
     })
 }

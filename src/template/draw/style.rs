@@ -1,12 +1,15 @@
 //! The properties that text inherits, and what they come to.
 
+use std::borrow::Cow;
 use std::str::FromStr;
 
 use rustybuzz::ttf_parser::ScriptMetrics;
 use svgtypes::{Paint, PaintOrder, PaintOrderKind};
 use usvg::tiny_skia_path::LineJoin;
 
-use super::css::{font_size, font_weight, stretch, tagged_values, variant, view_of};
+use super::css::{
+    Indent, font_size, font_weight, indent, stretch, tagged_values, variant, view_of,
+};
 use crate::fonts::{Font, FontRequest, Fonts};
 use crate::scene::{Colour, Ink, Run, TextOutline};
 use crate::template::node::{Parts, user_units};
@@ -34,7 +37,9 @@ pub(super) struct Inherited<'a> {
     has_one_optical_size: bool,
     pub keeps_spaces: bool,
     pub language: &'a str,
-    family: &'a str,
+    pub hyphenates: bool,
+    pub indent: Indent,
+    pub family: &'a str,
     stretch: &'a str,
     variations: &'a str,
     pub features: &'a str,
@@ -55,12 +60,14 @@ pub(super) struct Inherited<'a> {
     pub visibility: &'a str,
     /// The values of [`PAINTS`].
     pub paints: [&'a str; 12],
+    /// The colour that rich markup gives it, in place of its fill.
+    pub recoloured: Option<Colour>,
 }
 
 /// What `baseline-shift` adds up to, within one `<text>`.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Rise {
-    length: f32,
+    pub length: f32,
     /// How many times it says `super`, and `sub`.
     steps: [f32; 2],
     /// What those come to in wrapped text.
@@ -168,6 +175,8 @@ impl<'a> Inherited<'a> {
                 "alignment-baseline" if !matches!(value, "auto" | "baseline") => {
                     alignment = Some(value)
                 }
+                "hyphens" => self.hyphenates = value == "auto",
+                "text-indent" => self.indent = indent(value, size).unwrap_or_default(),
                 "white-space" => self.white_space = value,
                 "text-transform" => self.case = value,
                 "text-decoration" | "text-decoration-line" if value != "none" => rules = value,
@@ -209,6 +218,31 @@ impl<'a> Inherited<'a> {
 
     pub fn is_ruled(&self) -> bool {
         self.rules.iter().any(Option::is_some)
+    }
+
+    /// The colour of each of [`RULES`] that is on, or `None` if they take more than flat colours.
+    pub fn rule_colours(&self) -> Option<[Option<Colour>; 3]> {
+        let [_, opacity, stroke, .., current, _, _, _] = self.paints;
+        let [under, over, through] = self.rules.map(|fill| {
+            fill.map_or(Some(None), |fill| {
+                colour(&self.shown(fill), opacity, current)
+            })
+        });
+        matches!(stroke, "" | "none").then_some([under?, over?, through?])
+    }
+
+    /// What a fill of the text or of its lines comes to.
+    pub fn shown(&self, fill: &'a str) -> Cow<'a, str> {
+        match self.recoloured {
+            Some(colour) => format!("#{:08x}", u32::from_be_bytes(colour)).into(),
+            None if fill.is_empty() => "black".into(),
+            None => fill.into(),
+        }
+    }
+
+    /// The weight of bold words amid this text.
+    pub fn bolder(&self) -> u16 {
+        (self.weight + 300).clamp(700, 900)
     }
 
     pub fn is_kerned(&self) -> bool {
@@ -314,11 +348,7 @@ impl<'a> Inherited<'a> {
             miter_limit,
             ..,
         ] = self.paints;
-        let fill = colour(
-            if fill.is_empty() { "black" } else { fill },
-            fill_opacity,
-            current,
-        )?;
+        let fill = colour(&self.shown(fill), fill_opacity, current)?;
         let is_intricate = !matches!(dashes, "" | "none")
             || width.ends_with('%')
             || !matches!(join, "round" | "bevel")

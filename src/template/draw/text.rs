@@ -5,23 +5,24 @@ use std::sync::Arc;
 use usvg::Transform;
 
 use super::chunks::{self, Chunk};
-use super::frame::{Fitting, baseline_drop};
+use super::frame::{Bounds, Fitting, baseline_drop};
 use super::painter::Painter;
 use super::range::is_in_range;
 use super::style::{Inherited, Rise};
 use super::viewport::{Viewport, measure};
-use super::{handover, ignored};
+use super::{handover, ignored, underline};
 use crate::base::contain::out_of_range;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::limits;
 use crate::base::units::short_number;
+use crate::deck::TextLength;
 use crate::fonts::Fonts;
 use crate::scene::{Ink, Layer, Run, TextLayer};
 use crate::template::node::{Child, Node, Parts};
 use crate::template::preflight::{self, scale_of};
 use crate::template::read::too_long;
 use crate::typeset::{
-    Marked, Overflow, SetText, Story, Style, has_dotless_i, read_markup, to_upper,
+    Marked, Overflow, SetText, Story, Style, has_dotless_i, patterns_of, read_markup, to_upper,
 };
 
 /// The height of an icon's own drawing.
@@ -43,7 +44,7 @@ pub(super) struct Setting<'a> {
 
 impl<'a> Setting<'a> {
     /// The place of a style among the story's, where it is added if it is new.
-    fn index_of(
+    pub fn index_of(
         &mut self,
         style: Inherited<'a>,
         fitting: &Fitting,
@@ -62,6 +63,12 @@ impl<'a> Setting<'a> {
         let mut own = style.typeset_style(fonts, fitting.is_wrapped());
         if fitting.is_wrapped() {
             own.align = Some(fitting.alignment(&style).0);
+            own.indents = style.indent.in_box(match &fitting.bounds {
+                Bounds::Shape([left, _, right, _], _) => right - left,
+                Bounds::Width(width) => *width,
+                Bounds::None => 0.0,
+            });
+            own.hyphenation = style.hyphenates.then(|| patterns_of(language)).flatten();
         } else if let Some((first, set)) = self.styles.first().zip(self.story.styles.first()) {
             // The frame lowers the line for the first span, and each other has a baseline of its own.
             own.rise += baseline_drop(first.baseline, &set.font.first) * first.size
@@ -82,16 +89,18 @@ impl<'a> Setting<'a> {
         index
     }
 
-    /// Whether it can be live text.
-    fn is_plain(&self) -> bool {
+    /// Whether it can be live text. Only rich markup has its lines drawn beside that.
+    fn is_plain(&self, text: &Node) -> bool {
         self.block.runs.iter().zip(&self.inks).all(|(run, ink)| {
             let style = &self.styles[run.style];
-            ink.is_some() && !run.font.is_colour && !style.is_ruled() && style.is_visible()
+            let has_plain_rules =
+                !style.is_ruled() || text.is_rich() && style.rule_colours().is_some();
+            ink.is_some() && !run.font.is_colour && has_plain_rules && style.is_visible()
         })
     }
 
     /// Adds words, and makes up the small capitals that their font lacks.
-    fn push(&mut self, words: &str, index: usize, language: &str) {
+    pub fn push(&mut self, words: &str, index: usize, language: &str) {
         let style = &self.story.styles[index];
         let [shrinks_small, shrinks_capitals] =
             self.styles[index].lacks_small_caps(&style.font.first);
@@ -124,14 +133,17 @@ impl Icon {
     }
 }
 
-impl Painter<'_> {
+impl<'a> Painter<'a> {
     /// `style` and `transform` are those inside the element. Gives `None` to leave it to usvg.
     pub(super) fn typeset<'n>(
         &mut self,
         text: &'n Node,
         style: Inherited<'n>,
         transform: Transform,
-    ) -> Option<Vec<Setting<'n>>> {
+    ) -> Option<Vec<Setting<'n>>>
+    where
+        'a: 'n,
+    {
         for element in self.ancestors.iter().map(|group| &**group).chain([text]) {
             ignored::properties(element, &mut self.found);
         }
@@ -193,8 +205,17 @@ impl Painter<'_> {
         chunk: &Chunk<'n>,
         fitting: &Fitting,
         transform: Transform,
-    ) -> Option<Setting<'n>> {
-        let mut setting = self.story(text, chunk, fitting);
+    ) -> Option<Setting<'n>>
+    where
+        'a: 'n,
+    {
+        let unit = scale_of(transform);
+        let mut setting = match text.is_rich() {
+            true => self.rich_story(text, chunk, fitting, unit),
+            false => self.story(text, chunk, fitting),
+        };
+        let gap = paragraph_gap(text, chunk.spans.first()?.1.size, unit);
+        setting.story.paragraph_gap = self.accept(gap, &text.place)?;
         let largest = setting
             .story
             .styles
@@ -202,7 +223,7 @@ impl Painter<'_> {
             .map(|style| style.size)
             .reduce(f32::max)?;
         let least_scale = fitting.least_size.map_or(1.0, |least| {
-            (least.to_f32() / (largest * scale_of(transform))).clamp(0.01, 1.0)
+            (least.to_f32() / (largest * unit)).clamp(0.01, 1.0)
         });
         let mut frame = fitting.frame(
             (chunk.x, chunk.y),
@@ -239,6 +260,7 @@ impl Painter<'_> {
             return self.accept(Err(out_of_range()), &text.place);
         }
         let mut found = preflight::fonts(&setting.story, &setting.block);
+        found.extend(self.unhyphenated(&setting, fitting));
         found.extend(
             setting
                 .block
@@ -251,6 +273,24 @@ impl Painter<'_> {
                 .map(|fault| fault.at((*text.place).clone())),
         );
         Some(setting)
+    }
+
+    /// A warning if some text asks for hyphens that its language cannot have.
+    fn unhyphenated(&self, setting: &Setting, fitting: &Fitting) -> Option<Diagnostic> {
+        let mut styles = setting.styles.iter().zip(&setting.story.styles);
+        let (style, _) =
+            styles.find(|(style, set)| style.hyphenates && set.hyphenation.is_none())?;
+        let language: String = chunks::language(style, &self.deck.lang)
+            .chars()
+            .take(40)
+            .collect();
+        let cause = format!("words in the language `{language}` cannot be hyphenated");
+        fitting.is_wrapped().then(|| {
+            Diagnostic::warning(Code::HyphenationMissing, cause).hint(
+                "give the text's `lang` as a code such as `de`, or put a soft hyphen (U+00AD) \
+                 wherever a word may break",
+            )
+        })
     }
 
     fn story<'n>(&mut self, text: &Node, chunk: &Chunk<'n>, fitting: &Fitting) -> Setting<'n> {
@@ -283,7 +323,7 @@ impl Painter<'_> {
                 .take_while(|(span, _)| span.start < range.end);
             for (span, mut style) in spans.take(if is_icon { 1 } else { usize::MAX }).cloned() {
                 style.weight = if is_bold {
-                    (style.weight + 300).clamp(700, 900)
+                    style.bolder()
                 } else {
                     style.weight
                 };
@@ -293,13 +333,26 @@ impl Painter<'_> {
                 if !is_icon {
                     let words = &chunk.text[span.start.max(range.start)..span.end.min(range.end)];
                     setting.push(words, index, language);
-                } else if let Some(icon) = self.icon(&chunk.text[range.clone()], &style, text) {
-                    setting.story.push_icon(icon.width / ICON_UNITS, index);
-                    setting.icons.push(icon);
+                } else {
+                    self.add_icon(&mut setting, &chunk.text[range.clone()], index, text);
                 }
             }
         }
         setting
+    }
+
+    /// `style` is one of the setting's.
+    pub(super) fn add_icon(
+        &mut self,
+        setting: &mut Setting,
+        name: &str,
+        style: usize,
+        text: &Node,
+    ) {
+        if let Some(icon) = self.icon(name, &setting.styles[style], text) {
+            setting.story.push_icon(icon.width / ICON_UNITS, style);
+            setting.icons.push(icon);
+        }
     }
 
     fn icon(&mut self, name: &str, style: &Inherited, text: &Node) -> Option<Icon> {
@@ -320,7 +373,8 @@ impl Painter<'_> {
             .with("width", width)
             .with("height", ICON_UNITS);
         // An icon drawn in `currentColor` takes the colour of the words around it.
-        if let Some(colour) = [style.paints[0], style.paints[8]]
+        let fill = style.recoloured.map(|_| style.shown(""));
+        if let Some(colour) = [fill.as_deref().unwrap_or(style.paints[0]), style.paints[8]]
             .into_iter()
             .find(|paint| paint.parse::<svgtypes::Color>().is_ok())
         {
@@ -339,7 +393,7 @@ impl Painter<'_> {
         settings: Vec<Setting<'n>>,
         transform: Transform,
     ) -> Option<Vec<Setting<'n>>> {
-        if !settings.iter().all(Setting::is_plain) {
+        if !settings.iter().all(|setting| setting.is_plain(text)) {
             return Some(settings);
         }
         self.preflight.start_text(self.layers.len(), &text.place);
@@ -347,11 +401,19 @@ impl Painter<'_> {
             let (story, block, inks) = (setting.story, setting.block, setting.inks.into_iter());
             let mut runs: Vec<_> = block.runs.into_iter().zip(inks.flatten()).collect();
             runs.retain(|(_, ink)| ink.fill.is_some() || ink.outline.is_some());
+            let mut marks = Vec::new();
             for (run, _) in &runs {
-                let style = &story.styles[run.style];
-                let is_on_the_line = setting.styles[run.style].rise == Rise::default();
+                let (style, properties) = (&story.styles[run.style], &setting.styles[run.style]);
+                if properties.is_ruled() {
+                    marks.extend(underline::marks(run, &style.font.first, properties));
+                }
+                let is_on_the_line = properties.rise == Rise::default();
                 let size = is_on_the_line.then_some(run.size * (style.full_size / style.size));
                 self.preflight.text(run.ink, size, transform, &text.place);
+            }
+            if !marks.is_empty() {
+                let marks = marks.into();
+                self.layers.push(Layer::Path { marks, transform });
             }
             if !runs.is_empty() {
                 self.layers.push(Layer::Text(TextLayer {
@@ -379,6 +441,18 @@ impl Painter<'_> {
         }
         None
     }
+}
+
+/// In the text's units, each of which prints as `unit` points.
+fn paragraph_gap(text: &Node, em: f32, unit: f32) -> Result<f32, Diagnostic> {
+    let Some(gap) = text.get("data-paragraph-gap") else {
+        return Ok(0.0);
+    };
+    let read = TextLength::parse(gap).map(|gap| gap.to_units(em, unit));
+    read.ok_or_else(|| {
+        let cause = format!("`{gap}` cannot be a `data-paragraph-gap`");
+        Diagnostic::error(Code::SvgValue, cause).hint(TextLength::WANTED)
+    })
 }
 
 fn characters(node: &Node) -> usize {

@@ -14,8 +14,11 @@ const ENTITIES: [&str; 20] = [
     "mdash", "minus", "nbsp", "ndash", "quot", "rarr", "rdquo", "rsquo", "times",
 ];
 
-/// Adds a warning for each text in `node` that holds HTML.
+/// Adds a warning for each text in `node` that holds HTML. Rich markup finds what it cannot read.
 pub(super) fn check(node: &Node, found: &mut Vec<Diagnostic>) {
+    if &*node.name == "text" && node.is_rich() {
+        return;
+    }
     if let Some(Link::Part(part)) = &node.link {
         let shown = part.elements().filter(|inner| inner.has_text);
         shown.for_each(|inner| check(inner, found));
@@ -37,14 +40,29 @@ pub(super) fn check(node: &Node, found: &mut Vec<Diagnostic>) {
 
 fn advice(html: &str) -> Diagnostic {
     let cause = format!("`{html}` is HTML, which prints as it is typed");
-    let hint = if html.starts_with('&') {
-        "type the character itself"
-    } else {
-        "with `data-markup=\"\"` on the text, write `**bold**`, `*italic*` and `:icon:`; \
-         a line break in a cell starts a new line"
-    };
     Diagnostic::warning(Code::TextHtml, cause)
         .about_words(html)
+        .hint(
+            "put `data-markup=\"rich\"` on the text, which reads `<b>`, `<i>`, `<br>` and entities",
+        )
+}
+
+/// The advice on a tag in rich markup that is left in the text, or does less than it asks.
+pub(in crate::template) fn unread_html(tag: &str) -> Diagnostic {
+    let shown: String = tag.chars().take(80).collect();
+    let (cause, hint) = if tag.contains('=') && !tag[1..].starts_with("img") {
+        (
+            "asks for something that rich markup does not read",
+            "give the look a name under `[styles]`, and write `[words]{name}`",
+        )
+    } else {
+        (
+            "has no partner or no meaning in rich markup, so it prints as it is typed",
+            "close it, write `:icon:` for a picture, or write `\\<` to print it without this warning",
+        )
+    };
+    Diagnostic::warning(Code::TextHtml, format!("`{shown}` {cause}"))
+        .about_words(tag)
         .hint(hint)
 }
 

@@ -9,6 +9,7 @@ mod overprint;
 use usvg::Transform;
 
 pub(super) use cover::Covers;
+pub(super) use html::unread_html;
 
 use crate::base::diagnostic::{Code, Diagnostic, Place};
 use crate::base::units::{Length, Rect, short_number};

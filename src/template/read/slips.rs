@@ -5,12 +5,13 @@ use strsim::osa_distance;
 use crate::base::diagnostic::{Code, Diagnostic};
 
 const OF_ANY_ELEMENT: [&str; 2] = ["data-if", "data-for"];
-const OF_TEXT: [&str; 5] = [
+const OF_TEXT: [&str; 6] = [
     "data-fit",
     "data-markup",
     "data-valign",
     "data-min-size",
     "data-max-lines",
+    "data-paragraph-gap",
 ];
 /// Marks a line of text that an editor has made. Nobody writes it.
 const LINE: &str = "data-line";

@@ -11,7 +11,7 @@ const POSITIONS: [&str; 5] = ["x", "y", "dx", "dy", "rotate"];
 pub(super) fn tidy(root: &mut Element) {
     let is_old = root.get("inkscape-version").is_some_and(is_before_0_92);
     let mut needs_language = false;
-    root.each(&mut |element| needs_language |= element.attributes.iter().any(changes_case));
+    root.each(&mut |element| needs_language |= element.attributes.iter().any(reads_language));
     root.each_mut(&mut |element| {
         node::take(&mut element.attributes, "inkscape-version");
         // An attribute that changes nothing must not change a face's fingerprint.
@@ -28,9 +28,9 @@ pub(super) fn tidy(root: &mut Element) {
     mend_text(root, (false, false), None);
 }
 
-fn changes_case((name, value): &(Arc<str>, Arc<str>)) -> bool {
-    (name.ends_with("text-transform") || name.contains("font-variant"))
-        && !matches!(&**value, "none" | "normal")
+fn reads_language((name, value): &(Arc<str>, Arc<str>)) -> bool {
+    (name.ends_with("text-transform") || name.contains("font-variant") || name.ends_with("hyphens"))
+        && !matches!(&**value, "none" | "normal" | "manual")
 }
 
 fn is_before_0_92(version: &str) -> bool {
