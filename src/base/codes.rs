@@ -213,6 +213,8 @@ pub enum Code {
     TextSmall,
     /// The deck file is not well-formed TOML.
     TomlSyntax,
+    /// A translated column is empty, absent or passed over, so another language's words are used.
+    TranslationMissing,
     /// A template has a `data-` attribute that is misspelt, or on the wrong element.
     UnknownKey,
     /// The call is wrong, as when two options cannot go together.
@@ -274,6 +276,7 @@ impl Code {
                     | Self::TextOverflow
                     | Self::TextOverlap
                     | Self::TextSmall
+                    | Self::TranslationMissing
                     | Self::UnknownKey
             )
     }

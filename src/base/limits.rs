@@ -41,6 +41,10 @@ pub(crate) const EXPRESSION_DEPTH: usize = 100;
 pub(crate) const EXPRESSION_WORK: u64 = 16 * MIB;
 /// The same for all expressions that make the cards, or that check them.
 pub(crate) const DECK_WORK: u64 = 1024 * MIB;
+/// The same for all expressions in templates that read `deck.cards` or `deck.tables`, in one run.
+pub(crate) const LISTING_WORK: u64 = 16 * 1024 * MIB;
+/// A regular expression, compiled.
+pub(crate) const PATTERN_BYTES: usize = 4 << 20;
 /// The turns of one `data-for`.
 pub(crate) const TURNS_OF_ONE_LOOP: usize = 100_000;
 /// The cards in one total of a `reach` rule.

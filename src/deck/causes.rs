@@ -173,9 +173,10 @@ impl Tracer<'_> {
     }
 }
 
-/// The field that a text under `[[cards]]` gives a value to.
+/// The field that a text under `[card]` or `[[cards]]` gives a value to.
 fn given_field(written: &Written) -> Option<&str> {
-    let gives = written.is_under(&["cards", "fields"]) || written.is_under(&["cards", "each"]);
+    let tables = [["card", "fields"], ["cards", "fields"], ["cards", "each"]];
+    let gives = tables.iter().any(|keys| written.is_under(keys));
     written.keys.get(2).filter(|_| gives).map(|name| &**name)
 }
 

@@ -23,6 +23,15 @@ pub(super) fn is_same_language(a: &str, b: &str) -> bool {
     (a.trim().replace('_', "-")).eq_ignore_ascii_case(&b.trim().replace('_', "-"))
 }
 
+/// The language of the deck if none is asked for.
+pub(super) fn own<'f>(
+    text: &'f Setting<Entries<Entries<Value>>>,
+    default: &'f Setting<String>,
+) -> &'f str {
+    let first = text.entries().first().map(|(code, _)| &**code);
+    (default.get().map(String::as_str).or(first)).unwrap_or(DEFAULT_LANGUAGE)
+}
+
 /// The chosen language's code and words.
 pub(super) fn text(
     text: &Setting<Entries<Entries<Value>>>,
@@ -32,9 +41,8 @@ pub(super) fn text(
 ) -> (String, Value) {
     let languages = text.entries();
     let Some(first) = languages.first() else {
-        let own = default.get().map_or(DEFAULT_LANGUAGE, String::as_str);
         // A spreadsheet or template may still choose its words by `deck.lang`.
-        let code = options.lang.as_deref().unwrap_or(own);
+        let code = options.lang.as_deref().unwrap_or(own(text, default));
         return (code.to_owned(), table(&[]));
     };
     check_same_keys(languages, loader);

@@ -8,13 +8,13 @@ use rustc_hash::FxBuildHasher;
 use super::causes::Sources;
 use super::loader::{LoadOptions, Loader};
 use super::model::Deck;
-use super::{cards, file, implied, languages, not_a_deck, settings};
+use super::{cards, file, implied, languages, not_a_deck, settings, side_tables};
 use crate::base::diagnostic::Diagnostics;
 use crate::base::presets;
 use crate::base::units::Length;
 use crate::expr::{Globals, Scope, Value, Work};
 use crate::files::Located;
-use crate::table::Allowance;
+use crate::table::{Allowance, Languages};
 
 const DEFAULT_EDGE: Length = Length::mm(3.0);
 
@@ -46,23 +46,28 @@ pub(crate) fn load(located: Located, options: &LoadOptions) -> Result<Deck, Diag
     if file.data.is_faulty() || file.text.is_faulty() {
         return Err(loader.faults);
     }
-    let named = |name: &str| Globals {
-        deck: Value::table([
+    let named = |name: &str| {
+        Globals::new(Value::table([
             ("name", name.into()),
             ("data", data.clone()),
             ("text", text.clone()),
             ("lang", lang.as_str().into()),
             ("low_ink", Value::Bool(options.low_ink)),
-        ]),
-        fields: Default::default(),
-        unreadable: Vec::new(),
+        ]))
     };
     let unnamed = named(&located.stem);
     let name = loader.rendered(about.name.placed(), &Scope::of_globals(&unnamed));
     let name = name.map_or_else(|| located.stem.clone(), |name| name.value);
     let mut globals = named(&name);
+    let spoken = Languages {
+        wanted: &lang,
+        own: languages::own(&file.text, &about.language),
+    };
+    if side_tables::add(&file.tables, &mut globals, spoken, &mut loader).is_none() {
+        return Err(loader.faults);
+    }
 
-    let cards = cards::make(&file, &mut globals, &mut loader);
+    let cards = cards::make(&file, &mut globals, spoken, &mut loader);
     let scope = Scope::of_globals(&globals);
     let rulebook = settings::rulebook(&file.rulebook, &lang, &scope, &mut loader);
     let tuck_box = settings::tuck_box(&file.r#box, &scope, &mut loader);

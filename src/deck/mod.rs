@@ -14,6 +14,8 @@ mod loader;
 mod model;
 mod not_a_deck;
 mod settings;
+mod side_tables;
+mod spreadsheet;
 mod styles;
 #[cfg(test)]
 pub(crate) mod tests;

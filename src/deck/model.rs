@@ -12,7 +12,7 @@ use crate::base::diagnostic::{Code, Diagnostic, Place, Placed, option};
 use crate::base::outline::{Outline, Shape};
 use crate::base::turn::Turn;
 use crate::base::units::{Length, Size};
-use crate::expr::{Expression, Fields, Globals, Scope, Value, Work, composed};
+use crate::expr::{Expression, Fields, Globals, Roster, Scope, Subject, Value, Work, composed};
 use crate::files::{FilePath, Files};
 use crate::options::Asked;
 use crate::pictures::Album;
@@ -54,6 +54,8 @@ pub(crate) struct Card {
     pub id: Arc<str>,
     /// How many copies are printed.
     pub count: u32,
+    /// Among the deck's different cards, from 1.
+    pub position: usize,
     pub size: Size,
     pub size_place: Place,
     pub shape: Shape,
@@ -89,12 +91,12 @@ impl Deck {
 
     /// What names mean on one card.
     pub fn scope<'a>(&'a self, card: &'a Card) -> Scope<'a> {
-        Scope::of_card(&self.globals, &card.id, card.count, &card.fields)
+        self.shared_scope().on_card(card.subject())
     }
 
     /// What names mean where there is no card.
     pub fn shared_scope(&self) -> Scope<'_> {
-        Scope::of_globals(&self.globals)
+        Scope::of_globals(&self.globals).among(self)
     }
 
     /// What names mean on a panel of the box, which has the fields `panel` and `cards`.
@@ -167,6 +169,12 @@ impl Deck {
     }
 }
 
+impl Roster for Deck {
+    fn subjects(&self) -> Box<dyn ExactSizeIterator<Item = Subject<'_>> + '_> {
+        Box::new(self.cards.iter().map(Card::subject))
+    }
+}
+
 /// How many of these cards are printed.
 pub(crate) fn copies(cards: &[&Card]) -> usize {
     cards.iter().map(|card| card.count as usize).sum()
@@ -180,6 +188,15 @@ impl Finishing {
 }
 
 impl Card {
+    fn subject(&self) -> Subject<'_> {
+        Subject {
+            id: &self.id,
+            count: self.count,
+            position: self.position,
+            fields: &self.fields,
+        }
+    }
+
     pub fn outline(&self) -> Outline {
         Outline {
             shape: self.shape,

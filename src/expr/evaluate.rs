@@ -51,6 +51,7 @@ impl<'a> Evaluator<'a, '_> {
             Node::Constant(value) => return Ok(Cow::Borrowed(value)),
             Node::Name(name) => return self.name(name),
             Node::Field(key) => return self.scope.field(&print(&*self.operand(key)?)?),
+            Node::OfDeck(key) => return self.of_deck(key),
             Node::Item(pair, written) => return self.item(pair, written),
             Node::And(pair) => return self.either(pair, false),
             Node::Or(pair) => return self.either(pair, true),
@@ -59,6 +60,13 @@ impl<'a> Evaluator<'a, '_> {
                 return self.value(&parts[if holds { 1 } else { 2 }]);
             }
             Node::Filter("default" | "d", arguments) => return self.default(arguments),
+            // `deck.cards|length` need not read through the cards.
+            Node::Filter("length" | "count", arguments)
+                if let [(_, whole @ Node::OfDeck(_))] = &arguments[..]
+                    && let Some(items) = self.value(whole)?.as_list() =>
+            {
+                Ok(Value::Int(items.len() as i64))
+            }
             Node::Not(operand) => self.value(operand).map(|it| Value::Bool(!it.is_true())),
             Node::Arithmetic(operator, pair) => {
                 let (left, right) = (self.operand(&pair[0])?, self.operand(&pair[1])?);
@@ -84,6 +92,13 @@ impl<'a> Evaluator<'a, '_> {
             self.work.spend(made.weight())?;
         }
         Ok(value)
+    }
+
+    fn of_deck(&mut self, key: &'a Node) -> Outcome<'a> {
+        match &*self.operand(key)? {
+            lacking @ Value::Lacking(_) => Ok(Cow::Owned(lacking.clone())),
+            key => self.scope.of_deck(&print(key)?),
+        }
     }
 
     /// The first value if its truth is `decisive`, or else the second.
@@ -124,7 +139,7 @@ impl<'a> Evaluator<'a, '_> {
         container: &'a Node,
         parts: &'a [Option<Node>; 3],
     ) -> Result<Value, Diagnostic> {
-        let container = self.operand(container)?;
+        let container = self.value(container)?;
         let mut bounds = [None; 3];
         for (bound, part) in bounds.iter_mut().zip(parts) {
             let Some(part) = part else { continue };

@@ -5,9 +5,9 @@ use std::borrow::Cow;
 use super::faults::{lacking_in, print};
 use super::jinja::{self, Arguments};
 use super::operators::{self, Comparison};
-use super::spelling;
 use super::value::Value;
 use super::work::Work;
+use super::{patterns, spelling};
 use crate::base::diagnostic::Diagnostic;
 
 pub(super) fn filter(
@@ -20,6 +20,7 @@ pub(super) fn filter(
     }
     // These are done here, so that cells stay as typed and common filters copy nothing.
     match (name, &*arguments[0].1, &arguments[1..]) {
+        _ if patterns::FILTERS.contains(&name) => patterns::filter(name, arguments, work),
         ("string", value, []) => Ok((*print(value)?).into()),
         ("length" | "count", Value::List(items), []) => Ok(Value::Int(items.len() as i64)),
         ("first", Value::List(items), []) if !items.is_empty() => Ok(items[0].clone()),

@@ -11,6 +11,8 @@ mod filters;
 mod functions;
 mod jinja;
 mod operators;
+mod patterns;
+mod roster;
 mod scope;
 mod spelling;
 #[cfg(test)]
@@ -24,13 +26,15 @@ use std::sync::Arc;
 
 pub(crate) use faults::NUMBER_HINT;
 pub(crate) use fields::{Fields, Names};
+pub(crate) use roster::{Roster, Subject, Totals};
 pub(crate) use scope::{Globals, Scope};
 pub(crate) use value::{Identity, Value, composed};
-pub(crate) use work::Work;
+pub(crate) use work::{ListingWork, Work};
 
 use crate::base::diagnostic::{Code, Diagnostic, counted};
 use crate::base::limits;
 use faults::{fault, lacking_in, lacks, print};
+use roster::Fact;
 use scope::RESERVED;
 use tree::{Node, Reads};
 
@@ -54,7 +58,9 @@ impl Expression {
 
     /// The names and the `card["…"]` keys that it reads.
     pub fn fields(&self) -> impl Iterator<Item = &str> {
-        let names = (self.reads.names.iter()).filter(|name| !RESERVED.contains(&name.as_str()));
+        let is_field =
+            |name: &&String| !RESERVED.contains(&name.as_str()) && Fact::read_as(name).is_none();
+        let names = self.reads.names.iter().filter(is_field);
         names.chain(&self.reads.card_keys).map(String::as_str)
     }
 
@@ -71,13 +77,22 @@ impl Expression {
         work: &mut Work,
     ) -> Result<Cow<'a, Value>, Diagnostic> {
         work.start_expression();
-        evaluate::evaluate(&self.root, scope, work)
+        let value = evaluate::evaluate(&self.root, scope, work)?;
+        self.pay_for_listing(scope, work.spent_on_expression())?;
+        Ok(value)
+    }
+
+    fn pay_for_listing(&self, scope: &Scope, bytes: u64) -> Result<(), Diagnostic> {
+        let shared = scope.listing_work().filter(|_| self.reads.lists);
+        shared.map_or(Ok(()), |shared| shared.spend(bytes))
     }
 
     /// The value, with no field lacking anywhere in it.
     pub fn value(&self, scope: &Scope, work: &mut Work) -> Result<Value, Diagnostic> {
         let value = self.evaluate(scope, work)?;
-        work.spend(value.weight())?;
+        let weight = value.weight();
+        work.spend(weight)?;
+        self.pay_for_listing(scope, weight)?;
         lacking_in(&value).map_or(Ok(()), |field| Err(lacks(field)))?;
         Ok(value.into_owned())
     }
@@ -126,6 +141,11 @@ impl Interpolation {
     /// The names and the `card["…"]` keys that it reads.
     pub fn fields(&self) -> impl Iterator<Item = &str> {
         (self.parts.iter()).flat_map(|(_, expression)| expression.fields())
+    }
+
+    /// Whether it names `deck.length` or `deck.count`.
+    pub fn reads_totals(&self) -> bool {
+        (self.parts.iter()).any(|(_, expression)| expression.reads.totals)
     }
 
     /// The value of its expression, if it has just one.

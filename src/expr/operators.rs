@@ -266,7 +266,9 @@ pub(super) fn slice(
     Ok(match container {
         Value::Lacking(_) => container.clone(),
         Value::List(items) => {
-            Value::List(positions(items.len()).map(|at| items[at].clone()).collect())
+            let part: Vec<Value> = positions(items.len()).map(|at| items[at].clone()).collect();
+            work.spend(part.iter().map(Value::weight).sum())?;
+            Value::List(part.into())
         }
         other => {
             let text = print(other)?;

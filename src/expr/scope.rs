@@ -2,11 +2,16 @@
 
 use std::borrow::Cow;
 use std::hash::Hasher;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use super::fields::{Fields, Names};
+use strum::VariantArray;
+
+use super::fields::Names;
+use super::roster::{self, Fact, Roster, Subject, Totals};
 use super::value::Value;
+use super::work::ListingWork;
 use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::presets::Side;
 
 /// Names that never stand for a field.
 pub(super) const RESERVED: [&str; 3] = ["deck", "card", "loop"];
@@ -20,20 +25,36 @@ pub(crate) struct Globals {
     pub fields: Names,
     /// Fields that a card lacks because its cell cannot be read, each with the fault of reading it.
     pub unreadable: Vec<(Arc<str>, Diagnostic)>,
+    /// The same for fields whose columns are all in other languages.
+    pub untranslated: Vec<(Arc<str>, Diagnostic)>,
+    /// There are none until the cards have been counted.
+    pub totals: Option<Totals>,
+    /// `deck.cards`, once something has read it.
+    cards: OnceLock<Result<Value, Diagnostic>>,
+}
+
+impl Globals {
+    /// For a deck that has no cards yet.
+    pub fn new(deck: Value) -> Self {
+        Self {
+            deck,
+            fields: Names::default(),
+            unreadable: Vec::new(),
+            untranslated: Vec::new(),
+            totals: None,
+            cards: OnceLock::new(),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Scope<'a> {
     globals: &'a Globals,
     card: Option<Subject<'a>>,
+    roster: Option<&'a dyn Roster>,
+    /// The side that is being drawn, and the work that all faces share.
+    face: Option<(Side, &'a ListingWork)>,
     innermost: Option<Arc<Bindings>>,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Subject<'a> {
-    id: &'a Arc<str>,
-    count: u32,
-    fields: &'a Fields,
 }
 
 /// Variables, which hide fields of the same name.
@@ -55,7 +76,8 @@ impl<'a> Scope<'a> {
     /// Hashes what `names` mean here. Within one deck, equal hashes mean equal results.
     pub fn hash_names(&self, names: &[String], hasher: &mut impl Hasher) {
         for name in names.iter().filter(|name| *name != "deck") {
-            match self.find(name) {
+            let fact = |fact| self.fact(fact).map(Cow::Owned);
+            match Fact::read_as(name).map_or_else(|| self.find(name), fact) {
                 Some(value) => value.hash_exactly(hasher),
                 None => hasher.write_u64(u64::MAX),
             }
@@ -66,15 +88,27 @@ impl<'a> Scope<'a> {
         Self {
             globals,
             card: None,
+            roster: None,
+            face: None,
             innermost: None,
         }
     }
 
-    pub fn of_card(globals: &'a Globals, id: &'a Arc<str>, count: u32, fields: &'a Fields) -> Self {
-        Self {
-            card: Some(Subject { id, count, fields }),
-            ..Self::of_globals(globals)
-        }
+    /// This scope, once all the cards have been made.
+    pub fn among(self, roster: &'a dyn Roster) -> Self {
+        let roster = Some(roster);
+        Self { roster, ..self }
+    }
+
+    pub fn on_card(self, card: Subject<'a>) -> Self {
+        let card = Some(card);
+        Self { card, ..self }
+    }
+
+    /// This scope, for drawing one side of its card.
+    pub fn on_side(self, side: Side, work: &'a ListingWork) -> Self {
+        let face = Some((side, work));
+        Self { face, ..self }
     }
 
     pub(super) fn with(
@@ -105,6 +139,51 @@ impl<'a> Scope<'a> {
         (self.find_field(name)).map_or_else(|| self.absent(name), |value| self.readable(value))
     }
 
+    /// What `deck[key]` means.
+    pub(super) fn of_deck(&self, key: &str) -> Result<Cow<'a, Value>, Diagnostic> {
+        let globals = self.globals;
+        if let Some(value) = globals.deck.get(key) {
+            return Ok(Cow::Borrowed(value));
+        }
+        match (key.parse(), self.roster) {
+            (Ok(Fact::Cards), Some(roster)) => {
+                let cards = (globals.cards).get_or_init(|| roster::listed(roster, &globals.fields));
+                cards.as_ref().map(Cow::Borrowed).map_err(Clone::clone)
+            }
+            (Ok(fact), _) => self
+                .fact(fact)
+                .map(Cow::Owned)
+                .ok_or_else(|| fact.unknown()),
+            (Err(_), _) => Err(self.deck_lacks(key)),
+        }
+    }
+
+    fn fact(&self, fact: Fact) -> Option<Value> {
+        Some(match fact {
+            Fact::Position => Value::Int(self.card?.position as i64),
+            Fact::Side => self.face?.0.name().into(),
+            Fact::Length => Value::Int(self.globals.totals?.length as i64),
+            Fact::Count => Value::Int(self.globals.totals?.count as i64),
+            Fact::Cards => return None,
+        })
+    }
+
+    fn deck_lacks(&self, key: &str) -> Diagnostic {
+        let cause = format!("`deck` has no key `{}`", Value::from(key).brief());
+        let fault = Diagnostic::error(Code::KeyMissing, cause).about(key);
+        match &self.globals.deck {
+            Value::Table(deck) if key != "tables" => {
+                let facts = Fact::VARIANTS.iter().map(|fact| -> &str { (*fact).into() });
+                fault.suggest(key, deck.keys().map(|key| &**key).chain(facts))
+            }
+            _ => fault.hint("name them under `[tables]`, which is read after `[deck]`"),
+        }
+    }
+
+    pub(super) fn listing_work(&self) -> Option<&ListingWork> {
+        Some(self.face?.1)
+    }
+
     fn readable<'v>(&self, value: Cow<'v, Value>) -> Result<Cow<'v, Value>, Diagnostic> {
         if let Value::Lacking(name) = &*value
             && let Some((_, fault)) = self.globals.unreadable.iter().find(|it| it.0 == *name)
@@ -117,6 +196,7 @@ impl<'a> Scope<'a> {
     pub(super) fn check_name(&self, name: &str) -> Result<(), Diagnostic> {
         let is_bound = match name {
             "deck" | "card" => true,
+            _ if Fact::read_as(name).is_some() => true,
             "loop" => self.frames().any(|frame| frame.turn.is_some()),
             _ => self.variable(name).is_some(),
         };
@@ -136,6 +216,9 @@ impl<'a> Scope<'a> {
             return Err(Diagnostic::error(Code::FieldUnknown, cause)
                 .hint("use it on or inside the element that is repeated"));
         }
+        if let Some(fault) = self.untranslated(name) {
+            return Err(fault.clone());
+        }
         let variables = self.frames().flat_map(|frame| frame.names.iter());
         let known = (variables.map(String::as_str))
             .chain(self.globals.fields.iter().map(|name| &**name))
@@ -146,7 +229,15 @@ impl<'a> Scope<'a> {
 
     fn absent(&self, name: &str) -> Result<Cow<'_, Value>, Diagnostic> {
         self.check_field(name)?;
-        Ok(Cow::Owned(Value::Lacking(name.into())))
+        match self.untranslated(name) {
+            Some(fault) if fault.kind() == Code::LanguageUnknown => Err(fault.clone()),
+            _ => Ok(Cow::Owned(Value::Lacking(name.into()))),
+        }
+    }
+
+    fn untranslated(&self, name: &str) -> Option<&Diagnostic> {
+        let found = self.globals.untranslated.iter().find(|it| &*it.0 == name);
+        found.map(|(_, fault)| fault)
     }
 
     fn frames(&self) -> impl Iterator<Item = &Bindings> {

@@ -5,6 +5,8 @@ use minijinja::machinery::ast::{self, BinOpKind, CallArg, CompareOpKind, Expr, U
 use super::functions::Function;
 use super::jinja;
 use super::operators::{Arithmetic, Comparison};
+use super::patterns::{self, Pattern};
+use super::roster::Fact;
 use super::value::Value;
 use super::work::Work;
 use crate::base::diagnostic::{Code, Diagnostic};
@@ -16,6 +18,8 @@ pub(super) enum Node {
     Name(Box<str>),
     /// `card[key]`.
     Field(Box<Node>),
+    /// `deck[key]` or `deck.key`.
+    OfDeck(Box<Node>),
     /// `container[key]` or `container.key`, with the container as it was written.
     Item(Box<[Node; 2]>, Box<str>),
     /// A container, and the start, stop and step that were given.
@@ -46,6 +50,10 @@ pub(super) struct Reads {
     pub optional: Vec<String>,
     /// The fixed keys in `card["key"]`.
     pub card_keys: Vec<String>,
+    /// Whether it names `deck.length` or `deck.count`.
+    pub totals: bool,
+    /// Whether it may read `deck.cards` or `deck.tables`.
+    pub lists: bool,
 }
 
 pub(super) fn parse(text: &str) -> Result<(Node, Reads), Diagnostic> {
@@ -160,8 +168,14 @@ impl Builder<'_> {
             Expr::Call(call) => self.call(call),
             Expr::Filter(filter) => {
                 let name = known("filter", filter.name, jinja::FILTERS)?;
-                (self.arguments(name, filter.expr.as_ref(), &filter.args))
-                    .map(|arguments| Node::Filter(name, arguments))
+                let arguments = self.arguments(name, filter.expr.as_ref(), &filter.args)?;
+                // A pattern that is written out is wrong even in a branch that is never taken.
+                if let [_, (None, Node::Constant(Value::Text(pattern))), ..] = &arguments[..]
+                    && patterns::FILTERS.contains(&name)
+                {
+                    Pattern::of(pattern, &mut Work::for_one_expression())?;
+                }
+                Ok(Node::Filter(name, arguments))
             }
             Expr::Test(test) => {
                 let name = known("test", test.name, jinja::TESTS)?;
@@ -183,6 +197,22 @@ impl Builder<'_> {
         }
     }
 
+    /// A key that is worked out could be any.
+    fn read_of_deck(&mut self, key: &Node) {
+        let may_be = |name: &str| match key {
+            Node::Constant(key) => key.as_str() == Some(name),
+            _ => true,
+        };
+        for (fact, name) in Fact::VARYING {
+            if may_be(fact.into()) {
+                self.read(name);
+            }
+        }
+        self.reads.totals |= matches!(key, Node::Constant(_))
+            && (may_be(Fact::Length.into()) || may_be(Fact::Count.into()));
+        self.reads.lists |= may_be(Fact::Cards.into()) || may_be("tables");
+    }
+
     fn item(&mut self, container: &Expr, key: Node) -> Result<Node, Diagnostic> {
         let node = self.node(container)?;
         if matches!(&node, Node::Name(name) if &**name == "card") {
@@ -190,6 +220,10 @@ impl Builder<'_> {
                 self.reads.card_keys.push(key.to_string());
             }
             return Ok(Node::Field(key.into()));
+        }
+        if matches!(&node, Node::Name(name) if &**name == "deck") {
+            self.read_of_deck(&key);
+            return Ok(Node::OfDeck(key.into()));
         }
         let written = (self.source)
             .get(start_of(container)..container.span().end_offset as usize)

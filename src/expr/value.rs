@@ -40,6 +40,9 @@ pub(crate) enum Identity {
 }
 
 impl Value {
+    /// About what a table takes for each of its keys.
+    pub const ENTRY_BYTES: u64 = 64;
+
     /// A whole number if `number` is one, once rounding noise is gone.
     pub fn from_number(number: f64) -> Self {
         let number = without_noise(number);
@@ -234,7 +237,7 @@ impl Value {
             Self::Typed(typed) => typed.0.len() as u64,
             Self::List(items) => items.iter().map(Self::weight).sum(),
             Self::Table(table) => (table.iter())
-                .map(|(key, value)| 64 + key.len() as u64 + value.weight())
+                .map(|(key, value)| Self::ENTRY_BYTES + key.len() as u64 + value.weight())
                 .sum(),
             _ => 0,
         };

@@ -1,5 +1,7 @@
 //! Counts what expressions do, so that none can run for long or fill the memory.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use super::value::Value;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::limits;
@@ -32,6 +34,10 @@ impl Work {
 
     pub(super) fn start_expression(&mut self) {
         self.spent_on_expression = 0;
+    }
+
+    pub(super) fn spent_on_expression(&self) -> u64 {
+        self.spent_on_expression
     }
 
     /// Pays for part of the expression that is being evaluated.
@@ -71,6 +77,22 @@ impl Work {
             return Err(Diagnostic::error(Code::Limit, cause).hint("use fewer lists inside lists"));
         }
         Ok(value)
+    }
+}
+
+/// What the faces of one run have spent on reading through the deck. Each face may be within its own
+/// limits while the work grows with the square of the deck.
+#[derive(Debug, Default)]
+pub(crate) struct ListingWork(AtomicU64);
+
+impl ListingWork {
+    pub(super) fn spend(&self, bytes: u64) -> Result<(), Diagnostic> {
+        if self.0.fetch_add(bytes, Ordering::Relaxed) + bytes <= limits::LISTING_WORK {
+            return Ok(());
+        }
+        let cause = "reading through `deck.cards` or `deck.tables` on so many cards is over the limit of work";
+        Err(Diagnostic::error(Code::Limit, cause)
+            .hint("read only a part, as in `deck.cards[:20]`, or do it on fewer cards"))
     }
 }
 

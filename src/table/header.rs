@@ -30,7 +30,8 @@ pub(super) fn table(grid: Grid, options: &ReadOptions, faults: &mut Diagnostics)
     let mut lines: Vec<Line> = lines
         .filter(|line| !layout::is_furniture(line, &header))
         .collect();
-    if layout::ends_with_totals(&lines)
+    if options.holds_cards
+        && layout::ends_with_totals(&lines)
         && let Some(totals) = lines.pop()
     {
         let warning = Diagnostic::warning(
@@ -111,7 +112,7 @@ pub(super) fn table(grid: Grid, options: &ReadOptions, faults: &mut Diagnostics)
             .hint(format!("name it in row {}, or empty it", header.number))
             .at(at(row))
     }));
-    if table.rows.is_empty() && too_wide == 0 {
+    if options.holds_cards && table.rows.is_empty() && too_wide == 0 {
         let fault = Diagnostic::error(
             Code::NoCards,
             "this sheet has a header, but no cards below it",
@@ -207,6 +208,7 @@ fn columns(
             is_sound = false;
         }
         let own = match (name.parse().ok(), &counter) {
+            _ if !options.holds_cards => None,
             (_, Some(counter)) if *counter == name => Some(Own::Count),
             (Some(Own::Count), Some(_)) => None,
             (own, _) => own,

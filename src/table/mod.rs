@@ -10,17 +10,21 @@ mod doubts;
 mod folder;
 mod grid;
 mod header;
+mod joining;
 mod layout;
 mod options;
 mod rows;
 mod side_names;
+mod translations;
 mod workbook;
 
 pub(crate) use allowance::{Allowance, too_many_cards, too_many_fields, too_much_in_fields};
 pub(crate) use cell::{Decimals, names_a_picture};
 pub(crate) use folder::Pictures;
+pub(crate) use joining::SHEET_FIELD;
 pub(crate) use options::ReadOptions;
-pub(crate) use rows::{Own, Row, Table};
+pub(crate) use rows::{Own, Row, Table, field_name};
+pub(crate) use translations::{Languages, translate};
 pub(crate) use workbook::is_workbook;
 
 use crate::base::diagnostic::{Diagnostic, Diagnostics, Place};

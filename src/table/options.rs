@@ -7,6 +7,8 @@ use crate::base::diagnostic::Placed;
 #[derive(Default)]
 pub(crate) struct ReadOptions {
     pub sheet: Option<Placed<String>>,
+    /// If not, `id`, `count`, `front` and `back` are columns like any other, and there may be no rows.
+    pub holds_cards: bool,
     pub count_column: Option<Placed<String>>,
     pub header_row: Option<Placed<u32>>,
     pub separator: Option<Placed<String>>,

@@ -14,6 +14,8 @@ pub(crate) struct Table {
     pub rows: Vec<Row>,
     /// The fields that some rows lack because their cells hold pictures, and the fault of reading one.
     pub unreadable: Vec<(Arc<str>, Diagnostic)>,
+    /// The fields whose columns are all in other languages, and the fault of reading one.
+    pub untranslated: Vec<(Arc<str>, Diagnostic)>,
     /// What messages call each of the card's own columns.
     pub(super) own_columns: [Option<String>; 4],
     /// The value of an empty cell, which all share.
@@ -46,7 +48,11 @@ pub(crate) struct Row {
 
 impl Row {
     pub fn own(&self, own: Own) -> Option<&Value> {
-        let cell = self.cells.iter().find(|(role, _)| *role == Role::Own(own));
+        self.cell(Role::Own(own))
+    }
+
+    pub(super) fn cell(&self, wanted: Role) -> Option<&Value> {
+        let cell = self.cells.iter().find(|(role, _)| *role == wanted);
         cell.map(|(_, value)| value)
     }
 
@@ -67,6 +73,7 @@ impl Table {
             headers: Vec::new(),
             rows: Vec::new(),
             unreadable: Vec::new(),
+            untranslated: Vec::new(),
             own_columns: Default::default(),
             blank: "".into(),
         }
@@ -88,7 +95,7 @@ impl Table {
 }
 
 /// A header's field name: `Rules text` is `rules_text`.
-pub(super) fn field_name(header: &str) -> String {
+pub(crate) fn field_name(header: &str) -> String {
     let words: Vec<&str> = header.split_whitespace().collect();
     words.join("_").to_lowercase()
 }

@@ -28,7 +28,7 @@ use crate::base::outline::Outline;
 use crate::base::presets::Side;
 use crate::base::units::{Length, Rect, Size};
 use crate::deck::{Card, Deck, Finishing};
-use crate::expr::Scope;
+use crate::expr::{ListingWork, Scope};
 use crate::files::FilePath;
 use crate::fonts::Fonts;
 use crate::pictures::Album;
@@ -74,6 +74,7 @@ pub(crate) struct Faces {
     bleeds: Bleeds,
     finished: Memo<Drawn>,
     covers: Covers,
+    listing_work: ListingWork,
     /// Draws each face as one piece, which tests compare with the usual way.
     is_whole: bool,
 }
@@ -99,6 +100,7 @@ impl Faces {
             bleeds: Bleeds::new(),
             finished: Memo::new(CACHED_FACE_BYTES, weigh),
             covers: Covers::new(),
+            listing_work: ListingWork::default(),
             is_whole: false,
         };
         (faces, faults)
@@ -110,7 +112,7 @@ impl Faces {
             Side::Front => &card.front,
             Side::Back => card.back.as_ref()?,
         };
-        let scope = self.deck.scope(card);
+        let scope = self.deck.scope(card).on_side(side, &self.listing_work);
         let (outline, [front, back]) = (card.outline(), card.turns);
         let subject = Key::of(path.as_str())
             .and_numbers(&[card.size.width, card.size.height, outline.corners].map(Length::to_f32))

@@ -9,6 +9,7 @@ mod card;
 mod check_against_build;
 mod chromium;
 mod cut_files;
+mod deck_data;
 mod deck_file;
 mod drawings;
 mod exports;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::cut::Cut;
-use super::plan::{Formula, Plan, Target};
+use super::plan::{Formula, Plan, Step, Target};
 use crate::base::diagnostic::{Code, Culprit, Diagnostic, Place};
 use crate::base::turn::Turn;
 use crate::base::units::Size;
@@ -14,7 +14,7 @@ use crate::base::{limits, presets};
 use crate::deck::file::{self, Recipe, Setting};
 use crate::deck::loader::Loader;
 use crate::deck::model::Card;
-use crate::expr::{Fields, Globals, Scope, Value};
+use crate::expr::{Fields, Globals, Scope, Subject, Totals, Value};
 use crate::files::FilePath;
 use crate::table::{Own, Row, too_many_cards, too_much_in_fields};
 
@@ -28,7 +28,9 @@ pub(super) struct Maker<'a, 'l> {
     sizes: FxHashMap<Arc<str>, Size>,
     /// The first row that holds each wrong value.
     wrong_cells: FxHashMap<Culprit, Place>,
-    position: usize,
+    /// The cards drafted so far, and those of them whose count is not 0.
+    drafted: usize,
+    kept: usize,
     copies: usize,
     field_bytes: u64,
     faults: usize,
@@ -38,6 +40,7 @@ pub(super) struct Maker<'a, 'l> {
 struct Draft<'p> {
     id: Arc<str>,
     count: u32,
+    position: usize,
     fields: Fields,
     plan: &'p Plan<'p>,
     row: Option<&'p Row>,
@@ -87,45 +90,69 @@ impl<'a, 'l> Maker<'a, 'l> {
             paths: FxHashMap::default(),
             sizes: FxHashMap::default(),
             wrong_cells: FxHashMap::default(),
-            position: 0,
+            drafted: 0,
+            kept: 0,
             copies: 0,
             field_bytes: 0,
             faults: 0,
         }
     }
 
+    /// Counts the cards without making them. Their faults are reported when they are made.
+    pub fn count(mut self, plans: &[Plan]) -> Totals {
+        let all = plans
+            .iter()
+            .flat_map(|plan| (0..plan.len()).map(move |index| (plan, index)));
+        for (plan, index) in all {
+            let mut draft = self.draft(plan, index);
+            if self.work_out(&mut draft, &plan.counting_steps).is_err() {
+                break;
+            }
+        }
+        Totals {
+            length: self.kept.max(1),
+            count: self.copies.max(1),
+        }
+    }
+
     /// Breaks when it is no use going on.
     pub fn make(&mut self, plan: &Plan) -> ControlFlow<()> {
         for index in 0..plan.len() {
-            self.position += 1;
-            let row = (plan.table.as_ref()).map(|table| &table.rows[index / plan.combinations]);
-            let mut values = Vec::with_capacity(plan.names.len());
-            if let Some((table, row)) = plan.table.as_ref().zip(row) {
-                table.fill(row, &mut values);
-            }
-            values.extend(file::combination(&plan.each, index % plan.combinations).cloned());
-            let pending = plan.names.iter().skip(values.len());
-            values.extend(pending.map(|name| Value::Lacking(name.clone())));
-            let mut draft = Draft {
-                id: match row.and_then(|row| row.own(Own::Id)) {
-                    Some(id) => text_of(id),
-                    None => format!("card-{}", self.position).into(),
-                },
-                count: 1,
-                fields: Fields {
-                    names: plan.names.clone(),
-                    values: values.into(),
-                },
-                plan,
-                row,
-            };
-            match self.work_out(&mut draft) {
+            let mut draft = self.draft(plan, index);
+            match self.work_out(&mut draft, &plan.steps) {
                 Ok(()) if draft.count == 0 => {}
                 Ok(()) => self.finish(draft)?,
                 Err(fault) => self.report(fault, &draft)?,
             }
         }
         ControlFlow::Continue(())
+    }
+
+    /// A card with the fields of its row and of `each`, and nothing worked out.
+    fn draft<'p>(&mut self, plan: &'p Plan<'p>, index: usize) -> Draft<'p> {
+        self.drafted += 1;
+        let row = (plan.table.as_ref()).map(|table| &table.rows[index / plan.combinations]);
+        let mut values = Vec::with_capacity(plan.names.len());
+        if let Some((table, row)) = plan.table.as_ref().zip(row) {
+            table.fill(row, &mut values);
+        }
+        values.extend(file::combination(&plan.each, index % plan.combinations).cloned());
+        let pending = plan.names.iter().skip(values.len());
+        values.extend(pending.map(|name| Value::Lacking(name.clone())));
+        Draft {
+            id: match row.and_then(|row| row.own(Own::Id)) {
+                Some(id) => text_of(id),
+                None => format!("card-{}", self.drafted).into(),
+            },
+            count: 1,
+            position: self.kept + 1,
+            fields: Fields {
+                names: plan.names.clone(),
+                values: values.into(),
+            },
+            plan,
+            row,
+        }
     }
 
     fn report(&mut self, fault: Diagnostic, draft: &Draft) -> ControlFlow<()> {
@@ -167,17 +194,22 @@ impl<'a, 'l> Maker<'a, 'l> {
     }
 
     fn evaluate(&mut self, formula: &Formula, draft: &Draft) -> Result<Value, Diagnostic> {
-        let scope = Scope::of_card(self.globals, &draft.id, draft.count, &draft.fields);
+        let scope = Scope::of_globals(self.globals).on_card(Subject {
+            id: &draft.id,
+            count: draft.count,
+            position: draft.position,
+            fields: &draft.fields,
+        });
         let value = formula.value.value(&scope, &mut self.loader.work);
         value.map_err(|fault| fault.at(formula.place.clone()))
     }
 
     /// Works out the id, the count and the fields. A row's cell wins over the table's key.
-    fn work_out(&mut self, draft: &mut Draft) -> Result<(), Diagnostic> {
+    fn work_out(&mut self, draft: &mut Draft, steps: &[Step]) -> Result<(), Diagnostic> {
         if let Some(cell) = draft.cell(Own::Count) {
             draft.count = copies(cell).map_err(|fault| draft.in_cell(Own::Count, fault))?;
         }
-        for (target, formula) in &draft.plan.steps {
+        for (target, formula) in steps {
             let here = |fault: Diagnostic| fault.at(formula.place.clone());
             match target {
                 Target::Id if draft.cell(Own::Id).is_none() => {
@@ -194,7 +226,8 @@ impl<'a, 'l> Maker<'a, 'l> {
                     }
                 }
                 Target::Id | Target::Count => {}
-                Target::Field(index) => {
+                Target::EmptyCell(index) if !draft.fields.values[*index].is_blank() => {}
+                Target::Field(index) | Target::EmptyCell(index) => {
                     let value = self.evaluate(formula, draft)?;
                     self.hold(value.weight()).map_err(here)?;
                     draft.fields.values[*index] = value;
@@ -203,6 +236,7 @@ impl<'a, 'l> Maker<'a, 'l> {
         }
         let given = draft.fields.values.len() - draft.plan.computed();
         self.hold(draft.fields.values[..given].iter().map(Value::weight).sum())?;
+        self.kept += usize::from(draft.count > 0);
         self.copies += draft.count as usize;
         if self.copies > limits::CARDS {
             return Err(too_many_cards());
@@ -228,6 +262,7 @@ impl<'a, 'l> Maker<'a, 'l> {
                 size_place: draft.size_place(),
                 id: draft.id,
                 count: draft.count,
+                position: draft.position,
                 size: cut.size,
                 shape: cut.shape,
                 corners: cut.corners,

@@ -13,20 +13,32 @@ use super::loader::Loader;
 use super::model::Card;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::limits;
-use crate::expr::{Globals, Value};
-use crate::table::{too_many_cards, too_many_fields, too_much_in_fields};
+use crate::expr::{Globals, Totals, Value};
+use crate::table::{Languages, too_many_cards, too_many_fields, too_much_in_fields};
 use maker::Maker;
 use plan::Plan;
 
-/// Gives no cards only after reporting a fault. Adds the cards' field names to `globals`.
-pub(super) fn make(file: &DeckFile, globals: &mut Globals, loader: &mut Loader) -> Vec<Card> {
+/// Gives no cards only after reporting a fault. Adds the cards' field names and totals to `globals`.
+pub(super) fn make(
+    file: &DeckFile,
+    globals: &mut Globals,
+    languages: Languages,
+    loader: &mut Loader,
+) -> Vec<Card> {
     let unwritten = CardTable::default();
     let shared = file.card.get().unwrap_or(&unwritten);
     // All tables are read first: any one may use a field that only another one has.
     let mut plans = Vec::new();
     let mut total = Total::default();
     for table in file.cards.get().into_iter().flatten() {
-        let plan = Plan::new(table, shared, !file.card.is_faulty(), globals, loader);
+        let plan = Plan::new(
+            table,
+            shared,
+            !file.card.is_faulty(),
+            globals,
+            languages,
+            loader,
+        );
         let is_spent = loader.allowance.is_spent() || loader.work.charge(0).is_err();
         if plan.is_none() && (is_spent || total.unread == limits::FAULTS_REPORTED) {
             return Vec::new();
@@ -38,11 +50,16 @@ pub(super) fn make(file: &DeckFile, globals: &mut Globals, loader: &mut Loader) 
         globals.fields.extend(plan.names.iter().cloned());
         let unreadable = plan.table.iter().flat_map(|table| &table.unreadable);
         globals.unreadable.extend(unreadable.cloned());
+        let untranslated = plan.table.iter().flat_map(|table| &table.untranslated);
+        globals.untranslated.extend(untranslated.cloned());
         let within_limits = total.add(&plan, globals.fields.len());
         if loader.accept(&table.place, within_limits).is_none() {
             return Vec::new();
         }
         plans.push(plan);
+    }
+    if plans.iter().any(Plan::reads_totals) {
+        globals.totals = Some(Maker::new(globals, loader, 0, false).count(&plans));
     }
     let (files, mut warnings) = (loader.files, Vec::new());
     let mut maker = Maker::new(globals, loader, total.cards, total.unread == 0);
@@ -54,6 +71,15 @@ pub(super) fn make(file: &DeckFile, globals: &mut Globals, loader: &mut Loader) 
         warnings.extend(uncounted::warning(plan, &maker.cards[first..], file, files));
     }
     let cards = maker.cards;
+    let totals = Totals {
+        length: cards.len(),
+        count: cards.iter().map(|card| card.count as usize).sum(),
+    };
+    // A count can also read the totals through a key that is worked out.
+    let expected = globals.totals.replace(totals);
+    if expected.is_some_and(|it| it != totals) && !cards.is_empty() && !loader.faults.has_errors() {
+        loader.report(&loader.place(), plan::count_reads_totals());
+    }
     loader.faults.extend(warnings);
     report_shared_ids(&cards, loader);
     if cards.is_empty() && !loader.faults.has_errors() {

@@ -10,20 +10,22 @@ use crate::deck::file::{self, CardTable, CardsTable, Recipe, Setting};
 use crate::deck::loader::Loader;
 use crate::deck::model::Finishing;
 use crate::expr::{Globals, Names, Scope, Value};
-use crate::table::{Own, Table, too_many_fields};
+use crate::table::{Languages, Own, Table, too_many_fields};
 
 pub(super) struct Plan<'f> {
     pub place: &'f Place,
     pub from: Option<&'f Place>,
     /// Whether a key says how many copies there are.
     pub has_count: bool,
-    /// The columns, then the keys of `each`, then those of `fields`.
+    /// The columns, then the keys of `each`, then those of `fields`, its own before the shared ones.
     pub names: Arc<Names>,
     pub table: Option<Table>,
     pub each: Vec<Arc<[Value]>>,
     pub combinations: usize,
     /// In an order where each comes after those that it reads.
-    pub steps: Vec<(Target, Formula<'f>)>,
+    pub steps: Vec<Step<'f>>,
+    /// Those of them that the count needs.
+    pub counting_steps: Vec<Step<'f>>,
     pub front: Setting<&'f Recipe>,
     pub back: Setting<&'f Recipe>,
     pub size: Setting<&'f Recipe>,
@@ -36,12 +38,15 @@ pub(super) struct Plan<'f> {
 }
 
 pub(super) type Formula<'f> = Placed<&'f Recipe>;
+pub(super) type Step<'f> = (Target, Formula<'f>);
 
 #[derive(Clone, Copy)]
 pub(super) enum Target {
     Id,
     Count,
     Field(usize),
+    /// A column's field, on the rows that leave it empty.
+    EmptyCell(usize),
 }
 
 impl<'f> Plan<'f> {
@@ -51,19 +56,21 @@ impl<'f> Plan<'f> {
         shared: &'f CardTable,
         shared_is_sound: bool,
         globals: &Globals,
+        languages: Languages,
         loader: &mut Loader,
     ) -> Option<Self> {
         let Placed { value: own, place } = written;
         let scope = Scope::of_globals(globals);
-        let table = from::read(own, &scope, loader);
+        let table = from::read(own, &scope, languages, loader);
         let mut is_sound = table.is_some() || own.from.is_absent();
         is_sound &= !own.each.is_faulty() && !own.fields.is_faulty();
-        is_sound &= !own.id.is_faulty();
+        is_sound &= !own.id.is_faulty() && !shared.fields.is_faulty();
 
         let mut names: Names = table
             .iter()
             .flat_map(|table| table.fields.clone())
             .collect();
+        let columns = names.len();
         let mut each = Vec::new();
         for (name, choices) in own.each.entries() {
             let list = add_name(&mut names, name)
@@ -77,11 +84,21 @@ impl<'f> Plan<'f> {
         }
 
         let mut steps = Vec::new();
-        for (name, Placed { value, place }) in own.fields.entries() {
+        let own_fields = own.fields.entries().iter().map(|it| (it, false));
+        let shared_fields = shared.fields.entries().iter().map(|it| (it, true));
+        for ((name, Placed { value, place }), is_shared) in own_fields.chain(shared_fields) {
             let formula = Placed {
                 value,
                 place: place.clone(),
             };
+            if let Some(index) = names.get_index_of(name).filter(|_| is_shared) {
+                steps.extend((index < columns).then_some((
+                    &**name,
+                    Target::EmptyCell(index),
+                    formula,
+                )));
+                continue;
+            }
             match loader.accept(place, add_name(&mut names, name)) {
                 Some(index) => steps.push((&**name, Target::Field(index), formula)),
                 None if names.len() >= limits::FIELDS => return None,
@@ -95,6 +112,7 @@ impl<'f> Plan<'f> {
             steps.push(("count", Target::Count, formula));
         }
         let steps = loader.accept(place, in_working_order(steps))?;
+        let counting_steps = loader.accept(place, for_counting(&steps, &names))?;
         let or_shared = |key| match key {
             Setting::Absent if !shared_is_sound => Setting::Faulty,
             key => key,
@@ -115,6 +133,7 @@ impl<'f> Plan<'f> {
             combinations: each.iter().map(|list| list.len()).product(),
             each,
             steps,
+            counting_steps,
             front: or_shared(own.front.or(&shared.front).map(|it| &it.0)),
             back: or_shared(own.back.or(&shared.back).map(|it| &it.0)),
             size: or_shared(own.size.or(&shared.size).map(|it| &it.0)),
@@ -133,6 +152,14 @@ impl<'f> Plan<'f> {
     pub fn computed(&self) -> usize {
         let is_field = |(target, _): &&(Target, _)| matches!(target, Target::Field(_));
         self.steps.iter().filter(is_field).count()
+    }
+
+    /// Whether the deck must be counted before these cards can be made.
+    pub fn reads_totals(&self) -> bool {
+        let keys = [&self.front, &self.back, &self.size].map(Setting::get);
+        let steps = self.steps.iter().map(|(_, formula)| formula);
+        let steps = steps.chain(self.cut.iter().flatten()).map(|it| it.value);
+        (steps.chain(keys.into_iter().flatten().copied())).any(Recipe::reads_totals)
     }
 
     /// How many different cards it makes.
@@ -161,10 +188,39 @@ fn add_name(names: &mut Names, name: &Arc<str>) -> Result<usize, Diagnostic> {
     }
 }
 
+pub(super) fn count_reads_totals() -> Diagnostic {
+    let cause =
+        "`deck.length` and `deck.count` cannot be known here: they depend on these cards' `count`";
+    Diagnostic::error(Code::FieldCircular, cause)
+        .hint("work the count out from other fields, or from `[data]`")
+}
+
+/// The count's step, after those that it needs.
+fn for_counting<'f>(steps: &[Step<'f>], names: &Names) -> Result<Vec<Step<'f>>, Diagnostic> {
+    let (mut needed, mut found) = (HashSet::from(["count"]), Vec::new());
+    for (target, formula) in steps.iter().rev() {
+        let name = match target {
+            Target::Id => "id",
+            Target::Count => "count",
+            Target::Field(index) | Target::EmptyCell(index) => &*names[*index],
+        };
+        if !needed.contains(name) {
+            continue;
+        }
+        if formula.value.reads_totals() {
+            return Err(count_reads_totals().at(formula.place.clone()));
+        }
+        needed.extend(formula.value.fields());
+        found.push((*target, formula.clone()));
+    }
+    found.reverse();
+    Ok(found)
+}
+
 /// Puts each step after the steps whose values it reads.
 fn in_working_order<'f>(
     steps: Vec<(&'f str, Target, Formula<'f>)>,
-) -> Result<Vec<(Target, Formula<'f>)>, Diagnostic> {
+) -> Result<Vec<Step<'f>>, Diagnostic> {
     let position: HashMap<&str, usize> = steps.iter().map(|step| step.0).zip(0..).collect();
     let step_of = |name| position.get(name).copied();
     let mut needs: Vec<HashSet<usize>> = (steps.iter())

@@ -6,6 +6,7 @@ mod reading;
 mod recipe;
 mod rule;
 mod setting;
+mod sheet_names;
 mod style;
 mod tables;
 mod values;
@@ -21,10 +22,12 @@ pub(crate) use range::{Bounds, Domain, combination, product};
 pub(super) use recipe::Recipe;
 pub(crate) use rule::{Deal, Reach, Rule, RuleSeverity, Tournament};
 pub(crate) use setting::Setting;
+pub(super) use sheet_names::SheetNames;
 pub(super) use style::StyleTable;
 pub(super) use tables::{
-    BoxTable, CardTable, CardsTable, CheckTable, DeckFile, PrintTable, RulebookTable,
+    BoxTable, CardTable, CardsTable, CheckTable, DeckFile, PrintTable, RulebookTable, SideTable,
 };
+pub(super) use values::{Named, TextEncoding};
 
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Place, Source};
 use crate::base::limits;

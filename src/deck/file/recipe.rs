@@ -42,6 +42,16 @@ impl Recipe {
         }
     }
 
+    /// Whether it names `deck.length` or `deck.count`.
+    pub fn reads_totals(&self) -> bool {
+        match self {
+            Self::Fixed(_) => false,
+            Self::Text(text) => text.reads_totals(),
+            Self::List(items) => items.iter().any(Self::reads_totals),
+            Self::Table(entries) => entries.iter().any(|(_, it)| it.reads_totals()),
+        }
+    }
+
     /// The fields that it reads.
     pub fn fields(&self) -> Vec<&str> {
         match self {

@@ -9,6 +9,7 @@ use super::reading::Section;
 use super::recipe::{Back, CardShape, CardSize, Corners, Count, Front, Id, Recipe, Rotate, Tile};
 use super::rule::Rule;
 use super::setting::Setting;
+use super::sheet_names::SheetNames;
 use super::style::StyleTable;
 use super::values::{Named, Paper, PartList, TextEncoding, WarningCode};
 use crate::base::diagnostic::Placed;
@@ -34,6 +35,8 @@ pub(crate) struct DeckFile {
     pub low_ink: Setting<Entries<Value>>,
     /// Words by language, as `[text.en]`, read as `deck.text`. All have the same keys.
     pub text: Setting<Entries<Entries<Value>>>,
+    /// Spreadsheets whose rows are not cards, read as `deck.tables.NAME`.
+    pub tables: Setting<Entries<ShortOr<Interpolation, SideTable>>>,
     /// Pictures by name, for `:name:` in text with `data-markup`.
     pub icons: Setting<Entries<String>>,
     /// How keywords and `[words]{name}` look in text with `data-markup="rich"`.
@@ -92,6 +95,8 @@ pub(crate) struct CardTable {
     pub inset: Setting<Length>,
     /// Whether a picture of another shape, such as a photograph, is cropped to fill the card.
     pub crop: Setting<bool>,
+    /// Fields of every card that does not give them itself. Text may hold `{{ }}`.
+    pub fields: Setting<Entries<Recipe>>,
 }
 
 /// One card, or many from `each` or `from`.
@@ -126,10 +131,30 @@ pub(crate) struct CardsTable {
     pub crop: Setting<bool>,
     /// A CSV, TSV, XLSX or ODS file with a card in each row, or a folder of finished pictures.
     pub from: Setting<Interpolation>,
-    /// The workbook's sheet to read. Default: the first visible one.
-    pub sheet: Setting<Interpolation>,
+    /// The workbook's sheet to read, or a list of them. Default: the first visible one.
+    pub sheet: Setting<SheetNames>,
     /// The column that holds the number of copies. Default: "count".
     pub count_column: Setting<String>,
+    /// The row that holds the columns' names, counted from 1. Default: found by looking.
+    pub header_row: Setting<u32>,
+    /// The character between a CSV file's cells. Default: found by looking.
+    pub separator: Setting<String>,
+    /// The decimal mark in a CSV file, "." or ",". Default: found by looking.
+    pub decimal: Setting<Named<Decimals>>,
+    /// The encoding of a CSV file that is not Unicode, such as "macintosh". Default: a guess.
+    pub encoding: Setting<TextEncoding>,
+}
+
+/// A spreadsheet under `[tables]`.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct SideTable {
+    /// A CSV, TSV, XLSX or ODS file.
+    pub from: Setting<Interpolation>,
+    /// A column by whose cells the rows are looked up. Default: the rows are a list.
+    pub key: Setting<String>,
+    /// The workbook's sheet to read, or a list of them. Default: the first visible one.
+    pub sheet: Setting<SheetNames>,
     /// The row that holds the columns' names, counted from 1. Default: found by looking.
     pub header_row: Setting<u32>,
     /// The character between a CSV file's cells. Default: found by looking.
@@ -202,6 +227,7 @@ impl Section for DeckFile {}
 impl Section for DeckTable {}
 impl Section for CardTable {}
 impl Section for CardsTable {}
+impl Section for SideTable {}
 impl Section for PrintTable {}
 impl Section for CheckTable {}
 impl Section for RulebookTable {}
