@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Error, UNWATCHED};
-use crate::base::diagnostic::Diagnostic;
+use crate::base::diagnostic::{Diagnostic, option};
+use crate::base::presets;
 use crate::deck::{self, LoadOptions};
 use crate::engine::{self, Engine, Progress, Report};
 use crate::files::{self, Located};
@@ -17,6 +18,8 @@ use crate::pictures::Album;
 #[must_use]
 pub struct OpenOptions {
     load: LoadOptions,
+    /// Why the size that was given is none.
+    wrong_size: Option<String>,
     keeps_faces: bool,
 }
 
@@ -30,6 +33,14 @@ impl OpenOptions {
     /// Uses the deck's ink-saving art.
     pub fn low_ink(mut self, low_ink: bool) -> Self {
         self.load.low_ink = low_ink;
+        self
+    }
+
+    /// Cuts every card to this size, such as `poker` or `63x88mm`. Its design is scaled to fit,
+    /// unstretched, and bleed fills the rest. A wrong size is an error when the deck is opened.
+    pub fn size(mut self, size: impl Into<String>) -> Self {
+        let size = presets::card_size(&size.into());
+        (self.load.size, self.wrong_size) = (size.clone().ok(), size.err());
         self
     }
 
@@ -103,6 +114,10 @@ impl Deck {
     }
 
     fn load(located: Located, options: &OpenOptions) -> Result<Self, Error> {
+        if let Some(cause) = &options.wrong_size {
+            let fault = Diagnostic::usage(cause).note(format!("in {}", option("size")));
+            return Err(fault.into());
+        }
         let files = Arc::clone(&located.files);
         let deck = deck::load(located, &options.load).map_err(|faults| {
             let mut error = Error::from(faults);

@@ -8,7 +8,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::presets::Side;
 use crate::base::units::Rect;
 use crate::engine::sheets::Sheets;
-use crate::engine::{Progress, Studio};
+use crate::engine::{Progress, Studio, cutting};
 use crate::output::png;
 use crate::output::raster::View;
 use crate::scene;
@@ -76,7 +76,8 @@ impl Deck {
         progress: Progress,
     ) -> Result<Pages, Error> {
         let (asked, mut first) = (options.asked()?, Vec::new());
-        let sheets = Sheets::new(&self.0, asked)?;
+        let resized = cutting::for_service(&self.0, asked);
+        let sheets = Sheets::new(resized.as_ref().unwrap_or(&self.0), asked)?;
         let printed = sheets.compose(progress, &mut |page| {
             first.extend((first.len() < most).then(|| Page::new(page, &sheets.studio)));
             Ok(())

@@ -238,6 +238,15 @@ impl Size {
         self.width > self.height
     }
 
+    /// On its side if `other` is, and otherwise upright.
+    pub fn lying_as(self, other: Self) -> Self {
+        if self.is_wide() == other.is_wide() {
+            self
+        } else {
+            self.turned()
+        }
+    }
+
     /// This size with `edge` added on all four sides.
     pub fn grown(self, edge: Length) -> Self {
         Self::new(self.width + edge * 2.0, self.height + edge * 2.0)

@@ -23,6 +23,9 @@ pub(super) struct LookArgs {
     /// Use the deck's ink-saving art
     #[arg(long)]
     pub low_ink: bool,
+    /// Scale the cards to fit this size, such as `poker` or `63x88mm`, and fill the rest with bleed
+    #[arg(long, value_name = "SIZE")]
+    pub size: Option<String>,
 }
 
 impl DeckArgs {
@@ -30,6 +33,7 @@ impl DeckArgs {
         (OpenOptions::default().low_ink(look.low_ink))
             .given(self.root.as_ref(), OpenOptions::root)
             .given(look.lang.as_ref(), OpenOptions::lang)
+            .given(look.size.as_ref(), OpenOptions::size)
     }
 
     pub fn open(&self, look: &LookArgs) -> Result<Deck, Error> {

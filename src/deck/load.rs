@@ -7,9 +7,11 @@ use rustc_hash::FxBuildHasher;
 
 use super::causes::Sources;
 use super::loader::{LoadOptions, Loader};
-use super::model::Deck;
-use super::{cards, file, implied, languages, not_a_deck, settings, side_tables};
-use crate::base::diagnostic::Diagnostics;
+use super::model::{Card, Deck};
+use super::{
+    cards, file, formulas, implied, languages, not_a_deck, resizing, settings, side_tables,
+};
+use crate::base::diagnostic::{Diagnostics, Place, option};
 use crate::base::presets;
 use crate::base::units::Length;
 use crate::expr::{Globals, Scope, Value, Work};
@@ -33,7 +35,7 @@ pub(crate) fn load(located: Located, options: &LoadOptions) -> Result<Deck, Diag
             Ok(decoded.source)
         })
     } else {
-        implied::source(&mut loader, None)
+        implied::source(&mut loader, options.size)
     };
     let source = source.map_err(|fault| loader.faults.push(fault)).ok();
     let Some(mut file) = source.and_then(|source| file::read(&source, &mut loader.faults)) else {
@@ -46,19 +48,21 @@ pub(crate) fn load(located: Located, options: &LoadOptions) -> Result<Deck, Diag
     if file.data.is_faulty() || file.text.is_faulty() {
         return Err(loader.faults);
     }
-    let named = |name: &str| {
-        Globals::new(Value::table([
-            ("name", name.into()),
-            ("data", data.clone()),
-            ("text", text.clone()),
-            ("lang", lang.as_str().into()),
-            ("low_ink", Value::Bool(options.low_ink)),
-        ]))
-    };
-    let unnamed = named(&located.stem);
-    let name = loader.rendered(about.name.placed(), &Scope::of_globals(&unnamed));
+    let mut globals = Globals::new(Value::table([
+        ("name", located.stem.as_str().into()),
+        ("data", data),
+        ("text", text),
+        ("lang", lang.as_str().into()),
+        ("low_ink", Value::Bool(options.low_ink)),
+        ("spare", resizing::none_spare()),
+    ]));
+    let switch = about.formulas.placed().filter(|switch| switch.value);
+    if switch.is_some_and(|it| !formulas::work_out(&mut globals, &it.place, &mut loader)) {
+        return Err(by_cause(loader, &[], &lang, options));
+    }
+    let name = loader.rendered(about.name.placed(), &Scope::of_globals(&globals));
     let name = name.map_or_else(|| located.stem.clone(), |name| name.value);
-    let mut globals = named(&name);
+    globals.set("name", name.as_str().into());
     let spoken = Languages {
         wanted: &lang,
         own: languages::own(&file.text, &about.language),
@@ -73,6 +77,10 @@ pub(crate) fn load(located: Located, options: &LoadOptions) -> Result<Deck, Diag
     let tuck_box = settings::tuck_box(&file.r#box, &scope, &mut loader);
     let icons = settings::icons(&about.icons, &file.icons, &mut loader);
     let styles = super::styles::read(&file.styles, &scope, &mut loader);
+    let mut rules = file.rules.take().unwrap_or_default();
+    if switch.is_some() {
+        formulas::name_rules(&mut rules, &scope, &mut loader);
+    }
     // Later stages read these again, and report their faults.
     let faces = cards
         .iter()
@@ -88,15 +96,8 @@ pub(crate) fn load(located: Located, options: &LoadOptions) -> Result<Deck, Diag
     let mut warnings = std::mem::take(&mut loader.faults).into_vec();
     warnings.retain(|found| found.is_error() || !allowed.contains(&found.kind()));
     let (Some(first), false) = (cards.first(), warnings.iter().any(|it| it.is_error())) else {
-        let sources = Sources {
-            files: loader.files,
-            file: loader.file,
-            cards: &cards,
-            lang: &lang,
-            low_ink: options.low_ink,
-        };
-        loader.faults.extend(sources.by_cause(warnings));
-        return Err(loader.faults);
+        loader.faults.extend(warnings);
+        return Err(by_cause(loader, &cards, &lang, options));
     };
 
     let shared = file.card.take().unwrap_or_default();
@@ -106,7 +107,7 @@ pub(crate) fn load(located: Located, options: &LoadOptions) -> Result<Deck, Diag
         Some((fixed, size.place.clone()))
     });
     let (size, size_place) = shared_size.unwrap_or_else(|| (first.size, first.place.clone()));
-    Ok(Deck {
+    let mut deck = Deck {
         name,
         stem: located.stem,
         files: Arc::clone(&located.files),
@@ -114,8 +115,10 @@ pub(crate) fn load(located: Located, options: &LoadOptions) -> Result<Deck, Diag
         file: located.deck_file,
         lang,
         low_ink: options.low_ink,
+        has_formulas: switch.is_some(),
         game: about.game.placed().cloned(),
         size,
+        design_size: size,
         size_place,
         bleed: shared.bleed.get().copied().unwrap_or(DEFAULT_EDGE),
         safe: shared.safe.get().copied().unwrap_or(DEFAULT_EDGE),
@@ -127,7 +130,27 @@ pub(crate) fn load(located: Located, options: &LoadOptions) -> Result<Deck, Diag
         styles,
         allowed,
         warnings,
-        rules: file.rules.take().unwrap_or_default(),
+        rules,
         globals,
-    })
+    };
+    if let Some(cut) = options.size {
+        deck.resize(|size| cut.lying_as(size));
+        deck.size_place = Place::file(option("size"));
+        (deck.cards.iter_mut()).for_each(|card| card.size_place = deck.size_place.clone());
+    }
+    Ok(deck)
+}
+
+/// The faults so far, each at the line or row that caused it.
+fn by_cause(loader: Loader, cards: &[Card], lang: &str, options: &LoadOptions) -> Diagnostics {
+    let sources = Sources {
+        files: loader.files,
+        file: loader.file,
+        cards,
+        lang,
+        low_ink: options.low_ink,
+    };
+    let mut faults = Diagnostics::default();
+    faults.extend(sources.by_cause(loader.faults.into_vec()));
+    faults
 }

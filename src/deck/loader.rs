@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Place, Placed};
+use crate::base::units::Size;
 use crate::expr::{Interpolation, Scope, Work};
 use crate::files::{FilePath, Files};
 use crate::pictures::Album;
@@ -15,6 +16,8 @@ pub(crate) struct LoadOptions {
     pub root: Option<PathBuf>,
     pub lang: Option<String>,
     pub low_ink: bool,
+    /// The size to cut every card to, whatever it was designed at.
+    pub size: Option<Size>,
     pub album: Option<Arc<Album>>,
 }
 

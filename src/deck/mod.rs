@@ -6,6 +6,7 @@
 mod cards;
 mod causes;
 pub(crate) mod file;
+mod formulas;
 mod implied;
 mod keywords;
 mod languages;
@@ -13,6 +14,7 @@ mod load;
 mod loader;
 mod model;
 mod not_a_deck;
+mod resizing;
 mod settings;
 mod side_tables;
 mod spreadsheet;

@@ -28,10 +28,14 @@ pub(crate) struct Deck {
     pub file: FilePath,
     pub lang: String,
     pub low_ink: bool,
+    /// Whether the rulebook is a template.
+    pub has_formulas: bool,
     /// The referee's name, as `[deck].game` gives it.
     pub game: Option<Placed<String>>,
     /// `[card].size`, or the first card's if that is not one fixed size.
     pub size: Size,
+    /// What `size` was before any [`Deck::resize`].
+    pub design_size: Size,
     pub size_place: Place,
     pub bleed: Length,
     pub safe: Length,
@@ -56,7 +60,10 @@ pub(crate) struct Card {
     pub count: u32,
     /// Among the deck's different cards, from 1.
     pub position: usize,
+    /// As it is cut.
     pub size: Size,
+    /// As its templates draw it.
+    pub design_size: Size,
     pub size_place: Place,
     pub shape: Shape,
     /// The radius of its corners, if it has one of its own.

@@ -1,72 +1,43 @@
-//! The size at which each card is put out: its own, or one that a service sells.
+//! Cuts cards to the sizes that a service sells.
 
+use super::open::Engine;
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics};
-use crate::base::units::{Length, Rect, Size};
+use crate::base::outline::Shape;
 use crate::deck::{Card, Deck};
 use crate::options::Asked;
 
-/// A card is made as large as fits its cut, and is never stretched.
-pub(super) struct Cuts {
-    /// For each card of the deck.
-    sizes: Vec<Size>,
-    /// The bleed that faces need, in their own size, to fill their cuts and the bleed around those.
-    pub face_bleed: Length,
+/// The deck with its cards at the service's sizes, if a service is asked for. A card for which it
+/// has none stays as it is, and [`check`] refuses it.
+pub(crate) fn for_service(engine: &Engine, asked: &Asked) -> Option<Engine> {
+    let (service, wanted) = (asked.service?, asked.service_size.as_deref());
+    let mut deck = Deck::clone(&engine.deck);
+    // A service cuts only its own cards.
+    (deck.cards.iter_mut())
+        .for_each(|card| (card.shape, card.is_tiled) = (Shape::Rectangle, false));
+    deck.resize(|size| service.cut(size, wanted).unwrap_or(size));
+    Some(Engine::new(deck, false))
 }
 
-impl Cuts {
-    pub fn new(
-        deck: &Deck,
-        chosen: &[&Card],
-        asked: &Asked,
-        bleed: Length,
-    ) -> Result<Self, Diagnostics> {
-        let mut sizes: Vec<Size> = deck.cards.iter().map(|card| card.size).collect();
-        let Some(service) = asked.service else {
-            return Ok(Self {
-                sizes,
-                face_bleed: bleed,
-            });
-        };
-        let (terms, mut face_bleed, mut faults) =
-            (service.terms(), Length::ZERO, Diagnostics::default());
-        for card in chosen {
-            match service.cut(card.size, asked.service_size.as_deref()) {
-                Ok(cut) => {
-                    let shown = shown(card.size, cut, bleed);
-                    face_bleed = face_bleed.max(-shown.left).max(-shown.top);
-                    sizes[deck.index_of(card)] = cut;
-                }
-                Err(wrong_call) if wrong_call.kind() == Code::Usage => {
-                    return Err(wrong_call.into());
-                }
-                Err(fault) => faults.push(fault.at(card.size_place.clone())),
-            }
-            if card.back.is_none() && terms.ink_limit.is_some() {
-                let fault = Diagnostic::error(
-                    Code::ServiceBack,
-                    format!("{} needs a back for every card", terms.name),
-                );
-                let fault = fault.at(card.place.clone()).on_card(card.id.clone());
-                faults.push(fault.hint("give it a `back`, even a blank one"));
-            }
+/// Whether the service, if there is one, takes these cards.
+pub(super) fn check(chosen: &[&Card], asked: &Asked) -> Result<(), Diagnostics> {
+    let Some(service) = asked.service else {
+        return Ok(());
+    };
+    let (terms, mut faults) = (service.terms(), Diagnostics::default());
+    for card in chosen {
+        match service.cut(card.size, asked.service_size.as_deref()) {
+            Ok(_) => {}
+            Err(wrong_call) if wrong_call.kind() == Code::Usage => return Err(wrong_call.into()),
+            Err(fault) => faults.push(fault.at(card.size_place.clone())),
         }
-        if faults.is_empty() {
-            Ok(Self { sizes, face_bleed })
-        } else {
-            Err(faults)
+        if card.back.is_none() && terms.ink_limit.is_some() {
+            let fault = Diagnostic::error(
+                Code::ServiceBack,
+                format!("{} needs a back for every card", terms.name),
+            );
+            let fault = fault.at(card.place.clone()).on_card(card.id.clone());
+            faults.push(fault.hint("give it a `back`, even a blank one"));
         }
     }
-
-    pub fn of(&self, deck: &Deck, card: &Card) -> Size {
-        self.sizes[deck.index_of(card)]
-    }
-}
-
-/// The part of a face that fills a cut and the bleed around it.
-pub(super) fn shown(card: Size, cut: Size, bleed: Length) -> Rect {
-    let (page, scale) = (cut.grown(bleed), card.scale_to_fit(cut));
-    Rect::centred(
-        Size::new(page.width / scale, page.height / scale),
-        Rect::at_origin(card).centre(),
-    )
+    faults.is_empty().then_some(()).ok_or(faults)
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::cutting::{self, Cuts};
+use super::cutting;
 use super::open::Engine;
 use super::run::{Easel, Progress, Run};
 use super::table_top;
@@ -42,9 +42,11 @@ pub(crate) fn export(
     progress: Progress,
 ) -> Result<Exported, Diagnostics> {
     let options = options::for_images(asked)?;
+    let resized = cutting::for_service(engine, asked);
+    let engine = resized.as_ref().unwrap_or(engine);
     let chosen = engine.deck.select(asked.only.as_deref())?;
-    let cuts = Cuts::new(&engine.deck, &chosen, asked, options.bleed)?;
-    let studio = engine.studio(cuts.face_bleed);
+    cutting::check(&chosen, asked)?;
+    let studio = engine.studio(options.bleed);
     let mut run = Run::new(&studio, asked.policy, progress);
     let deck = &engine.deck;
     // Names come from the whole deck, so that choosing some cards does not change them.
@@ -60,7 +62,7 @@ pub(crate) fn export(
             sink(name, bytes)
         });
     } else {
-        write_faces(&mut run, &chosen, &stems, &cuts, &options, sink)?;
+        write_faces(&mut run, &chosen, &stems, &options, sink)?;
     }
     if asked.service.is_some() {
         let quantities = quantities(&chosen, options.sides, |card| &stems[deck.index_of(card)]);
@@ -149,7 +151,6 @@ fn write_faces(
     run: &mut Run,
     chosen: &[&Card],
     stems: &[String],
-    cuts: &Cuts,
     options: &Options,
     sink: FileSink,
 ) -> Result<(), Diagnostic> {
@@ -157,14 +158,9 @@ fn write_faces(
     let is_svg = options.format == Some(Format::Svg);
     let mut wanted = Vec::new();
     for card in chosen {
-        let cut = cuts.of(deck, card);
-        let area = cutting::shown(card.size, cut, options.bleed);
-        let view = (!is_svg).then(|| {
-            View::new(
-                Rect::at_origin(options.turn_of(cut).size(area.size())),
-                options.dpi * card.size.scale_to_fit(cut),
-            )
-        });
+        let area = Rect::at_origin(card.size).grown(options.bleed);
+        let page = Rect::at_origin(options.turn_of(card.size).size(area.size()));
+        let view = (!is_svg).then(|| View::new(page, options.dpi));
         let view = view.transpose()?;
         let sides = sides(card).filter(|side| options.sides.includes(*side));
         wanted.extend(sides.map(|side| (*card, side, area, view)));
@@ -176,7 +172,7 @@ fn write_faces(
     let encoded = Cache::new(ENCODED_BYTES, |png: &Arc<Vec<u8>>| png.capacity());
     let encode = |&(card, side, area, view): &(&Card, _, _, Option<View>), easel: &mut Easel| {
         let face = easel.face(card, side)?;
-        let front = options.turn_of(cuts.of(deck, card));
+        let front = options.turn_of(card.size);
         let page = Page::of_face(face, area).turned([front, front.behind()][side as usize]);
         Some(match view {
             Some(view) => Ok(encoded.get_or_make(page.fingerprint(), || {

@@ -6,7 +6,7 @@
 
 mod binder;
 pub(crate) mod calibrate;
-mod cutting;
+pub(crate) mod cutting;
 pub(crate) mod export;
 mod misfits;
 mod open;

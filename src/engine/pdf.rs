@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use super::cutting;
 use super::open::Engine;
 use super::run::{Progress, stopped};
 use super::sheets::{Printed, Sheets};
@@ -15,6 +16,8 @@ pub(crate) fn write(
     out: &mut dyn Write,
     progress: Progress,
 ) -> Result<Printed, Diagnostics> {
+    let resized = cutting::for_service(engine, asked);
+    let engine = resized.as_ref().unwrap_or(engine);
     let sheets = Sheets::new(engine, asked)?;
     let mut out = Counted { out, bytes: 0 };
     let printed = match sheets.options.ink_limit {

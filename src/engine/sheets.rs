@@ -3,20 +3,19 @@
 use std::sync::Arc;
 
 use super::binder::{self, Binder};
-use super::cutting::Cuts;
+use super::cutting;
 use super::misfits;
 use super::open::{Engine, Studio};
 use super::run::{Easel, Progress, Report, Run};
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, option};
 use crate::base::limits;
 use crate::base::presets::{Flip, Layout, Order, Part, Side, Sides};
-use crate::base::units::{Rect, Size};
 use crate::deck::{self, Card};
-use crate::impose::{self, Item, Placement, Sheet};
+use crate::impose::{self, Item, Sheet};
 use crate::options::{self, Asked, Options, Policy};
 use crate::output::cut::{self, Outlines};
 use crate::output::record::Record;
-use crate::scene::{Face, Page, Turn};
+use crate::scene::{Face, Page};
 
 const PAGES_PER_THREAD: usize = 4;
 
@@ -80,7 +79,6 @@ pub(crate) struct Sheets<'a> {
     chosen: Vec<&'a Card>,
     /// How many are chosen, with their copies and sets.
     pub cards: u64,
-    cuts: Cuts,
     /// Cards that are on the table already.
     earlier: Option<Record>,
     /// Advice from outside the deck, which is judged along with the rest.
@@ -105,7 +103,7 @@ impl<'a> Sheets<'a> {
             );
             return Err(Diagnostic::error(Code::Limit, cause).hint(way_out).into());
         }
-        let cuts = Cuts::new(deck, &chosen, asked, options.bleed)?;
+        cutting::check(&chosen, asked)?;
         let earlier = asked
             .earlier
             .as_ref()
@@ -113,11 +111,10 @@ impl<'a> Sheets<'a> {
         Ok(Self {
             asked,
             earlier: earlier.transpose()?,
-            studio: engine.studio(cuts.face_bleed),
+            studio: engine.studio(options.bleed),
             options,
             chosen,
             cards: total,
-            cuts,
             advice: Vec::new(),
         })
     }
@@ -134,7 +131,7 @@ impl<'a> Sheets<'a> {
         run.add(self.advice.clone());
         let pieces = self.pieces(&mut run);
         let item = |(card, _): &Piece| Item {
-            size: self.cuts.of(deck, card),
+            size: card.size,
             has_back: card.back.is_some(),
         };
         let items: Vec<Item> = pieces.iter().map(item).collect();
@@ -147,9 +144,7 @@ impl<'a> Sheets<'a> {
                 run.add([fault.at(deck.size_place.clone())])
             }
             Some(Err(_)) => {
-                let sized = pieces
-                    .iter()
-                    .map(|(card, _)| (*card, self.cuts.of(deck, card)));
+                let sized = pieces.iter().map(|(card, _)| (*card, card.size));
                 let batches = misfits::batches(sized);
                 run.add(misfits::on_paper(deck, &batches, self.asked, options));
             }
@@ -158,11 +153,6 @@ impl<'a> Sheets<'a> {
         }
         run.add(impose::advise(&items, options));
         let outlines = cut::outlines(&sheets, options);
-        if self.asked.service.is_some() {
-            for placement in sheets.iter_mut().flat_map(|sheet| &mut sheet.placements) {
-                narrow(placement, pieces[placement.item].0.size);
-            }
-        }
         let has_backs = items.iter().any(|item| item.has_back) && options.layout != Layout::Fold;
         let mut binder = Binder::new(
             &self.studio.faces,
@@ -252,15 +242,4 @@ impl<'a> Sheets<'a> {
         page.layers.extend(sheet.label.and_then(label));
         page
     }
-}
-
-/// Narrows a placement's trim to the card's own shape, about the same centre.
-fn narrow(placement: &mut Placement, card: Size) {
-    let is_on_side = matches!(placement.turn, Turn::Left | Turn::Right);
-    let card = if is_on_side { card.turned() } else { card };
-    let scale = card.scale_to_fit(placement.trim.size());
-    placement.trim = Rect::centred(
-        Size::new(card.width * scale, card.height * scale),
-        placement.trim.centre(),
-    );
 }

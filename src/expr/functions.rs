@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use indexmap::IndexSet;
+
 use super::faults::fault;
 use super::operators::whole;
 use super::value::Value;
@@ -36,7 +38,7 @@ const fn numeric(
     }
 }
 
-static FUNCTIONS: [Function; 7] = [
+static FUNCTIONS: [Function; 9] = [
     numeric("sin", 1, "sin(30)", |x| x[0].to_radians().sin()),
     numeric("cos", 1, "cos(60)", |x| x[0].to_radians().cos()),
     numeric("tan", 1, "tan(45)", |x| x[0].to_radians().tan()),
@@ -53,6 +55,18 @@ static FUNCTIONS: [Function; 7] = [
         arguments: 3..=3,
         example: "mix('#c8452d', '#ffffff', 0.25)",
         body: Body::General(mix),
+    },
+    Function {
+        name: "recolour",
+        arguments: 3..=4,
+        example: "recolour('#9249d6', '#bd74f2', hue)",
+        body: Body::General(recolour),
+    },
+    Function {
+        name: "round_robin",
+        arguments: 2..=2,
+        example: "round_robin(faces, {'paper': ['rock']})",
+        body: Body::General(round_robin),
     },
 ];
 
@@ -108,19 +122,76 @@ fn range(arguments: &[Value], work: &mut Work) -> Result<Value, Diagnostic> {
     Ok(Value::List((0..length as usize).map(item).collect()))
 }
 
+/// A function's `N` colours, and the share that follows them, which is 1 if it is left out.
+fn colours_and_share<const N: usize>(
+    name: &str,
+    arguments: &[Value],
+) -> Result<([[u8; 3]; N], f64), Diagnostic> {
+    let example = Function::named(name)?.example;
+    let wrong = |wanted: &str, found: &Value| {
+        fault(format!(
+            "`{name}` needs {wanted}, not {}",
+            found.described()
+        ))
+        .about(found)
+        .hint(format!("call it as in `{example}`"))
+    };
+    let mut colours = [[0; 3]; N];
+    for (colour, value) in colours.iter_mut().zip(arguments) {
+        *colour = value.as_colour().ok_or_else(|| wrong("a colour", value))?;
+    }
+    let number = |value: &Value| value.as_number().ok_or_else(|| wrong("a number", value));
+    Ok((colours, arguments.get(N).map_or(Ok(1.0), number)?))
+}
+
+fn hex([red, green, blue]: [u8; 3]) -> Value {
+    format!("#{red:02x}{green:02x}{blue:02x}").as_str().into()
+}
+
 /// The colour that lies a share of the way from one colour to another.
 fn mix(arguments: &[Value], _: &mut Work) -> Result<Value, Diagnostic> {
-    let wrong = |wanted: &str, found: &Value| {
-        fault(format!("`mix` needs {wanted}, not {}", found.described()))
-            .about(found)
-            .hint("call it as in `mix('#c8452d', '#ffffff', 0.25)`")
-    };
-    let colour = |value: &Value| value.as_colour().ok_or_else(|| wrong("a colour", value));
-    let (from, to) = (colour(&arguments[0])?, colour(&arguments[1])?);
-    let share = (arguments[2].as_number()).ok_or_else(|| wrong("a number", &arguments[2]))?;
-    let [red, green, blue] = [0, 1, 2].map(|channel| {
+    let ([from, to], share) = colours_and_share("mix", arguments)?;
+    Ok(hex([0, 1, 2].map(|channel| {
         let (from, to) = (f64::from(from[channel]), f64::from(to[channel]));
         (from + (to - from) * share).round() as u8
-    });
-    Ok(format!("#{red:02x}{green:02x}{blue:02x}").as_str().into())
+    })))
+}
+
+fn recolour(arguments: &[Value], work: &mut Work) -> Result<Value, Diagnostic> {
+    work.spend(40 * Work::STEP)?;
+    let ([colour, from, to], share) = colours_and_share("recolour", arguments)?;
+    let moved = super::recolour::recolour(colour, from, to, share as f32);
+    Ok(hex(moved))
+}
+
+/// A `winner` and a `loser` for each pair of faces: first the pairs that a table from winners to
+/// their losers settles, then the rest. Of those, the earlier face wins if the two stand an odd
+/// number of places apart, which keeps a fair table fair when faces are added at the end in twos.
+fn round_robin(arguments: &[Value], work: &mut Work) -> Result<Value, Diagnostic> {
+    let (Some(faces), known @ Value::Table(_)) = (arguments[0].as_list(), &arguments[1]) else {
+        let cause = "`round_robin` needs a list of faces, and a table from winners to their losers";
+        return Err(fault(cause).hint("write the faces in square brackets"));
+    };
+    let weight: u64 = faces.iter().chain([known]).map(Value::weight).sum();
+    work.spend((faces.len() as u64).saturating_mul(4 * weight))?;
+    let faces = IndexSet::<_>::from_iter(faces.iter().map(Value::to_string));
+    let mut wins = IndexSet::new();
+    for (winner, name) in faces.iter().enumerate() {
+        let losers = match known.get(name) {
+            Some(Value::Table(losers)) => losers.keys().map(ToString::to_string).collect(),
+            Some(Value::List(losers)) => losers.iter().map(Value::to_string).collect(),
+            only => Vec::from_iter(only.map(Value::to_string)),
+        };
+        let losers = losers.iter().filter_map(|loser| faces.get_index_of(loser));
+        wins.extend(losers.map(|loser| (winner, loser)));
+    }
+    for (early, late) in (0..faces.len()).flat_map(|late| (0..late).map(move |it| (it, late))) {
+        let pairs = [(late, early), (early, late)];
+        if !pairs.iter().any(|pair| wins.contains(pair)) {
+            wins.insert(pairs[(late - early) % 2]);
+        }
+    }
+    let face = |index: usize| Value::from(faces[index].as_str());
+    let row = |(winner, loser)| Value::table([("winner", face(winner)), ("loser", face(loser))]);
+    Ok(Value::List(wins.into_iter().map(row).collect()))
 }

@@ -12,6 +12,7 @@ mod functions;
 mod jinja;
 mod operators;
 mod patterns;
+mod recolour;
 mod roster;
 mod scope;
 mod spelling;

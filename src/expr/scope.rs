@@ -47,6 +47,15 @@ impl Globals {
     }
 }
 
+impl Globals {
+    /// Gives `deck.KEY` this value.
+    pub fn set(&mut self, key: &str, value: Value) {
+        if let Value::Table(deck) = &mut self.deck {
+            Arc::make_mut(deck).insert(key.into(), value);
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Scope<'a> {
     globals: &'a Globals,

@@ -63,14 +63,7 @@ impl Service {
         let Terms {
             sizes, ink_limit, ..
         } = self.terms();
-        let is_wide = |size: Size| size.width > size.height;
-        let turned = |size: Size| {
-            if is_wide(size) == is_wide(card) {
-                size
-            } else {
-                size.turned()
-            }
-        };
+        let turned = |size: Size| size.lying_as(card);
         let Some(wanted) = wanted else {
             let is_near = |cut: &Size| {
                 [card.width / cut.width, card.height / cut.height]

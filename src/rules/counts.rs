@@ -5,11 +5,12 @@ use super::groups::Group;
 use super::{oddness, wording};
 use crate::base::diagnostic::{Code, Diagnostic, counted};
 use crate::deck::Card;
-use crate::deck::file::{Bounds, Setting};
+use crate::deck::file::{Amount, Setting};
 use crate::expr::NUMBER_HINT;
 use crate::expr::{Expression, Value, Work};
 
-pub(super) fn count(wanted: &Bounds, group: &Group, proof: &mut Proof) -> Checked {
+pub(super) fn count(wanted: &Amount, group: &Group, proof: &mut Proof) -> Checked {
+    let wanted = wanted.bounds(&proof.deck.shared_scope(), &mut proof.work)?;
     let found = group.copies();
     if wanted.contains(found as f64) {
         return holds(counted(found, "card"));
@@ -25,11 +26,12 @@ pub(super) fn count(wanted: &Bounds, group: &Group, proof: &mut Proof) -> Checke
 
 pub(super) fn sum(
     term: &Expression,
-    equals: &Setting<Bounds>,
+    equals: &Setting<Amount>,
     group: &Group,
     proof: &mut Proof,
 ) -> Checked {
     let wanted = required(equals, "equals", "equals = 100")?;
+    let wanted = wanted.bounds(&proof.deck.shared_scope(), &mut proof.work)?;
     let numbers = numbers(term, &group.cards, proof)?;
     // Whole parts are added exactly, so that rounding cannot build up over many cards.
     let (mut whole, mut fraction) = (0.0, 0_i128);

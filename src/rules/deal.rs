@@ -12,7 +12,9 @@ pub(super) fn check(deal: &Deal, group: &Group, proof: &mut Proof) -> Checked {
     let tables = players.list(&proof.deck.shared_scope(), &mut proof.work)?;
     let hand = deal.hand.get().map(|hand| *hand as usize);
     let remainders: Vec<Bounds> = match (deal.remainder.get(), hand) {
-        (Some(given), _) => given.values().copied().collect(),
+        (Some(given), _) => (given.values())
+            .map(|amount| amount.bounds(&proof.deck.shared_scope(), &mut proof.work))
+            .collect::<Result<_, _>>()?,
         (None, Some(_)) => vec![Bounds {
             low: Some(0.0),
             high: None,

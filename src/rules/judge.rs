@@ -81,8 +81,10 @@ impl Judge<'_, '_> {
         let mut shown = indexmap::IndexSet::new();
         let mut failures = Vec::new();
         // Only a count that names 0 asks for no cards. Any other check would pass on nothing.
-        let allows_none =
-            code == Code::RuleCount && self.rule.count.get().is_some_and(|it| it.low == Some(0.0));
+        let count = self.rule.count.get().filter(|_| code == Code::RuleCount);
+        let scope = self.proof.deck.shared_scope();
+        let bounds = count.and_then(|it| it.bounds(&scope, &mut self.proof.work).ok());
+        let allows_none = bounds.is_some_and(|it| it.low == Some(0.0));
         if self.groups.all.is_empty() {
             let cause = format!("{}, so this rule proves nothing", self.groups.why_empty());
             return self.fail(

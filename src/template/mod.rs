@@ -11,6 +11,7 @@ mod finished;
 mod node;
 mod preflight;
 mod read;
+mod seating;
 #[cfg(test)]
 mod tests;
 mod turning;
@@ -26,7 +27,7 @@ use crate::base::cache::Key;
 use crate::base::diagnostic::{Code, Diagnostic, Place};
 use crate::base::outline::Outline;
 use crate::base::presets::Side;
-use crate::base::units::{Length, Rect, Size};
+use crate::base::units::{Length, Size};
 use crate::deck::{Card, Deck, Finishing};
 use crate::expr::{ListingWork, Scope};
 use crate::files::FilePath;
@@ -39,6 +40,7 @@ use draw::{Drawings, Painter, Viewport};
 use fill::{Asset, Filler, Library, Memo};
 use finished::Placing;
 use preflight::{Covers, Preflight};
+use seating::Seat;
 
 /// Making up the difference between 3 mm and an eighth of an inch is not worth a warning.
 const UNNOTICED_BLEED: Length = Length::mm(0.2);
@@ -56,8 +58,8 @@ pub(crate) struct Drawn {
 /// How a template's page becomes a face.
 #[derive(Clone, Copy)]
 enum Fit {
-    /// As the design lies, before any turn.
-    Card(Outline, Finishing),
+    /// As the design lies, before any turn: its outline as it is cut, and its size as it is drawn.
+    Card(Outline, Size, Finishing),
     /// Inside this size, with this bleed.
     Panel(Size, Length),
     Natural,
@@ -116,6 +118,7 @@ impl Faces {
         let (outline, [front, back]) = (card.outline(), card.turns);
         let subject = Key::of(path.as_str())
             .and_numbers(&[card.size.width, card.size.height, outline.corners].map(Length::to_f32))
+            .and_numbers(&[card.design_size.width, card.design_size.height].map(Length::to_f32))
             .and(card.finishing.key())
             .and(Key::of([
                 card.shape as u8,
@@ -129,7 +132,11 @@ impl Faces {
             let mut names = Vec::new();
             let is_finished = card.finishing.is_from_folder || self.has_pixels(path);
             let (face, diagnostics) = turning::laid(card, side, is_finished, |turn| {
-                let fit = Fit::Card(outline.turned(turn), card.finishing);
+                let fit = Fit::Card(
+                    outline.turned(turn),
+                    turn.size(card.design_size),
+                    card.finishing,
+                );
                 let (drawn, read) = self.draw(path, &scope, fit, &file);
                 names.extend(read);
                 (drawn.face, drawn.diagnostics)
@@ -178,9 +185,9 @@ impl Faces {
         place: &Place,
     ) -> (Drawn, Vec<Arc<read::Names>>) {
         let sides = match fit {
-            Fit::Card(card, _) => card.size.grown(self.deck.bleed),
+            Fit::Card(card, ..) => card.size.grown(self.deck.bleed),
             Fit::Panel(size, bleed) => size.grown(bleed),
-            Fit::Natural => self.deck.size,
+            Fit::Natural => self.deck.design_size,
         };
         let budget = Budget::new([sides.width.to_f32(), sides.height.to_f32()]);
         let mut filler = Filler::new(&self.library, budget);
@@ -189,7 +196,7 @@ impl Faces {
             .filter(|_| filler.faults.is_empty());
         let has_pixels = self.has_pixels(path);
         let page = root.as_ref().map(|root| self.page(root, fit, has_pixels));
-        let (root, (size, Placing { viewport, bleed })) = match root.zip(page) {
+        let (root, (seat, Placing { viewport, bleed })) = match root.zip(page) {
             Some((root, Ok(page))) => (root, page),
             failed => {
                 filler
@@ -207,7 +214,7 @@ impl Faces {
             }
         };
         let is_card = matches!(fit, Fit::Card(..));
-        let safe = is_card.then(|| (Rect::at_origin(size).grown(-self.deck.safe), self.deck.safe));
+        let safe = is_card.then(|| (seat.cut.grown(-self.deck.safe), self.deck.safe));
         let mut painter = Painter {
             deck: &self.deck,
             typesetter: &self.typesetter,
@@ -225,18 +232,18 @@ impl Faces {
         };
         painter.paint(self.is_whole);
         painter.preflight.face(&root, &painter.layers, &self.covers);
-        let mut face = Face::new(size, painter.layers);
+        let mut face = Face::new(seat.size, painter.layers);
         let mut diagnostics: Vec<_> = painter.filler.remarks().collect();
         diagnostics.extend(painter.filler.faults);
         diagnostics.extend(painter.found.into_iter().chain(painter.preflight.found));
         preflight::drop_consequences(&mut diagnostics);
-        if let Fit::Card(_, finishing) = fit {
+        if let Fit::Card(.., finishing) = fit {
             let picture = has_pixels.then_some(finishing);
-            diagnostics.extend(self.add_bleed(&mut face, bleed, picture, &root.place));
+            diagnostics.extend(self.add_bleed(&mut face, seat, bleed, picture, &root.place));
         }
         (
             Drawn {
-                face: Some(Arc::new(face)),
+                face: Some(Arc::new(seat.take(face))),
                 diagnostics,
             },
             painter.filler.names,
@@ -252,21 +259,22 @@ impl Faces {
         root: &node::Node,
         fit: Fit,
         has_pixels: bool,
-    ) -> Result<(Size, Placing), Diagnostic> {
+    ) -> Result<(Seat, Placing), Diagnostic> {
         let placed = |viewport, bleed| Placing { viewport, bleed };
         let bleed = self.deck.bleed;
         match fit {
-            Fit::Card(Outline { size, .. }, finishing)
-                if has_pixels || finishing.is_from_folder =>
-            {
-                let placing = Placing::find(root, size, bleed, has_pixels, finishing.crops);
-                Ok((size, placing?))
-            }
-            Fit::Card(Outline { size, .. }, _) => {
-                Ok((size, placed(Viewport::of_card(root, size, bleed)?, bleed)))
+            Fit::Card(cut, size, finishing) => {
+                let mut placing = if has_pixels || finishing.is_from_folder {
+                    Placing::find(root, size, bleed, has_pixels, finishing.crops)?
+                } else {
+                    placed(Viewport::of_card(root, size, bleed)?, bleed)
+                };
+                let seat = Seat::plain(size, bleed).on(cut.size, root, &mut placing);
+                Ok((seat, placing))
             }
             Fit::Panel(size, bleed) => {
-                Ok((size, placed(Viewport::of_panel(root, size, bleed)?, bleed)))
+                let viewport = Viewport::of_panel(root, size, bleed)?;
+                Ok((Seat::plain(size, bleed), placed(viewport, bleed)))
             }
             Fit::Natural => {
                 let natural = Fit::Panel(draw::measure(root)?.0, Length::ZERO);
@@ -280,20 +288,21 @@ impl Faces {
     fn add_bleed(
         &self,
         face: &mut Face,
+        seat: Seat,
         drawn: Length,
         picture: Option<Finishing>,
         page: &Place,
     ) -> Option<Diagnostic> {
-        let (size, wanted) = (face.size, self.bleed);
+        let (size, wanted) = (face.size, seat.reach(self.bleed));
         let inset = picture.and_then(|it| it.inset);
         let sound = drawn - inset.unwrap_or_default();
-        let is_wider = wanted - drawn.max(self.deck.bleed) > UNNOTICED_BLEED;
+        let is_wider = wanted - drawn.max(seat.bleed) > UNNOTICED_BLEED;
         let Some(finishing) = picture.filter(|_| !wanted.fits(sound)) else {
             let extension =
-                (self.bleeds).extend(&face.layers, size, drawn.max(self.deck.bleed), wanted)?;
+                (self.bleeds).extend(&face.layers, size, drawn.max(seat.bleed), wanted)?;
             face.layers.push(extension.layer);
             return (extension.is_short || is_wider)
-                .then(|| self.extended(extension.is_short, page));
+                .then(|| self.extended(extension.is_short, seat, page));
         };
         if let Some(inset) = inset {
             face.fingerprint = face.fingerprint.and_numbers(&[inset.to_f32()]);
@@ -303,19 +312,25 @@ impl Faces {
             .edges(&Vec::from_iter(&face.layers), size, drawn)?;
         face.layers
             .push(finished::mirrored(&edges, size, wanted, inset)?);
-        let is_short = wanted.min(self.deck.bleed) - drawn > UNNOTICED_BLEED;
+        let is_short = wanted.min(seat.bleed) - drawn > UNNOTICED_BLEED;
         // Whoever asks for either knows that the bleed is made.
         let is_meant = inset.is_some() || finishing.crops;
-        (!is_meant && (is_short || is_wider)).then(|| self.extended(is_short, page))
+        (!is_meant && (is_short || is_wider)).then(|| self.extended(is_short, seat, page))
     }
 
-    fn extended(&self, is_short: bool, page: &Place) -> Diagnostic {
-        let (drawn, wanted) = (self.deck.bleed, self.bleed);
+    fn extended(&self, is_short: bool, seat: Seat, page: &Place) -> Diagnostic {
+        let drawn = self.deck.bleed;
         if !is_short {
+            let (has, wanted) = (seat.bleed, seat.reach(self.bleed));
             let cause =
-                format!("the art has {drawn} of bleed, so its edges are extended to {wanted}");
-            return Diagnostic::warning(Code::BleedShort, cause)
-                .hint("to draw more, raise `bleed` in [card] and enlarge the art");
+                format!("the art has {has} of bleed, so its edges are extended to {wanted}");
+            let hint = if (has, wanted) == (drawn, self.bleed) {
+                "to draw more, raise `bleed` in [card] and enlarge the art"
+            } else {
+                "to fill a card of another size, let the art run off a page that has \
+                 `overflow=\"visible\"`"
+            };
+            return Diagnostic::warning(Code::BleedShort, cause).hint(hint);
         }
         let advice = Diagnostic::warning(
             Code::BleedShort,

@@ -42,6 +42,7 @@ mod preview;
 mod preview_browser;
 mod reference;
 mod reprints;
+mod resizing;
 mod safety;
 mod scan;
 mod served;

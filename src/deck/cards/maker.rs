@@ -263,6 +263,7 @@ impl<'a, 'l> Maker<'a, 'l> {
                 id: draft.id,
                 count: draft.count,
                 position: draft.position,
+                design_size: cut.size,
                 size: cut.size,
                 shape: cut.shape,
                 corners: cut.corners,

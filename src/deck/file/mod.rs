@@ -18,7 +18,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 pub(crate) use containers::{Entries, Several, ShortOr};
-pub(crate) use range::{Bounds, Domain, combination, product};
+pub(crate) use range::{Amount, Bounds, Domain, combination, product};
 pub(super) use recipe::Recipe;
 pub(crate) use rule::{Deal, Reach, Rule, RuleSeverity, Tournament};
 pub(crate) use setting::Setting;

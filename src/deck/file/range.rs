@@ -106,6 +106,37 @@ impl Readable for Bounds {
     }
 }
 
+/// Bounds, or an expression that gives them.
+#[derive(Clone, Debug)]
+pub(crate) enum Amount {
+    Fixed(Bounds),
+    Formula(Recipe),
+}
+
+impl Amount {
+    pub fn bounds(&self, scope: &Scope, work: &mut Work) -> Result<Bounds, Diagnostic> {
+        match self {
+            Self::Fixed(bounds) => Ok(*bounds),
+            Self::Formula(recipe) => Bounds::parse(&recipe.value(scope, work)?.to_string()),
+        }
+    }
+}
+
+impl Readable for Amount {
+    const WANTED: &str = Bounds::WANTED;
+
+    fn plain(plain: Plain) -> Read<Self> {
+        if plain.text().is_ok_and(|text| text.contains("{{")) {
+            return Recipe::plain(plain).map(Self::Formula);
+        }
+        Bounds::plain(plain).map(Self::Fixed)
+    }
+
+    fn schema(generator: &mut SchemaGenerator) -> Schema {
+        Bounds::schema(generator)
+    }
+}
+
 /// The values that something may take.
 #[derive(Clone, Debug)]
 pub(crate) enum Domain {

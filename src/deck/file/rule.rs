@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::containers::{Entries, Several, ShortOr};
-use super::range::{Bounds, Domain};
+use super::range::{Amount, Bounds, Domain};
 use super::reading::Section;
 use super::setting::Setting;
 use super::values::Named;
@@ -31,13 +31,13 @@ pub(crate) struct Rule {
     /// table of fields and their values.
     pub per: Setting<ShortOr<Several<String>, Entries<Domain>>>,
     /// How many cards there are: a number, or a range such as "8..12".
-    pub count: Setting<Bounds>,
+    pub count: Setting<Amount>,
     /// Each combination of these fields' values is there exactly once, and no other is.
     pub complete: Setting<Entries<Domain>>,
     /// A field or expression to add up. Needs `equals`.
     pub sum: Setting<Expression>,
     /// The total that `sum` must have: a number or a range.
-    pub equals: Setting<Bounds>,
+    pub equals: Setting<Amount>,
     /// No two cards share this field's value, or this list of fields' values.
     pub unique: Setting<Several<String>>,
     /// Every card has these fields, and they are not empty.
@@ -76,7 +76,7 @@ pub(crate) struct Deal {
     pub hand: Setting<u32>,
     /// The cards left over: a number, a range, or a list with one for each number of players.
     /// Default: 0, or any number if `hand` is given.
-    pub remainder: Setting<Several<Bounds>>,
+    pub remainder: Setting<Several<Amount>>,
 }
 
 /// Totals that cards add up to.

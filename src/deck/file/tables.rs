@@ -67,6 +67,8 @@ pub(crate) struct DeckTable {
     pub game: Setting<String>,
     /// A folder whose pictures are icons, each under its file's stem. Default: "icons".
     pub icons: Setting<String>,
+    /// Whether `{{ }}` is worked out in `[data]`, `[low_ink]`, `[text]`, rules' names and the rulebook.
+    pub formulas: Setting<bool>,
 }
 
 /// The `[card]` table.

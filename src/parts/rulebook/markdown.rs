@@ -5,22 +5,23 @@ use std::ops::Range;
 use pulldown_cmark::{Alignment, Event, LinkType, OffsetIter, Options, Parser, Tag, TagEnd};
 
 use super::document::{BookTable, Illustration, Inline, Passage, Stress, Words};
-use crate::base::diagnostic::{Code, Diagnostic, Place, Source};
+use super::script::Script;
+use crate::base::diagnostic::{Code, Diagnostic, Place};
 use crate::base::limits;
 use crate::typeset::Align;
 
-pub(super) fn read(source: &Source) -> Result<(Vec<Passage>, Vec<Diagnostic>), Diagnostic> {
-    if source.text.len() as u64 > limits::RULEBOOK_BYTES {
+pub(super) fn read(script: &Script) -> Result<(Vec<Passage>, Vec<Diagnostic>), Diagnostic> {
+    if script.text.len() as u64 > limits::RULEBOOK_BYTES {
         let most = limits::RULEBOOK_BYTES >> 20;
         let cause = format!("this rulebook is over the limit of {most} MiB");
         return Err(Diagnostic::error(Code::Limit, cause)
             .hint("keep pictures in files of their own")
-            .at(Place::file(source.name.clone())));
+            .at(Place::file(script.source.name.clone())));
     }
     let options = Options::ENABLE_TABLES | Options::ENABLE_SMART_PUNCTUATION;
     let mut reader = MarkdownReader {
-        source,
-        events: Parser::new_ext(&source.text, options).into_offset_iter(),
+        script,
+        events: Parser::new_ext(&script.text, options).into_offset_iter(),
         found: Vec::new(),
         depth: 0,
     };
@@ -29,7 +30,7 @@ pub(super) fn read(source: &Source) -> Result<(Vec<Passage>, Vec<Diagnostic>), D
 }
 
 struct MarkdownReader<'a> {
-    source: &'a Source,
+    script: &'a Script,
     events: OffsetIter<'a>,
     found: Vec<Diagnostic>,
     depth: usize,
@@ -67,7 +68,7 @@ impl MarkdownReader<'_> {
         let cause = format!("this is nested past the limit of {most} levels");
         Err(Diagnostic::error(Code::Limit, cause)
             .hint("put fewer lists and call-outs inside one another")
-            .at(self.source.at(span.clone())))
+            .at(self.script.at(span.clone())))
     }
 
     /// Reads to the end of the element that is open.
@@ -111,7 +112,7 @@ impl MarkdownReader<'_> {
             Tag::Table(aligns) => vec![Passage::Table(self.table(&aligns)?)],
             Tag::CodeBlock(_) => {
                 let text = self.verbatim().trim_end().replace('\t', "    ");
-                let words = Words::plain(text, self.source.at(span));
+                let words = Words::plain(text, self.script.at(span));
                 vec![Passage::CallOut(vec![Passage::Paragraph(words)])]
             }
             Tag::HtmlBlock => {
@@ -141,12 +142,12 @@ impl MarkdownReader<'_> {
                 end = end.max(cell.end);
             }
             // The parser drops cells past the last column without a word.
-            let rest = self.source.text.get(end..row.end).unwrap_or_default();
+            let rest = self.script.text.get(end..row.end).unwrap_or_default();
             if rest.contains(|c: char| c != '|' && !c.is_whitespace()) {
                 let cause = "this row has more cells than the table has columns";
                 let fault = Diagnostic::error(Code::MarkdownTable, cause)
                     .hint("add a column to the table's head, or write `\\|` for a bar");
-                self.found.push(fault.at(self.source.at(end..row.end)));
+                self.found.push(fault.at(self.script.at(end..row.end)));
             }
             rows.push(cells);
         }
@@ -210,7 +211,7 @@ impl MarkdownReader<'_> {
                     width: title.trim().to_owned(),
                     caption: Words {
                         pieces: caption.pieces,
-                        place: self.source.at(span.clone()),
+                        place: self.script.at(span.clone()),
                     },
                 }));
             }
@@ -233,7 +234,7 @@ impl MarkdownReader<'_> {
                 line.push(html, false);
                 let advice = Diagnostic::warning(Code::MarkdownHtml, "HTML prints as it is typed")
                     .hint("write this in Markdown, or put `\\` before a `<` that is meant");
-                self.found.push(advice.at(self.source.at(span.clone())));
+                self.found.push(advice.at(self.script.at(span.clone())));
             }
         }
     }
@@ -241,7 +242,7 @@ impl MarkdownReader<'_> {
     /// Parts a line into paragraphs and rows of pictures. Among words, a file with no caption and
     /// no width stays where it is, as an icon.
     fn paragraphs(&self, line: OpenParagraph) -> Vec<Passage> {
-        let place = self.source.at(line.span.unwrap_or_default());
+        let place = self.script.at(line.span.unwrap_or_default());
         let is_word = |piece: &Inline| matches!(piece, Inline::Text(..)) && !piece.is_blank();
         let has_words = line.pieces.iter().any(is_word);
         let is_icon = |picture: &Illustration| {

@@ -8,6 +8,7 @@ mod markdown;
 mod paint;
 mod passages;
 mod pictures;
+mod script;
 mod strip;
 mod table;
 #[cfg(test)]
@@ -26,6 +27,7 @@ use crate::template::{Faces, font_remarks};
 use crate::typeset::{Align, Frame, Lettering};
 use document::Passage;
 use galley::{Galley, Voice};
+use script::Script;
 use strip::{Strip, shifted};
 
 const CARD_EDGE: Pen = Pen::solid(Length::pt(0.35), 0.45);
@@ -90,7 +92,15 @@ pub(crate) fn pages(faces: &Faces, book: &Rulebook, options: &Options) -> Made {
 
 fn make(faces: &Faces, book: &Rulebook, options: &Options) -> Result<Made, Diagnostic> {
     let file = Place::file(faces.deck.files.name(&book.text));
-    let (passages, mut diagnostics) = markdown::read(&faces.deck.files.source(&book.text)?)?;
+    let (deck, source) = (&faces.deck, faces.deck.files.source(&book.text)?);
+    let script = if deck.has_formulas {
+        let size = deck.size.to_string().as_str().into();
+        let scope = deck.panel_scope("rulebook");
+        Script::filled(source, &scope.with_variables(["size"], [size]))?
+    } else {
+        Script::plain(source)
+    };
+    let (passages, mut diagnostics) = markdown::read(&script)?;
     if passages.is_empty() {
         let fault = Diagnostic::error(Code::RulebookEmpty, "the rulebook has no text");
         let hint = "write the rules here, or take [rulebook] out of the deck file";

@@ -64,12 +64,8 @@ pub(crate) fn check(faces: &Faces) -> Vec<Diagnostic> {
 
 /// Takes the largest card. Cards that lie the other way round from the deck's own size are turned.
 fn room(deck: &Deck) -> Room {
-    let is_wide = |size: Size| size.width > size.height;
     let largest = deck.cards.iter().fold(Size::default(), |most, card| {
-        let size = match card.size {
-            size if is_wide(size) == is_wide(deck.size) => size,
-            size => size.turned(),
-        };
+        let size = card.size.lying_as(deck.size);
         Size::new(most.width.max(size.width), most.height.max(size.height))
     });
     Room::for_cards(largest, deck.copies(), deck.tuck_box.stock)

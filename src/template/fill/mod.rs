@@ -4,6 +4,7 @@ mod filler;
 mod framing;
 mod library;
 mod memo;
+mod probing;
 mod values;
 mod walk;
 

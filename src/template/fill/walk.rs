@@ -135,10 +135,12 @@ impl Filler<'_> {
             }
         }
         let is_sound = self.faults.len() == faults;
+        let inner = self.with_picture(&mut parts, file, scope);
         self.depth += 1;
         for child in &varying.children {
             let before = parts.children.len();
-            let child_reads = self.slot(child, file, scope, &mut parts.children);
+            let inner = inner.as_ref().unwrap_or(scope);
+            let child_reads = self.slot(child, file, inner, &mut parts.children);
             *reads |= child_reads;
             if matches!(parts.children.get(before), Some(Child::Text(_))) {
                 parts.own_reads |= child_reads;

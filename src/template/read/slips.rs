@@ -4,7 +4,7 @@ use strsim::osa_distance;
 
 use crate::base::diagnostic::{Code, Diagnostic};
 
-const OF_ANY_ELEMENT: [&str; 2] = ["data-if", "data-for"];
+const OF_ANY_ELEMENT: [&str; 3] = ["data-if", "data-for", "data-picture"];
 const OF_TEXT: [&str; 6] = [
     "data-fit",
     "data-markup",
