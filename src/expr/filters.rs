@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::faults::{lacking_in, print};
+use super::faults::{fault, lacking_in, print};
 use super::jinja::{self, Arguments};
 use super::operators::{self, Comparison};
 use super::value::Value;
@@ -32,6 +32,11 @@ pub(super) fn filter(
         ("attr", whole @ (Value::List(_) | Value::Table(_)), [(None, key)]) => {
             operators::item(whole, key, "attr", work).map(Cow::into_owned)
         }
+        ("extract", key, [(None, whole)]) => {
+            operators::item(whole, key, "extract", work).map(Cow::into_owned)
+        }
+        ("extract", ..) => Err(fault("`extract` needs the table to look in")
+            .hint("write it as in `suits|map('extract', deck.text.name)`")),
         ("default" | "d", value, [(None, fallback)]) => {
             Ok(if value.is_blank() { &**fallback } else { value }.clone())
         }

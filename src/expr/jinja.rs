@@ -23,6 +23,7 @@ pub(super) const FILTERS: &[&str] = &[
     "d",
     "default",
     "dictsort",
+    "extract",
     "findall",
     "first",
     "float",
