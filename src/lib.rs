@@ -41,6 +41,7 @@ mod playtest;
 mod preview;
 mod render;
 mod rules;
+mod scaffold;
 mod scene;
 mod table;
 mod template;

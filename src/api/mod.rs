@@ -6,6 +6,7 @@ mod deck;
 mod error;
 mod export;
 mod inspect;
+mod material;
 mod options;
 mod pages;
 mod print;
@@ -20,6 +21,7 @@ pub use deck::{CheckOptions, Deck, OpenOptions};
 pub use error::Error;
 pub use export::{Export, File};
 pub use inspect::{Composition, CrossTable, Distribution, Odds, ValueCount};
+pub use material::{Material, NewDeck};
 pub use options::{ExportOptions, PdfOptions};
 pub use pages::{Face, Page, Pages};
 pub use print::{Handling, Pdf, Summary, calibration, papers};
@@ -31,6 +33,7 @@ pub use crate::base::diagnostic::{Code, Diagnostic, Severity};
 pub use crate::base::presets::{Flip, Format, Layout, Marks, Order, Part, Side, Sides};
 pub use crate::engine::{Progress, Report};
 pub use crate::options::Service;
+pub use crate::scaffold::{ColumnRole, ColumnUse, Decisions, RowPicture, Style};
 
 /// For work whose progress nobody watches.
 pub const UNWATCHED: Progress = &|_, _| std::ops::ControlFlow::Continue(());

@@ -33,6 +33,10 @@ pub(crate) const WORKBOOK_STYLE_BYTES: u64 = 200 * MIB;
 pub(crate) const WORKBOOK_STYLE_TAGS: usize = 500_000;
 /// All of a deck's spreadsheets, unpacked.
 pub(crate) const SPREADSHEET_BYTES: u64 = 128 * MIB;
+/// The files and folders among which pictures are looked for by name.
+pub(crate) const PICTURE_FOLDER_ENTRIES: usize = 100_000;
+/// The pictures that a new deck takes, together.
+pub(crate) const NEW_PICTURE_BYTES: u64 = 2048 * MIB;
 /// The text of one expression.
 pub(crate) const EXPRESSION_BYTES: usize = 10_000;
 /// Operations inside operations in an expression, and lists inside lists in a value.

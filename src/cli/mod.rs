@@ -12,6 +12,7 @@ mod export;
 mod judging;
 mod list;
 mod new;
+mod new_from_material;
 mod odds;
 mod playtest;
 mod press_args;
@@ -49,7 +50,7 @@ enum Command {
     List(list::Args),
     /// Show the exact chances of drawing matching cards
     Odds(odds::Args),
-    /// Start a deck to edit: a small starter, or a copy of a built-in deck
+    /// Start a deck to edit: from a spreadsheet or photographs, a built-in deck, or a small starter
     New(new::Args),
     /// Show a deck in the browser, and redraw it whenever a file is saved
     #[cfg(feature = "preview")]

@@ -3,9 +3,8 @@
 use std::path::Path;
 
 use super::loader::Loader;
-use crate::base::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::base::diagnostic::{Code, Diagnostic, bare_option, option};
 use crate::files::Kind;
-use crate::table::{self, ReadOptions};
 
 /// Refuses a deck file that is plainly something else, with the way to make a deck of it.
 pub(super) fn refuse(loader: &mut Loader) -> Result<(), Diagnostic> {
@@ -42,24 +41,7 @@ pub(super) fn refuse(loader: &mut Loader) -> Result<(), Diagnostic> {
     Err(Diagnostic::error(Code::FileUnsupported, cause).hint(hint))
 }
 
-fn for_table(loader: &mut Loader, name: &str) -> String {
-    let (options, mut unheard) = (ReadOptions::default(), Diagnostics::default());
-    let (place, allowance) = (loader.place(), &mut loader.allowance);
-    let table = table::read(
-        loader.files,
-        loader.file,
-        &place,
-        &options,
-        allowance,
-        &mut unheard,
-    );
-    let is_name = |field: &&str| {
-        field.starts_with(char::is_alphabetic)
-            && field.chars().all(|c| c.is_alphanumeric() || c == '_')
-            && !matches!(*field, "deck" | "card" | "loop")
-    };
-    let mut fields = table.iter().flat_map(|it| &it.fields).map(|it| &**it);
-    let field = fields.find(is_name).unwrap_or("id");
+fn for_table(loader: &Loader, name: &str) -> String {
     let from = serde_json::Value::from(loader.file.file_name());
     let deck = quoted(
         &Path::new(name)
@@ -75,21 +57,22 @@ fn for_table(loader: &mut Loader, name: &str) -> String {
             "run `deckpress build {deck}`; it reads this file if a `[[cards]]` table has `from = {from}`"
         );
     }
+    let folder = quoted(&Path::new(name).with_extension("").to_string_lossy());
+    let folder = if Path::new(name).extension().is_some() {
+        &folder
+    } else {
+        "my-deck"
+    };
     format!(
-        r#"write these two files beside it, then run `deckpress build {deck}`
+        "make a deck of it, and print that:
 
-deck.toml:
-    format = 1
-    [card]
-    size = "poker"
-    front = "front.svg"
-    [[cards]]
-    from = {from}
+    deckpress new {folder} {} {}
+    deckpress build {folder}
 
-front.svg:
-    <svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 69.5 94.9">
-      <text x="8" y="20" font-size="5">{{{{ {field} }}}}</text>
-    </svg>"#
+add {} to the first line if there is a folder of pictures for its rows",
+        bare_option("from"),
+        quoted(name),
+        option("pictures")
     )
 }
 

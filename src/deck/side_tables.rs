@@ -81,6 +81,7 @@ fn read(
         sheet: &written.sheet,
         count_column: None,
         header_row: &written.header_row,
+        columns: &written.columns,
         separator: &written.separator,
         decimal: &written.decimal,
         encoding: &written.encoding,

@@ -1,6 +1,6 @@
 //! Reads the spreadsheet that a `from` names, as the keys beside it say.
 
-use super::file::{Named, Setting, SheetNames, TextEncoding};
+use super::file::{Entries, Named, Setting, SheetNames, TextEncoding};
 use super::loader::Loader;
 use crate::base::diagnostic::{Code, Diagnostic, Place, Placed};
 use crate::expr::{Scope, Value};
@@ -13,6 +13,7 @@ pub(super) struct ReadingKeys<'f> {
     /// Only cards are counted.
     pub count_column: Option<&'f Setting<String>>,
     pub header_row: &'f Setting<u32>,
+    pub columns: &'f Setting<Entries<String>>,
     pub separator: &'f Setting<String>,
     pub decimal: &'f Setting<Named<Decimals>>,
     pub encoding: &'f Setting<TextEncoding>,
@@ -31,6 +32,7 @@ impl ReadingKeys<'_> {
         // Reading on without one of these would only find faults that follow from its own.
         if self.sheet.is_faulty()
             || self.header_row.is_faulty()
+            || self.columns.is_faulty()
             || self.separator.is_faulty()
             || self.decimal.is_faulty()
             || self.encoding.is_faulty()
@@ -42,6 +44,7 @@ impl ReadingKeys<'_> {
             holds_cards: self.count_column.is_some(),
             count_column: self.count_column.and_then(Setting::placed).cloned(),
             header_row: self.header_row.placed().cloned(),
+            columns: self.columns.entries().to_vec(),
             separator: self.separator.placed().cloned(),
             decimals: self.decimal.get().map(|mark| mark.0),
             encoding: self.encoding.get().map(|encoding| encoding.0),
@@ -49,7 +52,7 @@ impl ReadingKeys<'_> {
         let (mut sheets, mut is_list) = (vec![None], false);
         if table::is_workbook(file.value) {
             self.refuse(
-                &["sheet", "count_column", "header_row"],
+                &["sheet", "count_column", "header_row", "columns"],
                 "a workbook",
                 loader,
             );
@@ -63,6 +66,7 @@ impl ReadingKeys<'_> {
             let allowed = [
                 "count_column",
                 "header_row",
+                "columns",
                 "separator",
                 "decimal",
                 "encoding",
@@ -103,16 +107,22 @@ impl ReadingKeys<'_> {
             ("sheet", self.sheet.place()),
             ("count_column", self.count_column.and_then(Setting::place)),
             ("header_row", self.header_row.place()),
+            ("columns", self.columns.place()),
             ("separator", self.separator.place()),
             ("decimal", self.decimal.place()),
             ("encoding", self.encoding.place()),
         ] {
-            if let Some(place) = place.filter(|_| !allowed.contains(&key)) {
-                let cause = format!("`{key}` means nothing for {kind}");
-                let fault = Diagnostic::error(Code::KeyUnused, cause);
-                loader.report(place, fault.hint("remove it"));
-            }
+            refuse_key(key, place.filter(|_| !allowed.contains(&key)), kind, loader);
         }
+    }
+}
+
+/// Reports a key, if it is written.
+pub(super) fn refuse_key(key: &str, place: Option<&Place>, kind: &str, loader: &mut Loader) {
+    if let Some(place) = place {
+        let cause = format!("`{key}` means nothing for {kind}");
+        let fault = Diagnostic::error(Code::KeyUnused, cause);
+        loader.report(place, fault.hint("remove it"));
     }
 }
 

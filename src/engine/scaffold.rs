@@ -7,14 +7,18 @@ const DECK_FILE: &str = "deck.toml";
 const SCHEMA_FILE: &str = "deck.schema.json";
 
 /// A path inside the new deck, with `/` between its parts, and what the file holds.
-type File = (String, Vec<u8>);
+pub(crate) type File = (String, Vec<u8>);
 
 /// `from` is the name of a built-in deck.
 pub(crate) fn contents(from: Option<&str>) -> Vec<File> {
-    let mut files = match from {
+    completed(match from {
         None => embedded_below("templates/starter", ""),
         Some(name) => copy_of(name),
-    };
+    })
+}
+
+/// Adds the fonts that a deck names, and the schema of its deck file.
+pub(crate) fn completed(mut files: Vec<File>) -> Vec<File> {
     files.extend(fonts_named_in(&files));
     for (_, text) in files.iter_mut().filter(|(name, _)| name == DECK_FILE) {
         text.splice(0..0, format!("#:schema ./{SCHEMA_FILE}\n\n").into_bytes());
@@ -36,7 +40,7 @@ fn copy_of(name: &str) -> Vec<File> {
 }
 
 /// Every file below an embedded folder, with `prefix` in place of the folder's path.
-fn embedded_below(folder: &str, prefix: &str) -> Vec<File> {
+pub(crate) fn embedded_below(folder: &str, prefix: &str) -> Vec<File> {
     let below = |name: &String| {
         let path = format!("{folder}/{name}");
         match embedded::file(&path) {

@@ -26,7 +26,7 @@ const OFTEN_MISTAKEN: [&Encoding; 5] = [
 pub(crate) struct Decoded {
     pub source: Source,
     /// The encoding, if the file is not Unicode and does not name its own.
-    guessed: Option<&'static Encoding>,
+    pub guessed: Option<&'static Encoding>,
 }
 
 impl Decoded {

@@ -14,6 +14,15 @@ const DECK_FILE: &str = "deck.toml";
 type File<'a> = (&'a str, &'a [u8]);
 
 pub(crate) fn save(folder: &Path, files: &[File]) -> Result<(), Diagnostic> {
+    // A deck may be started in the folder that holds its spreadsheet and pictures already.
+    let is_there = |(name, bytes): &File| {
+        let path = folder.join(name);
+        let is_like = |it: fs::Metadata| it.is_file() && it.len() == bytes.len() as u64;
+        *name != DECK_FILE
+            && path.symlink_metadata().is_ok_and(is_like)
+            && fs::read(path).is_ok_and(|held| held == *bytes)
+    };
+    let files = &Vec::from_iter(files.iter().copied().filter(|file| !is_there(file)));
     refuse_to_overwrite(folder, files)?;
     write(folder, files).map_err(|error| {
         let cause = format!("cannot write a deck in `{}`: {error}", folder.display());

@@ -68,7 +68,12 @@ fn likeness(header: &str, lists: &[String; 4]) -> Option<Likeness> {
     }
 }
 
-fn is_numbering(numbers: &[i64]) -> bool {
+/// Whether a header can only mean the number of copies.
+pub(crate) fn says_copies(header: &str) -> bool {
+    likeness(header, &[COPIES, NUMBERS, CARDS, FILLERS].map(folded)) == Some(Likeness::Sure)
+}
+
+pub(crate) fn is_numbering(numbers: &[i64]) -> bool {
     let steps = numbers.windows(2).filter(|pair| pair[1] - pair[0] == 1);
     let different = rustc_hash::FxHashSet::from_iter(numbers).len();
     2 * steps.count() >= numbers.len()

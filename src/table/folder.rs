@@ -11,7 +11,7 @@ use crate::expr::{Value, composed};
 use crate::files::{FilePath, Files};
 
 /// Pictures that cannot be printed. Passing over them would leave cards out in silence.
-const UNSUPPORTED: [&str; 7] = ["avif", "bmp", "heic", "heif", "jxl", "tif", "tiff"];
+pub(super) const UNSUPPORTED: [&str; 7] = ["avif", "bmp", "heic", "heif", "jxl", "tif", "tiff"];
 
 pub(crate) struct Pictures {
     /// Each card's id, front and own back, in natural order.
@@ -27,7 +27,7 @@ fn stem(path: &FilePath) -> &str {
 }
 
 /// Sorts `card2` before `card10`, and ignores letter case.
-fn natural(id: &str) -> Vec<(bool, usize, String)> {
+pub(crate) fn natural(id: &str) -> Vec<(bool, usize, String)> {
     let letters: Vec<char> = folded(id).chars().collect();
     let part = |run: &[char]| {
         let text = String::from_iter(run);

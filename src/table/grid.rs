@@ -145,7 +145,7 @@ impl Grid {
 }
 
 /// A column's letters: `A` for 0, `AA` for 26.
-pub(super) fn letters(column: u32) -> String {
+pub(crate) fn letters(column: u32) -> String {
     let last = char::from(b'A' + (column % 26) as u8);
     match column / 26 {
         0 => last.into(),

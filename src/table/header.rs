@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::grid::{Grid, Line, letters};
 use super::options::ReadOptions;
 use super::rows::{Own, Role, Row, Table, field_name};
-use super::{doubts, layout};
+use super::{doubts, layout, renaming};
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Place, counted};
 use crate::expr::Value;
 
@@ -15,8 +15,13 @@ use crate::expr::Value;
 const FORMULA_ERRORS: [&str; 6] = ["#DIV/0!", "#N/A", "#NAME?", "#NUM!", "#REF!", "#VALUE!"];
 const MOST_ROWS_REPORTED: usize = 50;
 
-pub(super) fn table(grid: Grid, options: &ReadOptions, faults: &mut Diagnostics) -> Option<Table> {
+pub(super) fn table(
+    mut grid: Grid,
+    options: &ReadOptions,
+    faults: &mut Diagnostics,
+) -> Option<Table> {
     let whole = Place::file(grid.name.clone());
+    renaming::add_absent_header(&mut grid.lines, options);
     let position = layout::header(&grid.lines, options);
     let position = position
         .map_err(|fault| faults.push(fault.at(whole)))
@@ -25,7 +30,8 @@ pub(super) fn table(grid: Grid, options: &ReadOptions, faults: &mut Diagnostics)
     let mut header = lines.next()?;
     header.cells.retain(|(_, cell)| !is_picture(cell));
     let at = |row: usize| Place::row(grid.name.clone(), row);
-    let (mut table, roles) = columns(&header, &at(header.number), options, faults)?;
+    let named = renaming::renamed(&mut header, options, faults)?;
+    let (mut table, roles) = columns(&named, &at(header.number), options, faults)?;
 
     let mut lines: Vec<Line> = lines
         .filter(|line| !layout::is_furniture(line, &header))

@@ -13,19 +13,26 @@ mod header;
 mod joining;
 mod layout;
 mod options;
+mod picture_names;
+mod renaming;
 mod rows;
 mod side_names;
+mod survey;
 mod translations;
 mod workbook;
 
 pub(crate) use allowance::{Allowance, too_many_cards, too_many_fields, too_much_in_fields};
 pub(crate) use cell::{Decimals, names_a_picture};
-pub(crate) use folder::Pictures;
+pub(crate) use copies::{is_numbering, says_copies};
+pub(crate) use folder::{Pictures, natural};
+pub(crate) use grid::letters;
 pub(crate) use joining::SHEET_FIELD;
 pub(crate) use options::ReadOptions;
+pub(crate) use picture_names::{PictureNames, bare_name, has_picture_extension, plain_letters};
 pub(crate) use rows::{Own, Row, Table, field_name};
+pub(crate) use survey::Survey;
 pub(crate) use translations::{Languages, translate};
-pub(crate) use workbook::is_workbook;
+pub(crate) use workbook::{is_workbook, sheet_names};
 
 use crate::base::diagnostic::{Diagnostic, Diagnostics, Place};
 use crate::files::{FilePath, Files};

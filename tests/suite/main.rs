@@ -26,6 +26,7 @@ mod library_output;
 mod manual;
 mod misread_tables;
 mod new;
+mod new_from_material;
 mod number_formats;
 mod outputs_agree;
 mod parts;

@@ -361,7 +361,7 @@ fn operators_tests_and_filters_agree() {
 }
 
 #[test]
-fn a_table_given_as_a_deck_shows_the_files_that_make_it_one() {
+fn a_table_given_as_a_deck_shows_the_command_that_makes_it_one() {
     let workbook = fs::read(repository("tests/fixtures/tables/picture-in-a-cell.xlsx")).unwrap();
     for (name, bytes, kind) in [
         ("words.xlsx", &workbook[..], "is a workbook"),
@@ -369,13 +369,8 @@ fn a_table_given_as_a_deck_shows_the_files_that_make_it_one() {
     ] {
         let folder = Folder::empty();
         folder.write(name, bytes);
-        let said = [kind, "`deckpress build deck.toml`"];
-        let help = folder.fails(&["build", name], 1, &said).stderr;
-        let files = help.split_once("deck.toml:").unwrap().1;
-        let (deck, front) = files.split_once("front.svg:").unwrap();
-        assert!(front.contains("{{ name }}"), "{front}");
-        folder.write("deck.toml", deck);
-        folder.write("front.svg", front.trim());
+        folder.fails(&["build", name], 1, &[kind, "deckpress new ", " --from "]);
+        folder.ok(&["new", ".", "--from", name]);
         folder.ok(&["build", "deck.toml", "--strict"]);
         folder.fails(
             &["build", name],

@@ -1,5 +1,6 @@
 //! Reads the cards that `from` names: a spreadsheet's rows, or a folder's pictures.
 
+use super::pictured;
 use crate::base::diagnostic::{Code, Diagnostic, Placed};
 use crate::deck::file::CardsTable;
 use crate::deck::loader::Loader;
@@ -18,18 +19,21 @@ pub(super) fn read(
         sheet: &written.sheet,
         count_column: Some(&written.count_column),
         header_row: &written.header_row,
+        columns: &written.columns,
         separator: &written.separator,
         decimal: &written.decimal,
         encoding: &written.encoding,
     };
     if written.from.is_absent() {
         keys.refuse(&[], "a table with no `from`", loader);
+        pictured::refuse(written, "a table with no `from`", loader);
     }
     let files = loader.files;
     let Placed { value, place } = &loader.rendered(written.from.placed(), scope)?;
     let path = loader.accept(place, files.resolve(loader.file, value))?;
     if files.is_folder(&path) {
         keys.refuse(&[], "a folder", loader);
+        pictured::refuse(written, "a folder", loader);
         let pictures = Pictures::find(files, &path, &mut loader.faults);
         if pictures.cards.is_empty() {
             let fault = Diagnostic::error(Code::NoCards, "this folder has no pictures of fronts")
@@ -47,5 +51,6 @@ pub(super) fn read(
         value: &path,
         place: place.clone(),
     };
-    keys.read(file, &is_given, scope, languages, loader)
+    let table = keys.read(file, &is_given, scope, languages, loader)?;
+    pictured::with_pictures(table, written, loader)
 }

@@ -3,6 +3,7 @@
 mod cut;
 mod from;
 mod maker;
+mod pictured;
 mod plan;
 mod uncounted;
 

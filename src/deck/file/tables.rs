@@ -137,8 +137,14 @@ pub(crate) struct CardsTable {
     pub sheet: Setting<SheetNames>,
     /// The column that holds the number of copies. Default: "count".
     pub count_column: Setting<String>,
-    /// The row that holds the columns' names, counted from 1. Default: found by looking.
+    /// The row that holds the columns' names, counted from 1, or 0 if none does. Default: found by looking.
     pub header_row: Setting<u32>,
+    /// Fields that take a column's cells, as `question = "Front"` or `answer = "column B"`. "" is an empty field.
+    pub columns: Setting<Entries<String>>,
+    /// Fields that take the path of the picture named like these columns' cells, as `picture = "name"`.
+    pub pictures: Setting<Entries<Several<String>>>,
+    /// The folder in which `pictures` looks. Default: "pictures".
+    pub picture_folder: Setting<String>,
     /// The character between a CSV file's cells. Default: found by looking.
     pub separator: Setting<String>,
     /// The decimal mark in a CSV file, "." or ",". Default: found by looking.
@@ -157,8 +163,10 @@ pub(crate) struct SideTable {
     pub key: Setting<String>,
     /// The workbook's sheet to read, or a list of them. Default: the first visible one.
     pub sheet: Setting<SheetNames>,
-    /// The row that holds the columns' names, counted from 1. Default: found by looking.
+    /// The row that holds the columns' names, counted from 1, or 0 if none does. Default: found by looking.
     pub header_row: Setting<u32>,
+    /// Fields that take a column's cells, as `word = "Keyword"` or `word = "column B"`.
+    pub columns: Setting<Entries<String>>,
     /// The character between a CSV file's cells. Default: found by looking.
     pub separator: Setting<String>,
     /// The decimal mark in a CSV file, "." or ",". Default: found by looking.

@@ -5,6 +5,7 @@ mod formats;
 mod markup;
 mod number_format;
 mod ods;
+mod sheet_names;
 mod shown;
 mod thousands;
 mod xlsx;
@@ -19,6 +20,7 @@ use super::grid::Grid;
 use crate::base::diagnostic::{Code, Diagnostic, Placed};
 use crate::base::limits;
 use crate::files::FilePath;
+pub(crate) use sheet_names::sheet_names;
 use shown::damaged;
 
 /// How an old Excel file starts, and a new one that has a password.
