@@ -6,8 +6,11 @@ use serde::{Serialize, Serializer};
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 use super::{Deck, Error};
+use crate::base::outline::Shape;
+use crate::base::units::{Length, Rect};
 use crate::deck;
 use crate::expr::{Expression, Value, Work};
+use crate::scene::{Segment, path_data};
 
 impl Deck {
     /// The different cards, in order. Each may have several copies.
@@ -119,6 +122,27 @@ impl<'a> Card<'a> {
     /// The height once it is trimmed, in millimetres.
     pub fn height_mm(self) -> f64 {
         self.card.size.height.to_mm()
+    }
+
+    /// The shape to which it is cut.
+    pub fn shape(self) -> Shape {
+        self.card.shape
+    }
+
+    /// Whether it is a board, which is printed in pieces if it is larger than the paper.
+    pub fn is_tiled(self) -> bool {
+        self.card.is_tiled
+    }
+
+    /// SVG path data for the line that runs so far inside the cut, in millimetres from the top
+    /// left of the trim.
+    pub fn outline(self, inset_mm: f64) -> String {
+        let centre = Rect::at_origin(self.card.size).centre();
+        let line = self.card.outline().around(centre, Length::mm(-inset_mm));
+        let per_point = Length::pt(1.0).to_mm() as f32;
+        let path = Segment::path(&Segment::around(&line))
+            .and_then(|path| path.transform(usvg::Transform::from_scale(per_point, per_point)));
+        path.as_ref().map(path_data).unwrap_or_default()
     }
 
     /// Whether anything is printed on the back.

@@ -30,6 +30,7 @@ pub use save::{abandon_output, save_new_deck};
 pub use starter::{built_in_decks, new_deck, schema};
 
 pub use crate::base::diagnostic::{Code, Diagnostic, Severity};
+pub use crate::base::outline::Shape;
 pub use crate::base::presets::{Flip, Format, Layout, Marks, Order, Part, Side, Sides};
 pub use crate::engine::{Progress, Report};
 pub use crate::options::Service;

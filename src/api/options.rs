@@ -6,7 +6,7 @@ use super::Error;
 use crate::base::diagnostic::{Diagnostic, option};
 use crate::base::presets::{self, Flip, Format, Layout, Marks, Order, Part, Sides};
 use crate::base::units::Length;
-use crate::options::{self, Asked, Input, Service};
+use crate::options::{self, Asked, Input, Registration, Service};
 
 /// What to print, and how. What is not set comes from the deck's `[print]` table.
 ///
@@ -156,6 +156,48 @@ impl PdfOptions {
     /// What shows where to cut.
     pub fn marks(self, marks: Marks) -> Self {
         self.with(|asked| asked.marks = Some(marks))
+    }
+
+    /// Fixes the columns and rows of each sheet, as in `3x3`.
+    pub fn grid(self, grid: impl Into<String>) -> Self {
+        self.read("grid", grid.into().parse(), |asked| &mut asked.grid)
+    }
+
+    /// Leaves these places of the first sheet empty, as in `1,5` or `1-3`.
+    pub fn skip(self, places: impl Into<String>) -> Self {
+        self.read("skip", places.into().parse(), |asked| &mut asked.skipped)
+    }
+
+    /// Draws 3 or 4 marks for a cutting machine. This and the next three imply [`Marks::Registration`].
+    pub fn registration(self, marks: u8) -> Self {
+        let marks = matches!(marks, 3 | 4).then_some(marks);
+        self.read(
+            "registration",
+            marks.ok_or("give 3 or 4 marks".into()),
+            |asked| &mut asked.registration_count,
+        )
+    }
+
+    /// How far a cutting machine's marks lie from the paper's edges: 10 mm or more.
+    pub fn registration_inset(self, length: impl Into<String>) -> Self {
+        let inset = Registration::read_inset(&length.into());
+        self.read("registration-inset", inset, |asked| {
+            &mut asked.registration_inset
+        })
+    }
+
+    /// How long the arms of a cutting machine's marks are: 5 to 20 mm.
+    pub fn registration_arm(self, length: impl Into<String>) -> Self {
+        let arm = Registration::read_arm(&length.into());
+        self.read("registration-arm", arm, |asked| &mut asked.registration_arm)
+    }
+
+    /// How thick the lines of a cutting machine's marks are: 0.3 to 1 mm.
+    pub fn registration_line(self, length: impl Into<String>) -> Self {
+        let line = Registration::read_line(&length.into());
+        self.read("registration-line", line, |asked| {
+            &mut asked.registration_line
+        })
     }
 
     /// Which parts of the game to print.

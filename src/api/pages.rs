@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Card, Deck, Error, PdfOptions, Summary};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::presets::Side;
-use crate::base::units::Rect;
+use crate::base::units::{Length, Rect};
 use crate::engine::sheets::Sheets;
 use crate::engine::{Progress, Studio, cutting};
 use crate::output::png;
@@ -51,16 +51,17 @@ impl Deck {
         let studio = self.0.studio(deck.bleed);
         let mut drawn = studio.draw(card, side)?;
         drawn.diagnostics.retain(|found| !deck.allows(found));
-        let page = |area| {
-            Some(Page::new(
-                scene::Page::of_face(drawn.face.clone()?, area),
-                &studio,
-            ))
+        let page = |bleed| {
+            let area = Rect::at_origin(card.size).grown(bleed);
+            let mut page = scene::Page::of_face(drawn.face.clone()?, area);
+            if !card.outline().is_rectangle() {
+                page = page.cut_out(card.outline(), bleed);
+            }
+            Some(Page::new(page, &studio))
         };
-        let trim = Rect::at_origin(card.size);
         Some(Face {
-            page: page(trim.grown(deck.bleed)),
-            trimmed: page(trim),
+            page: page(deck.bleed),
+            trimmed: page(Length::ZERO),
             diagnostics: drawn.diagnostics,
         })
     }
@@ -82,7 +83,7 @@ impl Deck {
             first.extend((first.len() < most).then(|| Page::new(page, &sheets.studio)));
             Ok(())
         })?;
-        let summary = self.summary(asked, printed);
+        let summary = self.summary(printed);
         Ok(Pages { first, summary })
     }
 }
@@ -110,7 +111,7 @@ impl Page {
         self.page.size.height.to_mm()
     }
 
-    /// A PNG file whose longer side has this many pixels.
+    /// A PNG file whose longer side has this many pixels. It is clear around a round or hexagonal face.
     ///
     /// # Errors
     /// If that is over the limit on an image's size.
@@ -118,10 +119,7 @@ impl Page {
         let size = self.page.size;
         let dpi = f64::from(long_side) / size.width.max(size.height).to_inches();
         let view = View::new(Rect::at_origin(size), dpi)?;
-        Ok(png::encode(
-            &self.studio.raster.paint(&self.page, view),
-            dpi,
-        ))
+        Ok(png::of_page(&self.page, &self.studio.raster, view, dpi))
     }
 }
 

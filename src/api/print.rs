@@ -94,19 +94,16 @@ impl Deck {
         progress: Progress,
     ) -> Result<Summary, Error> {
         let asked = options.asked()?;
-        Ok(self.summary(
-            asked,
-            engine::pdf::write(&self.0, asked, &mut out, progress)?,
-        ))
+        Ok(self.summary(engine::pdf::write(&self.0, asked, &mut out, progress)?))
     }
 
-    pub(super) fn summary(&self, asked: &Asked, printed: Printed) -> Summary {
+    pub(super) fn summary(&self, printed: Printed) -> Summary {
         let options = &printed.options;
         let sets_of = |part| options.sets * u32::from(options.has(part));
         let mut cut_files = Vec::new();
-        for cuts in printed.outlines.iter().filter(|_| asked.cut_files) {
+        for cuts in &printed.outlines {
             let size = if printed.outlines.len() > 1 {
-                format!("-{}", cuts.name())
+                format!("-{}", cuts.name)
             } else {
                 String::new()
             };

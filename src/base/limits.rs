@@ -113,6 +113,8 @@ pub(crate) const KEYWORD_CHARACTERS: usize = 80;
 pub(crate) const ALL_KEYWORD_CHARACTERS: usize = 500_000;
 /// Cards in one PDF, with `--copies`.
 pub(crate) const PRINTED_CARDS: usize = 1_000_000;
+/// Pieces of tiled boards in one PDF.
+pub(crate) const BOARD_PIECES: usize = 2_000;
 /// Pages of rulebooks and boxes in one PDF, with `--copies`.
 pub(crate) const PRINTED_PART_PAGES: usize = 5_000;
 /// A rulebook's Markdown.

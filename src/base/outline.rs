@@ -146,17 +146,22 @@ impl Outline {
 
 /// How far a point lies outside a line. Inside it, that is negative.
 pub(crate) fn beyond(line: &[Corner], point: Point) -> Length {
+    nearest(line, point).0
+}
+
+/// As [`beyond`], with the direction that leads outwards there.
+pub(crate) fn nearest(line: &[Corner], point: Point) -> (Length, f64) {
     let past = |corner: &Corner| {
         let (angle, distance) = (corner.centre.angle_to(point), corner.centre.distance(point));
         let is_by_arc = (angle - corner.from).rem_euclid(TAU) <= corner.to - corner.from;
-        let share = if is_by_arc {
-            1.0
-        } else {
-            (angle - corner.to).cos()
-        };
-        distance * share - corner.radius
+        let outwards = if is_by_arc { angle } else { corner.to };
+        (
+            distance * (angle - outwards).cos() - corner.radius,
+            outwards,
+        )
     };
-    (line.iter().map(past).reduce(Length::max)).unwrap_or_default()
+    let further = |a: (Length, f64), b: (Length, f64)| if b.0 > a.0 { b } else { a };
+    (line.iter().map(past).reduce(further)).unwrap_or_default()
 }
 
 /// Points along a line, no further apart than `step`, each with the direction that leads outwards.

@@ -1,10 +1,7 @@
 //! The printer's words, which deck files and the command line share: named sizes and layouts.
 
 use crate::base::diagnostic::nearest;
-use crate::base::units::{Length, Size};
-
-/// How far a cutting machine's marks lie from the paper's edge.
-pub(crate) const REGISTRATION_INSET: Length = Length::mm(10.0);
+use crate::base::units::Size;
 
 pub(crate) const PAPERS: &[(&str, Size)] = &[
     ("a5", Size::mm(148.0, 210.0)),

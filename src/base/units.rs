@@ -48,6 +48,11 @@ impl Length {
         self.0 / POINTS_PER_INCH
     }
 
+    /// For telling lengths apart, whatever the rounding.
+    pub fn microns(self) -> i64 {
+        (self.to_mm() * 1000.0).round() as i64
+    }
+
     /// Whether this length fits in `room`. An exact fit is a fit, whatever the rounding.
     pub fn fits(self, room: Self) -> bool {
         self <= room + Self::TOLERANCE

@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use super::composition::{describe, pieces};
 use super::console::{Console, Failure, Outcome};
 use super::progress::with_bar;
 use super::source::{DeckArgs, LookArgs};
@@ -73,7 +74,7 @@ fn in_words(deck: &Deck, report: &Report) -> String {
         printable(deck.name()),
         counted(deck.copies(), "card")
     );
-    let mut parts = vec![super::composition::describe(deck), proved, last];
+    let mut parts = vec![describe(deck), pieces(deck), proved, last];
     parts.retain(|part| !part.is_empty());
     parts.join("\n\n")
 }

@@ -2,9 +2,11 @@
 
 use std::iter::once;
 
+use indexmap::IndexMap;
+
 use super::text_table::{self, width};
-use crate::api::wording::brief;
-use crate::api::{Composition, CrossTable, Deck, Distribution, ValueCount};
+use crate::api::wording::{brief, short_number};
+use crate::api::{Composition, CrossTable, Deck, Distribution, Shape, ValueCount};
 
 const MOST_WIDTH: usize = 100;
 
@@ -16,6 +18,29 @@ pub(super) fn describe(deck: &Deck) -> String {
     crossed
         .or_else(|| fields.first().map(counts))
         .unwrap_or_default()
+}
+
+/// How many there are of each shape and size. Empty if all are ordinary cards.
+pub(super) fn pieces(deck: &Deck) -> String {
+    let mut kinds: IndexMap<_, u64> = IndexMap::new();
+    for card in deck.cards() {
+        let sides = [card.width_mm(), card.height_mm()].map(short_number);
+        let kind = (card.shape(), card.is_tiled(), sides);
+        *kinds.entry(kind).or_default() += u64::from(card.count());
+    }
+    if (kinds.keys()).all(|(shape, is_tiled, _)| *shape == Shape::Rectangle && !is_tiled) {
+        return String::new();
+    }
+    let mut rows = vec![vec!["shape".into(), "size".into(), "cards".into()]];
+    for ((shape, is_tiled, [width, height]), count) in kinds {
+        let name = shape.name().to_owned() + if is_tiled { ", tiled" } else { "" };
+        rows.push(vec![
+            name,
+            format!("{width} × {height} mm"),
+            count.to_string(),
+        ]);
+    }
+    text_table::render(&rows, |column| column < 2)
 }
 
 pub(super) fn bars(distribution: &Distribution) -> String {

@@ -14,6 +14,12 @@ pub(super) struct SheetArgs {
     /// How cards are arranged on the paper [default: grid]
     #[arg(long, ignore_case = true)]
     layout: Option<Layout>,
+    /// Fix the columns and rows, as in 3x3 [default: as many as fit]
+    #[arg(long, value_name = "CxR")]
+    grid: Option<String>,
+    /// Leave these places of the first sheet empty, as in 1,5 or 1-3
+    #[arg(long, value_name = "PLACES")]
+    skip: Option<String>,
     /// The edge about which the paper is turned over [default: long]
     #[arg(long, value_name = "EDGE", ignore_case = true)]
     flip: Option<Flip>,
@@ -32,6 +38,18 @@ pub(super) struct SheetArgs {
     /// What shows where to cut [default: crop]
     #[arg(long, ignore_case = true)]
     marks: Option<Marks>,
+    /// Draw this many marks for a cutting machine [default: 3]
+    #[arg(long, value_name = "3|4")]
+    registration: Option<u8>,
+    /// From the paper's edges to those marks, 10mm or more [default: 10mm]
+    #[arg(long, value_name = "LENGTH")]
+    registration_inset: Option<String>,
+    /// The length of their arms, 5mm to 20mm [default: 20mm]
+    #[arg(long, value_name = "LENGTH")]
+    registration_arm: Option<String>,
+    /// The thickness of their lines, 0.3mm to 1mm [default: 0.5mm]
+    #[arg(long, value_name = "LENGTH")]
+    registration_line: Option<String>,
     /// Draw guides for rounding the corners to this radius, such as 3mm
     #[arg(long, value_name = "RADIUS", allow_hyphen_values = true)]
     corners: Option<String>,
@@ -53,6 +71,12 @@ impl SheetArgs {
             .given(self.bleed, PdfOptions::bleed)
             .given(self.gap, PdfOptions::gap)
             .given(self.marks, PdfOptions::marks)
+            .given(self.registration, PdfOptions::registration)
+            .given(self.registration_inset, PdfOptions::registration_inset)
+            .given(self.registration_arm, PdfOptions::registration_arm)
+            .given(self.registration_line, PdfOptions::registration_line)
+            .given(self.grid, PdfOptions::grid)
+            .given(self.skip, PdfOptions::skip)
             .given(self.corners, PdfOptions::corners)
             .given(self.offset, PdfOptions::offset)
     }

@@ -12,7 +12,7 @@ use super::table_top;
 use crate::base::cache::Cache;
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, option, some_of};
 use crate::base::presets::{Format, Side, Sides};
-use crate::base::units::Rect;
+use crate::base::units::{Length, Rect};
 use crate::deck::{self, Card};
 use crate::options::{self, Asked, Options};
 use crate::output::raster::View;
@@ -173,10 +173,16 @@ fn write_faces(
     let encode = |&(card, side, area, view): &(&Card, _, _, Option<View>), easel: &mut Easel| {
         let face = easel.face(card, side)?;
         let front = options.turn_of(card.size);
-        let page = Page::of_face(face, area).turned([front, front.behind()][side as usize]);
+        let (mut page, outline) = (Page::of_face(face, area), card.outline());
+        // Whoever asks for a rectangle's bleed rounds its corners later.
+        let is_rounded = !outline.is_plain() && options.bleed.is_close(Length::ZERO);
+        if is_rounded || !outline.is_rectangle() {
+            page = page.cut_out(outline, options.bleed);
+        }
+        let page = page.turned([front, front.behind()][side as usize]);
         Some(match view {
             Some(view) => Ok(encoded.get_or_make(page.fingerprint(), || {
-                Arc::new(png::encode(&raster.paint(&page, view), options.dpi))
+                Arc::new(png::of_page(&page, raster, view, options.dpi))
             })),
             None => svg::encode(&page, &card.id).map(|svg| Arc::new(svg.into_bytes())),
         })

@@ -3,13 +3,13 @@
 use indexmap::IndexMap;
 
 use crate::base::diagnostic::{Diagnostic, Place};
-use crate::base::units::{Rect, Size};
+use crate::base::units::Rect;
 use crate::deck::{Card, Deck, written};
 use crate::impose::{self, Item};
 use crate::options::{self, Asked, Options};
 use crate::output::raster::View;
 
-/// Cards of one size.
+/// Cards of one size and shape.
 pub(super) struct Batch<'a> {
     item: Item,
     cards: Vec<&'a Card>,
@@ -31,18 +31,19 @@ impl Batch<'_> {
     }
 }
 
-/// `cards` are each given with the size that it is cut to.
-pub(super) fn batches<'a>(cards: impl Iterator<Item = (&'a Card, Size)>) -> Vec<Batch<'a>> {
+pub(super) fn batches<'a>(cards: impl Iterator<Item = &'a Card>) -> Vec<Batch<'a>> {
     let mut batches = IndexMap::new();
-    for (card, size) in cards {
-        let sides = [size.width, size.height].map(|side| side.to_f32().to_bits());
-        let batch = batches.entry(sides).or_insert(Batch {
-            item: Item {
-                size,
-                has_back: true,
-            },
-            cards: Vec::new(),
-        });
+    for card in cards {
+        let sides = [card.size.width, card.size.height].map(|side| side.to_f32().to_bits());
+        let batch = batches
+            .entry((sides, card.shape, card.is_tiled))
+            .or_insert(Batch {
+                item: Item {
+                    has_back: true,
+                    ..Item::of(card)
+                },
+                cards: Vec::new(),
+            });
         batch.cards.push(card);
     }
     batches.into_values().collect()
@@ -90,7 +91,8 @@ fn wrong_setting(deck: &Deck, batches: &[Batch], asked: &Asked) -> Option<Place>
     Some(texts.find(|text| text.is_under(&["print", key]))?.place)
 }
 
-/// A fault for each size that is too large for an image at the usual resolution.
+/// A fault for each size that is too large for an image at the usual resolution. A board
+/// is meant for paper, so only an export finds that of one.
 pub(super) fn as_images(batches: &[Batch]) -> Vec<Diagnostic> {
     let dpi = Options::default().dpi;
     let fault = |batch: &Batch| {
@@ -102,5 +104,6 @@ pub(super) fn as_images(batches: &[Batch]) -> Vec<Diagnostic> {
         let fault = fault.hint("make the card smaller, or export it at a lower resolution");
         Some(batch.blamed(fault, &batch.cards[0].size_place))
     };
-    batches.iter().filter_map(fault).collect()
+    let cards = batches.iter().filter(|batch| !batch.item.is_tiled);
+    cards.filter_map(fault).collect()
 }

@@ -53,7 +53,7 @@ pub(crate) fn check(engine: &Engine, policy: Policy, progress: Progress) -> Repo
     let mut run = Run::new(&studio, policy, progress);
     run.verifies_pictures = true;
     let plain = Asked::default();
-    let batches = misfits::batches(deck.cards.iter().map(|card| (card, card.size)));
+    let batches = misfits::batches(deck.cards.iter());
     match options::for_sheets(&plain, &deck.print, deck.bleed) {
         Ok(usual) => {
             if usual.has(Part::Cards) {
@@ -130,11 +130,7 @@ impl<'a> Sheets<'a> {
         run.earlier = self.earlier.as_ref();
         run.add(self.advice.clone());
         let pieces = self.pieces(&mut run);
-        let item = |(card, _): &Piece| Item {
-            size: card.size,
-            has_back: card.back.is_some(),
-        };
-        let items: Vec<Item> = pieces.iter().map(item).collect();
+        let items = Vec::from_iter(pieces.iter().map(|(card, _)| Item::of(card)));
         let mut sheets = Vec::new();
         match (!items.is_empty()).then(|| impose::impose(&items, options)) {
             Some(Err(wrong_call)) if wrong_call.kind() == Code::Usage => {
@@ -144,8 +140,7 @@ impl<'a> Sheets<'a> {
                 run.add([fault.at(deck.size_place.clone())])
             }
             Some(Err(_)) => {
-                let sized = pieces.iter().map(|(card, _)| (*card, card.size));
-                let batches = misfits::batches(sized);
+                let batches = misfits::batches(pieces.iter().map(|(card, _)| *card));
                 run.add(misfits::on_paper(deck, &batches, self.asked, options));
             }
             Some(Ok(imposed)) => sheets = imposed,
@@ -222,8 +217,9 @@ impl<'a> Sheets<'a> {
             Flip::Long => format!("{side} · flip on long edge"),
             Flip::Short => format!("{side} · flip on short edge"),
         };
+        let piece = (sheet.piece.as_ref()).map_or(String::new(), |piece| format!("{piece} · "));
         let details = format!(
-            "sheet {} of {} · {handling} · print at 100%",
+            "{piece}sheet {} of {} · {handling} · print at 100%",
             sheet.number, sheet.total
         );
         let mut page = sheet.page(typesetter, |placement| {

@@ -32,14 +32,12 @@ pub(super) fn write(
     let stem = names::safe(&deck.stem);
     run.inspect(chosen, &[Side::Back]);
     let back = |card: &Card| run.looks(card)[Side::Back as usize].map(|look| look.fingerprint);
+    let is_alike =
+        |a: &&Card, b: &&Card| a.size.is_close(b.size) && tts::card_type(a) == tts::card_type(b);
     let mut by_size = chosen.to_vec();
-    by_size.sort_by_cached_key(|card| {
-        chosen
-            .iter()
-            .position(|first| first.size.is_close(card.size))
-    });
+    by_size.sort_by_cached_key(|card| chosen.iter().position(|first| is_alike(first, card)));
     let (mut images, mut cells) = (Vec::new(), Vec::new());
-    for alike in by_size.chunk_by(|a, b| a.size.is_close(b.size)) {
+    for alike in by_size.chunk_by(is_alike) {
         let largest = Grid::largest(alike[0].size, dpi);
         for cards in alike.chunks(largest.capacity()) {
             let grid = largest.cut_to(cards.len());
@@ -75,6 +73,7 @@ pub(super) fn write(
                 face_url,
                 back_url,
                 has_unique_backs,
+                card_type: tts::card_type(alike[0]),
                 cards,
             });
         }

@@ -1,18 +1,10 @@
-//! The block of cards of one size: the most that fit on the paper, in rows and columns, centred.
+//! A block of cards of one size, centred on the page: in rows and columns, or as a honeycomb.
 //!
-//! A centred block is its own mirror image, so fronts and backs have the same cuts.
+//! Rows and columns are their own mirror image, so fronts and backs have the same cuts.
 
-use super::registration;
-use crate::base::diagnostic::{Code, Diagnostic, option};
-use crate::base::limits;
-use crate::base::presets::Marks;
-use crate::base::presets::{self, Layout, PAPERS};
+use crate::base::outline::{Outline, Shape};
 use crate::base::units::{Length, Point, Rect, Size};
-use crate::options::Options;
 use crate::scene::Turn;
-
-/// Room for marks around a page that takes its size from its card.
-const SLUG: Length = Length::mm(6.0);
 
 /// A direction on the page.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +31,11 @@ impl Axis {
         }
     }
 
+    /// How far a size goes along this axis.
+    pub fn of(self, size: Size) -> Length {
+        self.span(Rect::at_origin(size))[1]
+    }
+
     /// Where a rectangle starts and ends on this axis.
     pub fn span(self, rect: Rect) -> [Length; 2] {
         match self {
@@ -48,6 +45,16 @@ impl Axis {
     }
 }
 
+/// Every second line of cards is shifted by half a card, and sinks in between its neighbours.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Nest {
+    pub along: Axis,
+    /// From one line to the next.
+    pub pitch: Length,
+    /// How many cards a shifted line holds.
+    pub shifted: usize,
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Block {
     pub page: Size,
@@ -55,142 +62,115 @@ pub(super) struct Block {
     pub printable: Rect,
     /// A card as it lies on the page.
     pub card: Size,
+    pub shape: Shape,
     pub turn: Turn,
     pub bleed: Length,
     /// From one card's cut to the next one's.
     pub gutter: Length,
-    columns: usize,
-    rows: usize,
+    /// How many cards lie side by side along each axis, the backs beyond a fold included.
+    pub counts: [usize; 2],
     /// The axis that a fold halves. Fronts fill the first half.
     pub fold: Option<Axis>,
+    pub nest: Option<Nest>,
 }
 
 impl Block {
-    pub fn new(card: Size, options: &Options) -> Result<Self, Diagnostic> {
-        if options.is_card_sized() {
-            return Ok(Self::alone(card, options));
-        }
-        let block = Self::fullest(card, options).ok_or_else(|| too_large(card, options))?;
-        let (cards, most) = (block.columns * block.rows, limits::CARDS_ON_A_SHEET);
-        if cards > most {
-            let paper = options.paper;
-            let cause = format!("{cards} cards of {card} fit on {paper}; the limit is {most}");
-            return Err(Diagnostic::error(Code::Limit, cause)
-                .hint(format!("choose a smaller {}", option("paper"))));
-        }
-        Ok(block)
-    }
-
-    fn alone(card: Size, options: &Options) -> Self {
-        let slug = match options.marks {
-            Marks::None => Length::ZERO,
-            _ => SLUG,
-        };
-        let turn = options.turn_of(card);
-        let card = turn.size(card);
-        let page = card.grown(options.bleed + slug);
+    pub fn of_one(card: Outline, turn: Turn, page: Size, margin: Length, bleed: Length) -> Self {
         Self {
             page,
-            printable: Rect::at_origin(page),
-            card,
+            printable: Rect::at_origin(page).grown(-margin),
+            card: turn.size(card.size),
+            shape: card.shape,
             turn,
-            bleed: options.bleed,
-            gutter: options.bleed * 2.0,
-            columns: 1,
-            rows: 1,
+            bleed,
+            gutter: bleed * 2.0,
+            counts: [1, 1],
             fold: None,
+            nest: None,
         }
     }
 
-    /// The arrangement that holds the most cards; upright, if that holds as many.
-    fn fullest(card: Size, options: &Options) -> Option<Self> {
-        let printable = Rect::at_origin(options.paper).grown(-options.margin);
-        let rooms = match options.marks {
-            Marks::Registration => registration::rooms(options.paper).to_vec(),
-            _ => vec![printable.size()],
-        };
-        let apart = options.bleed * 2.0 + options.gap;
-        let (gutter, most, folds): (_, _, &[_]) = match options.layout {
-            Layout::Tight => (Length::ZERO, usize::MAX, &[None]),
-            Layout::Single => (options.bleed * 2.0, 1, &[None]),
-            Layout::Grid => (apart, usize::MAX, &[None]),
-            Layout::Fold => (apart, usize::MAX, &[Some(Axis::X), Some(Axis::Y)]),
-        };
-        let count = |card: Length, room: Length, is_folded: bool| {
-            let room = room - options.bleed * 2.0 + gutter;
-            let nearest = (room / (card + gutter)).round().max(0.0);
-            let is_over = !((card + gutter) * nearest).fits(room);
-            let count = (nearest as usize).saturating_sub(is_over.into()).min(most);
-            if is_folded { count / 2 * 2 } else { count }
-        };
-        let mut best: Option<Self> = None;
-        for (turn, card) in [(Turn::Upright, card), (Turn::Right, card.turned())] {
-            for (&fold, room) in folds.iter().flat_map(|f| rooms.iter().map(move |r| (f, r))) {
-                let block = Self {
-                    page: options.paper,
-                    printable,
-                    card,
-                    turn,
-                    bleed: options.bleed,
-                    gutter,
-                    columns: count(card.width, room.width, fold == Some(Axis::X)),
-                    rows: count(card.height, room.height, fold == Some(Axis::Y)),
-                    fold,
-                };
-                if block.capacity() > best.as_ref().map_or(0, Self::capacity) {
-                    best = Some(block);
-                }
-            }
-        }
-        best
+    /// How many sides of each card lie along an axis.
+    pub fn sides(&self, axis: Axis) -> usize {
+        if self.fold == Some(axis) { 2 } else { 1 }
     }
 
-    /// How many cards lie side by side along an axis, the backs beyond a fold included.
-    fn count(&self, axis: Axis) -> usize {
-        match axis {
-            Axis::X => self.columns,
-            Axis::Y => self.rows,
-        }
+    pub fn fronts(&self, axis: Axis) -> usize {
+        self.counts[axis as usize] / self.sides(axis)
     }
 
-    fn fronts(&self, axis: Axis) -> usize {
-        self.count(axis) / if self.fold == Some(axis) { 2 } else { 1 }
+    /// How many faces a page holds.
+    pub fn places(&self) -> usize {
+        let lacking = self.nest.map_or(0, |Nest { along, shifted, .. }| {
+            self.counts[along.other() as usize] / 2 * (self.counts[along as usize] - shifted)
+        });
+        self.counts[0] * self.counts[1] - lacking
     }
 
     /// How many cards a sheet holds.
     pub fn capacity(&self) -> usize {
-        self.fronts(Axis::X) * self.fronts(Axis::Y)
+        self.places() / self.sides(Axis::X) / self.sides(Axis::Y)
     }
 
-    /// Where one column or row is cut.
-    fn span(&self, axis: Axis, index: usize) -> [Length; 2] {
-        let [page, card] = [self.page, self.card].map(|size| axis.span(Rect::at_origin(size))[1]);
-        let pitch = card + self.gutter;
-        let whole = pitch * self.count(axis) as f64 - self.gutter;
-        let start = (page - whole) / 2.0 + pitch * index as f64;
-        [start, start + card]
+    fn pitch(&self, axis: Axis) -> Length {
+        let across = self.nest.filter(|nest| nest.along != axis);
+        across.map_or(axis.of(self.card) + self.gutter, |nest| nest.pitch)
+    }
+
+    /// All the cards of a full sheet, without their bleed.
+    fn trim(&self) -> Rect {
+        let [width, height] = Axis::BOTH.map(|axis| {
+            let along = self.nest.filter(|nest| nest.along == axis);
+            let shifted = along.map_or(0.0, |nest| nest.shifted as f64 + 0.5);
+            let steps = (self.counts[axis as usize] as f64).max(shifted) - 1.0;
+            axis.of(self.card) + self.pitch(axis) * steps
+        });
+        Rect::centred(
+            Size::new(width, height),
+            Rect::at_origin(self.page).centre(),
+        )
     }
 
     /// Where each column or row is cut.
     pub fn spans(&self, axis: Axis) -> impl Iterator<Item = [Length; 2]> {
-        (0..self.count(axis)).map(move |index| self.span(axis, index))
+        let (first, pitch, card) = (
+            axis.span(self.trim())[0],
+            self.pitch(axis),
+            axis.of(self.card),
+        );
+        let starts = (0..self.counts[axis as usize]).map(move |index| first + pitch * index as f64);
+        starts.map(move |start| [start, start + card])
     }
 
-    fn cell(&self, column: usize, row: usize) -> Rect {
-        let corner = Point::new(self.span(Axis::X, column)[0], self.span(Axis::Y, row)[0]);
-        Rect::new(corner, self.card)
+    /// Every trimmed area of a full sheet, in reading order.
+    pub fn cells(&self) -> Vec<Rect> {
+        let along = self.nest.map_or(Axis::X, |nest| nest.along);
+        let mut cells = Vec::with_capacity(self.places());
+        for (line, [across, _]) in self.spans(along.other()).enumerate() {
+            let (shift, count) = match self.nest {
+                Some(nest) if line % 2 == 1 => (self.pitch(along) / 2.0, nest.shifted),
+                _ => (Length::ZERO, usize::MAX),
+            };
+            let cell =
+                |[start, _]: [Length; 2]| Rect::new(along.point(start + shift, across), self.card);
+            cells.extend(self.spans(along).take(count).map(cell));
+        }
+        cells.sort_by_key(|cell| cell.top.microns());
+        cells
     }
 
-    /// Every trimmed area of a full sheet.
-    pub fn cells(&self) -> impl Iterator<Item = Rect> {
-        (0..self.rows * self.columns)
-            .map(|index| self.cell(index % self.columns, index / self.columns))
+    /// The cells that are not beyond a fold.
+    pub fn front_cells(&self) -> Vec<Rect> {
+        let mut cells = self.cells();
+        if let Some(axis) = self.fold {
+            cells.retain(|cell| axis.span(*cell)[1].fits(axis.of(self.page) / 2.0));
+        }
+        cells
     }
 
     /// All the cards of a full sheet, with their bleed.
     pub fn bounds(&self) -> Rect {
-        let last = self.cell(self.columns - 1, self.rows - 1);
-        self.cell(0, 0).union(last).grown(self.bleed)
+        self.trim().grown(self.bleed)
     }
 
     /// Blank paper between the margin and the block, at each end of an axis.
@@ -198,55 +178,20 @@ impl Block {
         (axis.span(self.bounds())[0] - axis.span(self.printable)[0]).max(Length::ZERO)
     }
 
-    /// The trim and the clip of one front, on a sheet that holds `filled` cards in reading order.
-    pub fn front(&self, slot: usize, filled: usize) -> (Rect, Rect) {
+    /// A front's trim and the bleed that shows, in one `place` of a sheet on which all the earlier
+    /// ones are taken. The bleed of other shapes than rectangles is cut by their outlines.
+    pub fn clip(&self, trim: Rect, place: usize, is_taken: impl Fn(usize) -> bool) -> Rect {
         let columns = self.fronts(Axis::X);
-        let (column, row) = (slot % columns, slot / columns);
-        let trim = self.cell(column, row);
-        let bleed = |has_neighbour: bool| match has_neighbour {
+        let (column, row) = (place % columns, place / columns);
+        let bleed = |has_neighbour: bool| match has_neighbour && self.shape == Shape::Rectangle {
             true => self.bleed.min(self.gutter / 2.0),
             false => self.bleed,
         };
-        let clip = Rect {
+        Rect {
             left: trim.left - bleed(column > 0),
             top: trim.top - bleed(row > 0),
-            right: trim.right + bleed(column + 1 < columns && slot + 1 < filled),
-            bottom: trim.bottom + bleed(slot + columns < filled),
-        };
-        (trim, clip)
+            right: trim.right + bleed(column + 1 < columns && is_taken(place + 1)),
+            bottom: trim.bottom + bleed(is_taken(place + columns)),
+        }
     }
-}
-
-fn too_large(card: Size, options: &Options) -> Diagnostic {
-    let (paper, margin, bleed) = (options.paper, options.margin, options.bleed);
-    let what = match options.layout {
-        Layout::Fold => format!("the front and back of a card of {card} do"),
-        _ => format!("a card of {card} does"),
-    };
-    let mut taken = format!("with {bleed} of bleed and a margin of {margin}");
-    if options.marks == Marks::Registration {
-        taken += ", between the registration marks";
-    }
-    let would_do = PAPERS.iter().find(|&&(_, paper)| {
-        let options = Options {
-            paper,
-            ..options.clone()
-        };
-        Block::fullest(card, &options).is_some()
-    });
-    let way_out = match would_do {
-        Some((name, size)) => format!(
-            "{} ({}, {size}) would do",
-            option(&format!("paper {name}")),
-            presets::paper_name(*size)
-        ),
-        None => format!(
-            "{} makes each page the size of its card",
-            option("layout single")
-        ),
-    };
-    let cause = format!("{what} not fit on paper of {paper}");
-    Diagnostic::error(Code::CardTooLarge, cause)
-        .note(taken)
-        .hint(way_out)
 }

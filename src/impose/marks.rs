@@ -2,15 +2,16 @@
 //! that a stack can be cut at once.
 
 use super::block::{Axis, Block};
+use crate::base::outline::Shape;
 use crate::base::presets::Marks;
 use crate::base::units::{Length, Point, Rect};
 use crate::options::Options;
-use crate::scene::{Mark, Pen, Segment};
+use crate::scene::{Mark, Pen};
 
-const HAIRLINE: Length = Length::pt(0.25);
-const BLACK: Pen = Pen::solid(HAIRLINE, 0.0);
-const GREY: Pen = Pen::solid(HAIRLINE, 0.55);
-const WHITE: Pen = Pen::solid(HAIRLINE, 1.0);
+pub(super) const HAIRLINE: Length = Length::pt(0.25);
+pub(super) const BLACK: Pen = Pen::solid(HAIRLINE, 0.0);
+pub(super) const GREY: Pen = Pen::solid(HAIRLINE, 0.55);
+pub(super) const WHITE: Pen = Pen::solid(HAIRLINE, 1.0);
 const FOLD: Pen = Pen::dashed(Length::pt(0.5), 0.35, [Length::mm(1.5), Length::mm(1.0)]);
 /// How far from the block a crop mark ends, where there is room.
 pub(super) const REACH: Length = Length::mm(6.0);
@@ -28,8 +29,14 @@ struct Cut {
 
 /// Draws within `reach` of the block, along x and along y.
 pub(super) fn draw(block: &Block, options: &Options, reach: [Length; 2]) -> Vec<Mark> {
-    let marker = Marker { block, reach };
+    let marker = Marker {
+        block,
+        reach,
+        kept: None,
+    };
     let mut marks = match options.marks {
+        // No straight line follows another shape, so that has guides instead.
+        _ if block.shape != Shape::Rectangle => Vec::new(),
         Marks::Crop => marker.crop_marks(),
         Marks::Crosses => marker.along_cuts(|axis| marker.cross_arms(axis)),
         Marks::Lines => marker.along_cuts(|axis| vec![marker.extent(axis)]),
@@ -38,35 +45,48 @@ pub(super) fn draw(block: &Block, options: &Options, reach: [Length; 2]) -> Vec<
     if !matches!(options.marks, Marks::Registration | Marks::None) {
         marks.extend(block.fold.map(|axis| marker.fold_line(axis)));
     }
-    // A machine rounds the corners from its cut file.
-    if options.corner_radius > Length::ZERO && options.marks != Marks::Registration {
-        let guides = |cell| corner_guides(cell, options.corner_radius, block.printable);
-        marks.push(Mark {
-            path: block.cells().flat_map(guides).collect(),
-            pen: GREY,
-        });
+    marks
+}
+
+/// Crop marks for the part of a board that a page's window keeps, and perhaps lines along its cuts.
+pub(super) fn around(window: &Block, kept: Rect, reach: [Length; 2], has_lines: bool) -> Vec<Mark> {
+    let marker = Marker {
+        block: window,
+        reach,
+        kept: Some(kept),
+    };
+    let mut marks = marker.crop_marks();
+    if has_lines {
+        marks.extend(marker.along_cuts(|axis| vec![axis.span(window.bounds())]));
     }
-    marks.retain(|mark| !mark.path.is_empty());
     marks
 }
 
 /// Whether crop marks fit on all four sides of the block.
 pub(super) fn have_room(block: &Block) -> bool {
     let reach = Axis::BOTH.map(|axis| block.room(axis).min(REACH));
-    let marker = Marker { block, reach };
+    let marker = Marker {
+        block,
+        reach,
+        kept: None,
+    };
     marker.crop_span(Axis::X).is_some() && marker.crop_span(Axis::Y).is_some()
 }
 
 struct Marker<'a> {
     block: &'a Block,
     reach: [Length; 2],
+    /// What is cut out, if that is not the block's cards.
+    kept: Option<Rect>,
 }
 
 impl Marker<'_> {
     fn cuts(&self, axis: Axis) -> Vec<Cut> {
         let mut cuts: Vec<Cut> = Vec::new();
         let cut = |at, waste| Cut { at, waste };
-        for [start, end] in self.block.spans(axis) {
+        for [start, end] in
+            (self.block.spans(axis)).map(|own| self.kept.map_or(own, |it| axis.span(it)))
+        {
             match cuts.last_mut() {
                 Some(last) if last.at.is_close(start) => last.waste = 0.0,
                 _ => cuts.push(cut(start, -1.0)),
@@ -118,7 +138,7 @@ impl Marker<'_> {
             };
             let cuts = self.cuts(axis);
             crops.extend(cuts.iter().flat_map(|cut| pair(cut.at, [near, far])));
-            if self.block.bleed > Length::ZERO {
+            if self.block.bleed > Length::ZERO && self.kept.is_none() {
                 let outer = cuts.iter().filter(|cut| cut.waste != 0.0);
                 let mut edges = Vec::from_iter(outer.map(|it| it.at + self.block.bleed * it.waste));
                 edges.dedup_by(|a, b| a.is_close(*b));
@@ -175,26 +195,4 @@ impl Marker<'_> {
         let lines = spans.into_iter().map(|span| self.line(axis, middle, span));
         Mark::lines(FOLD, lines)
     }
-}
-
-/// Four arcs that lie just outside a card's rounded corners.
-fn corner_guides(card: Rect, radius: Length, printable: Rect) -> Vec<Segment> {
-    /// Where a cubic curve's control points make it a quarter circle.
-    const KAPPA: f64 = 0.552_284_75;
-    let (outer, most) = (card.grown(HAIRLINE / 2.0), printable.grown(-HAIRLINE / 2.0));
-    let radius = radius + HAIRLINE / 2.0;
-    let mut path = Vec::new();
-    let (left, right) = (outer.left.max(most.left), outer.right.min(most.right));
-    let (top, bottom) = (outer.top.max(most.top), outer.bottom.min(most.bottom));
-    for (x, inward_x) in [(left, 1.0), (right, -1.0)] {
-        for (y, inward_y) in [(top, 1.0), (bottom, -1.0)] {
-            let at = |dx: f64, dy: f64| {
-                Point::new(x + radius * dx * inward_x, y + radius * dy * inward_y)
-            };
-            path.push(Segment::Move(at(0.0, 1.0)));
-            let (first, second) = (at(0.0, 1.0 - KAPPA), at(1.0 - KAPPA, 0.0));
-            path.push(Segment::Curve(first, second, at(1.0, 0.0)));
-        }
-    }
-    path
 }

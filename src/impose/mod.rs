@@ -1,39 +1,102 @@
 //! Imposition: where cards go on paper, with no I/O.
 //!
-//! Takes the sizes of the cards, the paper and the options. Gives a [`Sheet`] for each page: where
-//! each face goes, and the marks around them. With its faces, a sheet becomes a page.
+//! Takes the sizes and shapes of the cards, the paper and the options. Gives a [`Sheet`] for each
+//! page: where each face goes, and the marks around them. With its faces, a sheet becomes a page.
 
 mod block;
 pub(crate) mod calibration;
+mod form;
+mod guides;
 mod labels;
 mod legend;
 mod marks;
+mod packing;
 pub(crate) mod registration;
 mod sheet;
 #[cfg(test)]
 mod tests;
+mod tiling;
 
 use indexmap::IndexMap;
 
-use block::{Axis, Block};
+use form::{Form, Member};
 pub(crate) use labels::{label, set_number};
-use legend::Legend;
-pub(crate) use sheet::{Placement, Sheet};
+pub(crate) use sheet::Sheet;
+use tiling::Tiling;
 
-use crate::base::diagnostic::{Code, Diagnostic, option};
-use crate::base::presets::{Flip, Layout, Marks, Order, Side, Sides};
-use crate::base::units::{Length, Point, Rect, Size};
-use crate::options::{Offset, Options};
-use crate::scene::Turn;
+use crate::base::diagnostic::{Code, Diagnostic, counted, option};
+use crate::base::limits;
+use crate::base::outline::{Outline, Shape};
+use crate::base::presets::{Layout, Marks, Order, Side, Sides};
+use crate::base::units::{Length, Size};
+use crate::deck::Card;
+use crate::options::{Options, Places};
 
 /// One physical card.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Item {
     pub size: Size,
+    pub shape: Shape,
+    /// Its own radius, which wins over that of the options.
+    pub corners: Option<Length>,
     pub has_back: bool,
+    pub is_tiled: bool,
 }
 
-/// Lays out the cards, each size on sheets of its own, and gives the pages in printing order.
+/// Equal for items that can share a sheet.
+type Kind = ([i64; 3], Shape, bool);
+
+impl Item {
+    pub fn of(card: &Card) -> Self {
+        Self {
+            size: card.size,
+            shape: card.shape,
+            corners: card.corners,
+            has_back: card.back.is_some(),
+            is_tiled: card.is_tiled,
+        }
+    }
+
+    fn outline(self, options: &Options) -> Outline {
+        let usual = (self.shape == Shape::Rectangle).then_some(options.corner_radius);
+        Outline {
+            shape: self.shape,
+            size: self.size,
+            corners: self.corners.or(usual).unwrap_or_default(),
+        }
+    }
+
+    fn kind(self, options: &Options) -> Kind {
+        // One cut file serves all the sheets of a kind.
+        let corners = options.cut_files.then(|| self.outline(options).corners);
+        let lengths = [
+            self.size.width,
+            self.size.height,
+            corners.unwrap_or_default(),
+        ];
+        (lengths.map(Length::microns), self.shape, self.is_tiled)
+    }
+
+    fn is_in_pieces(self, options: &Options) -> bool {
+        self.is_tiled && !packing::fits(self.outline(options), options)
+    }
+}
+
+/// How the cards of one kind are put on paper.
+enum Plan {
+    Whole(Form),
+    InPieces(Tiling),
+}
+
+/// One piece of paper.
+#[derive(Clone, Copy)]
+enum Paper<'a> {
+    Cards(&'a Form, &'a [Member], &'a Places),
+    /// A board, the side of it that goes on the front, and which piece.
+    Piece(&'a Tiling, Member, Side, usize),
+}
+
+/// Lays out the cards, each kind on sheets of its own, and gives the pages in printing order.
 pub(crate) fn impose(items: &[Item], options: &Options) -> Result<Vec<Sheet>, Diagnostic> {
     if items.is_empty() {
         let cause = "there are no cards to print";
@@ -51,22 +114,32 @@ pub(crate) fn impose(items: &[Item], options: &Options) -> Result<Vec<Sheet>, Di
     }
     let has_back_pages = has_backs && options.layout != Layout::Fold;
 
-    let mut forms = Vec::new();
-    for members in by_size(items) {
-        forms.push((Form::new(items[members[0]].size, options)?, members));
+    let mut plans = Vec::new();
+    for members in by_kind(items, options) {
+        let outline = members[0].outline;
+        let plan = match items[members[0].item].is_in_pieces(options) {
+            true => Plan::InPieces(Tiling::new(outline, options)?),
+            false => {
+                Plan::Whole(Form::new(packing::block(outline, options)?, options)?.marked(options))
+            }
+        };
+        members
+            .iter()
+            .try_for_each(|it| check_corners(it.outline))?;
+        plans.push((plan, members));
     }
-    let mut papers: Vec<(&Form, &[usize])> = Vec::new();
-    for (form, members) in &forms {
-        papers.extend(members.chunks(form.block.capacity()).map(|on| (form, on)));
-    }
+    let none = Places::default();
+    let papers = papers(&plans, &none, options)?;
     let is_printed = |side| options.sides.includes(side) && (side == Side::Front || has_back_pages);
     let pages = page_order(papers.len(), options.order).filter(|&(_, side)| is_printed(side));
     let sheets = pages.map(|(index, side)| {
-        let (form, members) = papers[index];
-        let mut sheet = form.blanks[side as usize].clone();
+        let mut sheet = match papers[index] {
+            Paper::Cards(form, members, skipped) => form.sheet(members, skipped, side, options),
+            Paper::Piece(tiling, board, face, piece) => {
+                tiling.sheet(board, face, piece, side, options)
+            }
+        };
         (sheet.number, sheet.total) = (index + 1, papers.len());
-        sheet.placements.reserve_exact(members.len());
-        sheet.placements.extend(form.place(members, side, items));
         sheet
     });
     let mut all = Vec::with_capacity(2 * papers.len());
@@ -74,13 +147,67 @@ pub(crate) fn impose(items: &[Item], options: &Options) -> Result<Vec<Sheet>, Di
     Ok(all)
 }
 
+/// Shares the cards out. The first sheet of whole cards has the skipped places, and others `none`.
+fn papers<'a>(
+    plans: &'a [(Plan, Vec<Member>)],
+    none: &'a Places,
+    options: &'a Options,
+) -> Result<Vec<Paper<'a>>, Diagnostic> {
+    let (mut papers, mut skipped, mut pieces) = (Vec::new(), &options.skipped, 0);
+    for (plan, members) in plans {
+        match plan {
+            Plan::Whole(form) => {
+                let capacity = form.block.capacity();
+                check_skipped(skipped, capacity)?;
+                let (first, rest) = members.split_at(members.len().min(capacity - skipped.0.len()));
+                papers.push(Paper::Cards(
+                    form,
+                    first,
+                    std::mem::replace(&mut skipped, none),
+                ));
+                papers.extend(rest.chunks(capacity).map(|on| Paper::Cards(form, on, none)));
+            }
+            Plan::InPieces(tiling) => {
+                for board in members {
+                    // A board cannot be folded onto its back, so that gets pieces of its own.
+                    let faces = 1 + usize::from(board.has_back && options.layout == Layout::Fold);
+                    pieces += faces * tiling.pieces();
+                    check_pieces(pieces)?;
+                    for &face in &Side::BOTH[..faces] {
+                        let paper = |piece| Paper::Piece(tiling, *board, face, piece);
+                        papers.extend((0..tiling.pieces()).map(paper));
+                    }
+                }
+            }
+        }
+    }
+    let of_cards = [
+        (!options.skipped.0.is_empty(), "skip"),
+        (options.grid.is_some(), "grid"),
+        (options.cut_files, "cut-files"),
+    ];
+    match of_cards
+        .iter()
+        .find(|(is_wished, _)| *is_wished && pieces == papers.len())
+    {
+        Some((_, name)) => {
+            let cause = format!("{} cannot go with the pieces of a board", option(name));
+            Err(Diagnostic::usage(cause).hint(format!("leave out {}", option(name))))
+        }
+        None => Ok(papers),
+    }
+}
+
 /// Warnings about sheets that will be hard to cut.
 pub(crate) fn advise(items: &[Item], options: &Options) -> Vec<Diagnostic> {
-    let advise = |members: Vec<usize>| {
-        let size = items[members[0]].size;
-        let block = Block::new(size, options).ok()?;
+    let advise = |members: Vec<Member>| {
+        let card = Some(members[0].outline).filter(|card| card.is_rectangle())?;
+        let block = packing::block(card, options).ok()?;
         (options.marks == Marks::Crop && !marks::have_room(&block)).then(|| {
-            let cause = format!("cards of {size} leave no room for crop marks on every side");
+            let cause = format!(
+                "cards of {} leave no room for crop marks on every side",
+                card.size
+            );
             Diagnostic::warning(Code::MarksNoRoom, cause).hint(format!(
                 "try {}, or a smaller {}",
                 option("marks crosses"),
@@ -88,15 +215,18 @@ pub(crate) fn advise(items: &[Item], options: &Options) -> Vec<Diagnostic> {
             ))
         })
     };
-    by_size(items).filter_map(advise).collect()
+    by_kind(items, options).filter_map(advise).collect()
 }
 
-/// The indices of the items of each size, in the order in which the sizes first appear.
-fn by_size(items: &[Item]) -> impl Iterator<Item = Vec<usize>> {
-    let mut groups: IndexMap<[i64; 2], Vec<usize>> = IndexMap::new();
-    for (index, Item { size, .. }) in items.iter().enumerate() {
-        let microns = [size.width, size.height].map(|side| (side.to_mm() * 1000.0).round() as i64);
-        groups.entry(microns).or_default().push(index);
+/// The items of each kind, in the order in which the kinds first appear.
+fn by_kind(items: &[Item], options: &Options) -> impl Iterator<Item = Vec<Member>> {
+    let mut groups: IndexMap<Kind, Vec<Member>> = IndexMap::new();
+    for (index, item) in items.iter().enumerate() {
+        groups.entry(item.kind(options)).or_default().push(Member {
+            item: index,
+            outline: item.outline(options),
+            has_back: item.has_back,
+        });
     }
     groups.into_values()
 }
@@ -111,109 +241,14 @@ fn page_order(papers: usize, order: Order) -> impl Iterator<Item = (usize, Side)
     })
 }
 
-/// All that the sheets of one card size have in common.
-struct Form {
-    block: Block,
-    /// The axis that turning the paper over, or folding it, reverses.
-    mirror: Axis,
-    /// The front and the back, with no cards on them yet.
-    blanks: [Sheet; 2],
-}
-
-impl Form {
-    fn new(card: Size, options: &Options) -> Result<Self, Diagnostic> {
-        let block = Block::new(card, options)?;
-        check_corners(card, options.corner_radius)?;
-        check_offset(&block, options.offset)?;
-
-        let legend = match options.marks {
-            _ if options.is_card_sized() => None,
-            Marks::None => None,
-            Marks::Registration => Legend::fit(&block, registration::reach()),
-            _ => Legend::fit(&block, Length::ZERO),
-        };
-        let reach = Axis::BOTH.map(|axis| {
-            let up_to_legend = legend.as_ref().and_then(|legend| legend.reach(axis));
-            up_to_legend.unwrap_or(block.room(axis).min(marks::REACH))
-        });
-        let mut marks = marks::draw(&block, options, reach);
-        let (ruler, captions) = legend.as_ref().map(Legend::rulers).unzip();
-        marks.extend(ruler);
-        let mut front = Sheet::new(block.page, Side::Front, marks, captions.unwrap_or_default());
-        front.label = legend.as_ref().map(Legend::label);
-        if options.layout == Layout::Single {
-            let (trim, bleed) = block.front(0, 1);
-            (front.trim_box, front.bleed_box) = (Some(trim), Some(bleed));
-        }
-        let mut back = front.clone();
-        (back.side, back.offset) = (Side::Back, options.offset);
-        if options.marks == Marks::Registration {
-            let registration = registration::mark(block.page);
-            front.marks = front.marks.iter().cloned().chain([registration]).collect();
-        }
-        let flip = match options.flip {
-            Flip::Short if !options.is_card_sized() => Axis::Y,
-            _ => Axis::X,
-        };
-        Ok(Self {
-            mirror: block.fold.unwrap_or(flip),
-            block,
-            blanks: [front, back],
-        })
-    }
-
-    /// The faces of these items that go on one side of their piece of paper.
-    fn place(&self, members: &[usize], side: Side, items: &[Item]) -> Vec<Placement> {
-        let fronts = members.iter().enumerate().map(|(slot, &item)| {
-            let (trim, clip) = self.block.front(slot, members.len());
-            Placement {
-                item,
-                side: Side::Front,
-                trim,
-                clip,
-                turn: self.block.turn,
-            }
-        });
-        let backs = fronts.clone().filter(|front| items[front.item].has_back);
-        let backs = backs.map(|front| self.behind(front));
-        match side {
-            Side::Back => backs.collect(),
-            Side::Front if self.block.fold.is_some() => fronts.chain(backs).collect(),
-            Side::Front => fronts.collect(),
-        }
-    }
-
-    /// The back that lies behind this front, with its top edge at the same edge of the card.
-    fn behind(&self, front: Placement) -> Placement {
-        let page = self.block.page;
-        let mirrored = |rect: Rect| {
-            let corner = match self.mirror {
-                Axis::X => Point::new(page.width - rect.right, rect.top),
-                Axis::Y => Point::new(rect.left, page.height - rect.bottom),
-            };
-            Rect::new(corner, rect.size())
-        };
-        Placement {
-            item: front.item,
-            side: Side::Back,
-            trim: mirrored(front.trim),
-            clip: mirrored(front.clip),
-            turn: match (self.mirror, front.turn) {
-                (Axis::X, Turn::Right) => Turn::Left,
-                (Axis::Y, Turn::Upright) => Turn::Half,
-                (_, turn) => turn,
-            },
-        }
-    }
-}
-
-fn check_corners(card: Size, radius: Length) -> Result<(), Diagnostic> {
-    let most = card.width.min(card.height) / 2.0;
+fn check_corners(card: Outline) -> Result<(), Diagnostic> {
+    let (radius, most) = (card.corners, card.roundest());
     if radius.fits(most) {
         return Ok(());
     }
     Err(Diagnostic::usage(format!(
-        "corners with a radius of {radius} do not fit on a card of {card}"
+        "corners with a radius of {radius} do not fit on a card of {}",
+        card.size
     ))
     .hint(format!(
         "give {} {most} or less; playing cards have about 3 mm",
@@ -221,22 +256,35 @@ fn check_corners(card: Size, radius: Length) -> Result<(), Diagnostic> {
     )))
 }
 
-fn check_offset(block: &Block, offset: Offset) -> Result<(), Diagnostic> {
-    let cards = block.bounds().grown(-block.bleed);
-    let is_on_page = |x, y| {
-        let moved = offset.apply(Point::new(x, y), block.page);
-        Rect::at_origin(block.page).contains(Rect::dot(moved))
-    };
-    let is_side_on_page = |x| is_on_page(x, cards.top) && is_on_page(x, cards.bottom);
-    if is_side_on_page(cards.left) && is_side_on_page(cards.right) {
+fn check_skipped(skipped: &Places, capacity: usize) -> Result<(), Diagnostic> {
+    let (skip, places) = (option("skip"), counted(capacity, "place"));
+    match skipped.0.last() {
+        Some(last) if *last >= capacity => {
+            let cause = format!(
+                "{skip} names place {}, but the first sheet has {places}",
+                last + 1
+            );
+            Err(Diagnostic::usage(cause)
+                .hint("count along each row of the front, from 1 at the top left"))
+        }
+        _ if skipped.0.len() == capacity => {
+            let cause = format!("{skip} leaves nothing of the first sheet, which has {places}");
+            Err(Diagnostic::usage(cause).hint(format!("start on a new sheet, without {skip}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn check_pieces(pieces: usize) -> Result<(), Diagnostic> {
+    if pieces <= limits::BOARD_PIECES {
         return Ok(());
     }
-    Err(Diagnostic::usage(format!(
-        "{} moves some backs off the page",
-        option("offset")
-    ))
-    .hint(format!(
-        "check it against the sheet from `deckpress calibrate`, or give a larger {}",
-        option("margin")
+    let cause = format!(
+        "boards come to over {} pieces, which is the limit in one PDF",
+        limits::BOARD_PIECES
+    );
+    Err(Diagnostic::error(Code::Limit, cause).hint(format!(
+        "choose a larger {}, or print fewer boards at a time",
+        option("paper")
     )))
 }

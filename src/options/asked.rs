@@ -6,7 +6,7 @@ use std::io::Read;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Offset, PictureDpi, Service};
+use super::{Grid, Offset, PictureDpi, Places, Service};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::presets::{Flip, Format, Layout, Marks, Order, Part, Sides};
 use crate::base::units::{Length, Size};
@@ -34,6 +34,12 @@ pub(crate) struct Asked {
     pub flip: Option<Flip>,
     pub offset: Option<Offset>,
     pub marks: Option<Marks>,
+    pub registration_count: Option<u8>,
+    pub registration_inset: Option<Length>,
+    pub registration_arm: Option<Length>,
+    pub registration_line: Option<Length>,
+    pub grid: Option<Grid>,
+    pub skipped: Option<Places>,
     pub corner_radius: Option<Length>,
     pub order: Option<Order>,
     pub picture_dpi: Option<PictureDpi>,

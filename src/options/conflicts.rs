@@ -1,9 +1,9 @@
 //! The one table of wishes that cannot go together. An option is refused, and never ignored.
 
 use super::resolved::USUAL_DPI;
-use super::{Asked, Options};
+use super::{Asked, Options, Registration};
 use crate::base::diagnostic::{Diagnostic, option};
-use crate::base::presets::{Format, Layout, Marks, Order, Part, REGISTRATION_INSET, Sides};
+use crate::base::presets::{Format, Layout, Marks, Order, Part, Sides};
 use crate::base::units::Length;
 
 /// The options for a PDF. `usual` is the deck's `[print]` table, and `bleed` the deck's bleed.
@@ -42,18 +42,22 @@ fn conflict(asked: &Asked, options: &Options) -> Option<Diagnostic> {
     let flip = (asked.flip.is_some_and(|flip| flip != Default::default()), "flip short");
     let offset = (!options.offset.is_zero(), "offset");
     let gap = (is_some(asked.gap), "gap");
-    let machine = (options.marks == Marks::Registration, "marks registration");
+    let settings = Registration::wishes(asked);
+    let setting = settings.into_iter().find(|wish| wish.0 && asked.marks.is_none());
+    let machine = setting.unwrap_or((options.marks == Marks::Registration, "marks registration"));
+    let inset = options.registration.inset;
+    let places = [(asked.grid.is_some(), "grid"), (asked.skipped.is_some(), "skip")];
     let sides = (options.sides != Sides::Both, "sides");
     let backs = (options.sides == Sides::Back, "sides back");
     let cut_files = (asked.cut_files, "cut-files");
     let of_paper = [
         (!layout(Layout::Single), "layout"), (asked.paper.is_some(), "paper"),
         (asked.margin.is_some(), "margin"), (asked.gap.is_some(), "gap"),
-        (asked.flip.is_some(), "flip"), (asked.offset.is_some(), "offset"),
+        (asked.flip.is_some(), "flip"), (asked.offset.is_some(), "offset"), places[0], places[1],
     ];
     let of_cards = [
         backs, (asked.only.is_some(), "only"), (asked.earlier.is_some(), "changed-since"),
-        (asked.numbers_sets, "number-sets"), cut_files,
+        (asked.numbers_sets, "number-sets"), cut_files, places[0], places[1],
     ];
     let whose = if asked.layout.is_none() { ", in place of the layout in the deck's `[print]` table" } else { "" };
     let (grid, ordered) = (format!("use {}{whose}", option("layout grid")), option("service"));
@@ -70,7 +74,7 @@ fn conflict(asked: &Asked, options: &Options) -> Option<Diagnostic> {
             &format!("{ordered}, because {name} takes one side on each page, at the size of the card"), ""),
         (orders_pdf, &[(options.order != Order::BackFirst, "order"), sides],
             &format!("{ordered}, because {name} takes each back, then its front"), ""),
-        (orders_pdf, &[(options.marks != Marks::None, "marks"), (asked.corner_radius.is_some(), "corners")],
+        (orders_pdf, &[setting.unwrap_or((options.marks != Marks::None, "marks")), (asked.corner_radius.is_some(), "corners")],
             &format!("{ordered}, because {name} does its own cutting"), ""),
         (orders_pdf, &[(asked.bleed.is_some_and(|bleed| !bleed.is_close(options.bleed)), "bleed")],
             &format!("{ordered}, because {name} takes 1/8 in of bleed"), ""),
@@ -98,13 +102,14 @@ fn conflict(asked: &Asked, options: &Options) -> Option<Diagnostic> {
         (layout(Layout::Fold), &[flip, offset, sides, (options.order != Order::Duplex, "order")],
             "the `fold` layout, which prints fronts and backs on the same side of the paper", &grid),
         (layout(Layout::Fold), &[machine], "the `fold` layout, which hides marks in the fold", &grid),
-        (layout(Layout::Single), &[gap], "the `single` layout, which has one card on a page", &grid),
+        (layout(Layout::Single), &[gap, places[0], places[1]], "the `single` layout, which has one card on a page", &grid),
         (options.is_card_sized(), &[flip, offset, (is_some(asked.margin), "margin"), machine],
             "the `single` layout, which makes each page the size of its card",
             &format!("add {} to centre each card on a sheet", option("paper"))),
-        (!options.margin.fits(REGISTRATION_INSET), &[machine],
-            &format!("a margin of {}, because they lie {REGISTRATION_INSET} from the paper's edge", options.margin),
-            &format!("give a {} of {REGISTRATION_INSET} or less", option("margin"))),
+        (!machine.0, &settings, "other marks than those for a cutting machine", &format!("give {}", option("marks registration"))),
+        (!options.margin.fits(inset), &[machine],
+            &format!("a margin of {}, because they lie {inset} from the paper's edge", options.margin),
+            &format!("give a {} of {inset} or less", option("margin"))),
         (backs.0, &[cut_files], "the backs alone, because a machine cuts from the fronts", "print the fronts too"),
         (!options.has(Part::Cards), &of_cards, "these parts, because it is about the cards",
             &format!("add `cards` to {}", option("parts"))),

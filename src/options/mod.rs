@@ -7,6 +7,8 @@ mod asked;
 mod conflicts;
 mod offset;
 mod pictures;
+mod places;
+mod registration;
 mod resolved;
 mod services;
 
@@ -14,5 +16,7 @@ pub(crate) use asked::{Asked, Input, Policy};
 pub(crate) use conflicts::{for_images, for_sheets};
 pub(crate) use offset::Offset;
 pub(crate) use pictures::{PictureDpi, PictureOptions};
+pub(crate) use places::{Grid, Places};
+pub(crate) use registration::Registration;
 pub(crate) use resolved::Options;
 pub use services::Service;

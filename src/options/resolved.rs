@@ -1,6 +1,6 @@
 //! What was asked, with every gap filled.
 
-use super::{Asked, Offset, PictureOptions};
+use super::{Asked, Grid, Offset, PictureOptions, Places, Registration};
 use crate::base::presets::{Flip, Format, Layout, Marks, Order, Part, Sides};
 use crate::base::turn::Turn;
 use crate::base::units::{Length, Size};
@@ -17,15 +17,22 @@ pub(crate) struct Options {
     pub bleed: Length,
     /// Blank paper between one card's bleed and the next.
     pub gap: Length,
+    /// The same for round and hexagonal pieces, which by default stand a little apart.
+    pub shape_gap: Length,
     pub layout: Layout,
+    pub grid: Option<Grid>,
+    /// The places of the first sheet that stay empty.
+    pub skipped: Places,
     /// Whether the `single` layout centres its card on `paper`, or makes the page fit the card.
     pub single_on_paper: bool,
-    /// Whether a landscape card is turned onto a portrait one, which is all that services sell.
-    pub stands_cards_up: bool,
+    /// Whether a service makes the cards. All that they sell are portrait rectangles.
+    pub is_ordered: bool,
     pub flip: Flip,
     pub sides: Sides,
     pub offset: Offset,
     pub marks: Marks,
+    pub registration: Registration,
+    pub cut_files: bool,
     /// Zero for square corners.
     pub corner_radius: Length,
     pub order: Order,
@@ -54,6 +61,8 @@ impl Options {
         let usual_parts =
             (usual.parts.clone()).filter(|_| asked.earlier.is_none() && terms.is_none());
         let layout = (asked.layout.or(terms.and(Some(Layout::Single)))).or(usual.layout);
+        let sets_up_machine = Registration::wishes(asked).iter().any(|wish| wish.0);
+        let marks = (asked.marks).or(sets_up_machine.then_some(Marks::Registration));
         let press_ink = asked.press.then_some(USUAL_INK_LIMIT);
         let mut options = Self {
             // Pages are upright, whichever way round their size was given.
@@ -61,13 +70,18 @@ impl Options {
             margin: asked.margin.or(usual.margin).unwrap_or(Length::mm(5.0)),
             bleed: terms.map_or(asked.bleed.unwrap_or(bleed), |terms| terms.bleed),
             gap: asked.gap.unwrap_or_default(),
+            shape_gap: asked.gap.unwrap_or(Length::mm(0.5)),
+            grid: asked.grid,
+            skipped: asked.skipped.clone().unwrap_or_default(),
             layout: layout.unwrap_or_default(),
             single_on_paper: asked.paper.is_some(),
-            stands_cards_up: terms.is_some(),
+            is_ordered: terms.is_some(),
             flip: asked.flip.or(usual.flip).unwrap_or_default(),
             sides: asked.sides.unwrap_or_default(),
             offset: asked.offset.unwrap_or_default(),
-            marks: asked.marks.unwrap_or_default(),
+            marks: marks.unwrap_or_default(),
+            registration: Registration::new(asked),
+            cut_files: asked.cut_files,
             corner_radius: asked.corner_radius.unwrap_or_default(),
             order: (asked.order.or(terms.and(Some(Order::BackFirst)))).unwrap_or_default(),
             parts: (asked.parts.clone().or(usual_parts)).unwrap_or(vec![Part::Cards]),
@@ -82,7 +96,7 @@ impl Options {
             dpi: asked.dpi.unwrap_or(USUAL_DPI),
         };
         if options.is_card_sized() {
-            options.marks = asked.marks.unwrap_or(Marks::None);
+            options.marks = marks.unwrap_or(Marks::None);
         }
         options
     }
@@ -94,7 +108,7 @@ impl Options {
 
     /// How the front of a card of this size lies on a page or an image of its own.
     pub fn turn_of(&self, card: Size) -> Turn {
-        match self.stands_cards_up && card.is_wide() {
+        match self.is_ordered && card.is_wide() {
             true => Turn::Right,
             false => Turn::Upright,
         }

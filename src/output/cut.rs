@@ -1,50 +1,106 @@
 //! Outlines for a cutting machine, as SVG and DXF, in millimetres on the same page as the sheets.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use indexmap::IndexMap;
 
+use crate::base::outline::{Corner, Outline, Shape};
 use crate::base::presets::{Marks, Side};
-use crate::base::units::{Length, Rect, Size, short_number};
+use crate::base::units::{Length, Point, Rect, Size, short_number};
 use crate::impose::{Sheet, registration};
 use crate::options::Options;
-use crate::scene::Turn;
 
-/// The cuts of all the sheets that hold one size of card.
+/// The cuts of all the sheets that hold one kind of card.
 pub(crate) struct Outlines {
-    card: Size,
+    /// The kind as part of a file's name, such as `63.5x88.9mm` or `25x25mm-circle`.
+    pub name: String,
     page: Size,
-    cuts: Vec<Rect>,
-    radius: Length,
+    /// As it lies on the page.
+    card: Outline,
+    /// Each trim, by its top and left.
+    cuts: BTreeMap<[i64; 2], Rect>,
     registration: Vec<Rect>,
 }
 
-/// One set of outlines for each size of card. The first sheet of a size is its fullest, and the
-/// cuts of the others lie on its cuts.
+/// One set of outlines for each kind of card, with every place that one of its sheets fills. The
+/// pieces of a board have none.
 pub(crate) fn outlines(sheets: &[Sheet], options: &Options) -> Vec<Outlines> {
-    let mut by_size = IndexMap::new();
-    for sheet in sheets {
+    let mut kinds = IndexMap::new();
+    for sheet in sheets
+        .iter()
+        .filter(|it| options.cut_files && it.piece.is_none())
+    {
         let fronts = sheet.placements.iter().filter(|it| it.side == Side::Front);
         let Some(first) = fronts.clone().next() else {
             continue;
         };
-        let card = match first.turn {
-            Turn::Upright | Turn::Half => first.trim.size(),
-            Turn::Right | Turn::Left => first.trim.size().turned(),
+        let Outline {
+            size,
+            shape,
+            corners,
+        } = first.outline.turned(first.turn);
+        let [width, height] = [size.width, size.height].map(|side| short_number(side.to_mm()));
+        let name = match shape {
+            Shape::Rectangle => format!("{width}x{height}mm"),
+            _ => format!("{width}x{height}mm-{}", shape.name()),
         };
-        let key = [card.width, card.height].map(number);
-        by_size.entry(key).or_insert_with(|| Outlines {
-            card,
-            page: sheet.size,
-            cuts: fronts.map(|placed| placed.trim).collect(),
-            radius: options.corner_radius,
-            registration: match options.marks {
-                Marks::Registration => registration::rects(sheet.size).into(),
-                _ => Vec::new(),
-            },
-        });
+        let kind = kinds
+            .entry((name.clone(), corners.microns()))
+            .or_insert_with(|| Outlines {
+                name,
+                page: sheet.size,
+                card: first.outline,
+                cuts: BTreeMap::new(),
+                registration: match options.marks {
+                    Marks::Registration => registration::rects(options),
+                    _ => Vec::new(),
+                },
+            });
+        (kind.cuts)
+            .extend(fronts.map(|it| ([it.trim.top, it.trim.left].map(Length::microns), it.trim)));
     }
-    by_size.into_values().collect()
+    let names = Vec::from_iter(kinds.keys().map(|(name, _)| name.clone()));
+    for kind in kinds.values_mut() {
+        if names.iter().filter(|name| **name == kind.name).count() > 1 {
+            kind.name += &format!("-corners-{}mm", number(kind.card.corners));
+        }
+    }
+    kinds.into_values().collect()
+}
+
+/// The element that cuts a card in this place.
+fn element(card: Outline, trim: Rect) -> String {
+    let pair = |point: Point| format!("{},{}", number(point.x), number(point.y));
+    let line = card.around(trim.centre(), Length::ZERO);
+    let radius = number(line[0].radius);
+    match card.shape {
+        Shape::Rectangle => {
+            let [x, y, width, height] =
+                [trim.left, trim.top, trim.width(), trim.height()].map(number);
+            format!(
+                r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="{radius}" ry="{radius}"/>"#
+            )
+        }
+        Shape::Circle => {
+            let [x, y] = [trim.centre().x, trim.centre().y].map(number);
+            format!(r#"<circle cx="{x}" cy="{y}" r="{radius}"/>"#)
+        }
+        Shape::Hex if card.corners.is_close(Length::ZERO) => {
+            let points = Vec::from_iter(line.iter().map(|it| pair(it.centre)));
+            format!(r#"<polygon points="{}"/>"#, points.join(" "))
+        }
+        Shape::Hex => {
+            let arc = |it: &Corner| {
+                let [from, to] = [it.from, it.to].map(|angle| pair(it.at(angle)));
+                format!("{from} A{radius},{radius} 0 0 1 {to}")
+            };
+            format!(
+                r#"<path d="M{} Z"/>"#,
+                Vec::from_iter(line.iter().map(arc)).join(" L")
+            )
+        }
+    }
 }
 
 /// Millimetres, to the micron.
@@ -53,11 +109,15 @@ fn number(length: Length) -> String {
 }
 
 impl Outlines {
-    /// The card's size as part of a file's name, such as `63.5x88.9mm`.
-    pub fn name(&self) -> String {
-        let [width, height] =
-            [self.card.width, self.card.height].map(|side| short_number(side.to_mm()));
-        format!("{width}x{height}mm")
+    fn marks(&self) -> Vec<(Outline, Rect)> {
+        let marks = self.registration.iter();
+        marks
+            .map(|mark| (Outline::rectangle(mark.size()), *mark))
+            .collect()
+    }
+
+    fn cards(&self) -> Vec<(Outline, Rect)> {
+        self.cuts.values().map(|trim| (self.card, *trim)).collect()
     }
 
     pub fn svg(&self) -> String {
@@ -66,25 +126,20 @@ impl Outlines {
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}mm\" height=\"{height}mm\" \
              viewBox=\"0 0 {width} {height}\">\n"
         );
-        let mut group = |attributes: &str, rects: &[Rect], radius: Length| {
-            if rects.is_empty() {
+        let mut group = |attributes: &str, shapes: Vec<(Outline, Rect)>| {
+            if shapes.is_empty() {
                 return;
             }
             _ = writeln!(svg, "  <g {attributes}>");
-            for rect in rects {
-                let [x, y, width, height, radius] =
-                    [rect.left, rect.top, rect.width(), rect.height(), radius].map(number);
-                _ = writeln!(
-                    svg,
-                    r#"    <rect x="{x}" y="{y}" width="{width}" height="{height}" rx="{radius}" ry="{radius}"/>"#
-                );
+            for (outline, trim) in shapes {
+                _ = writeln!(svg, "    {}", element(outline, trim));
             }
             svg.push_str("  </g>\n");
         };
         let filled = r#"id="registration" fill="black""#;
-        group(filled, &self.registration, Length::ZERO);
+        group(filled, self.marks());
         let outlined = r#"id="cut" fill="none" stroke="red" stroke-width="0.1""#;
-        group(outlined, &self.cuts, self.radius);
+        group(outlined, self.cards());
         svg + "</svg>\n"
     }
 
@@ -102,11 +157,10 @@ impl Outlines {
         dxf.pairs(&[(9, "$LIMMIN"), (10, "0"), (20, "0")]);
         dxf.pairs(&[(9, "$LIMMAX"), (10, &width), (20, &height)]);
         dxf.pairs(&[(0, "ENDSEC"), (0, "SECTION"), (2, "ENTITIES")]);
-        for &rect in &self.registration {
-            dxf.outline(REGISTRATION, rect, Length::ZERO);
-        }
-        for &rect in &self.cuts {
-            dxf.outline(CUT, rect, self.radius);
+        for (layer, shapes) in [(REGISTRATION, self.marks()), (CUT, self.cards())] {
+            for (outline, trim) in shapes {
+                dxf.outline(layer, &outline.around(trim.centre(), Length::ZERO));
+            }
         }
         dxf.pairs(&[(0, "ENDSEC"), (0, "EOF")]);
         dxf.text
@@ -138,28 +192,24 @@ impl Dxf {
     }
 
     /// Anticlockwise, each piece starting where the last one ended, so that the blade stays down.
-    fn outline(&mut self, layer: DxfLayer, rect: Rect, radius: Length) {
-        let inner = rect.grown(-radius);
-        let (top, bottom) = (self.height - inner.top, self.height - inner.bottom);
-        let centres = [
-            (inner.right, top),
-            (inner.left, top),
-            (inner.left, bottom),
-            (inner.right, bottom),
-        ];
-        let outwards = [(0.0, 1.0), (-1.0, 0.0), (0.0, -1.0), (1.0, 0.0)];
-        for (corner, (out_x, out_y)) in outwards.into_iter().enumerate() {
-            let (centre, next) = (centres[corner], centres[(corner + 1) % 4]);
-            if radius > Length::ZERO {
-                let [x, y, radius] = [centre.0, centre.1, radius].map(number);
-                let [from, to] =
-                    [corner, (corner + 1) % 4].map(|quarters| (quarters * 90).to_string());
+    fn outline(&mut self, layer: DxfLayer, line: &[Corner]) {
+        let height = self.height;
+        let point = |point: Point| [point.x, height - point.y].map(number);
+        let degrees = |angle: f64| {
+            let thousandths = (-angle.to_degrees() * 1e3).round().rem_euclid(360e3);
+            (thousandths / 1e3 + 0.0).to_string()
+        };
+        let corners = line.iter().rev();
+        for (corner, next) in corners.clone().zip(corners.cycle().skip(1)) {
+            if corner.radius > Length::ZERO {
+                let ([x, y], radius) = (point(corner.centre), number(corner.radius));
+                let [from, to] = [corner.to, corner.from].map(degrees);
                 self.entity("ARC", layer);
                 self.pairs(&[(10, &x), (20, &y), (40, &radius), (50, &from), (51, &to)]);
             }
-            let [from, to] =
-                [centre, next].map(|(x, y)| [x + radius * out_x, y + radius * out_y].map(number));
-            if from != to {
+            let ends = [corner.at(corner.from), next.at(next.to)];
+            if !ends[0].is_close(ends[1]) {
+                let [from, to] = ends.map(point);
                 self.entity("LINE", layer);
                 self.pairs(&[(10, &from[0]), (20, &from[1]), (11, &to[0]), (21, &to[1])]);
             }

@@ -5,7 +5,8 @@ use png::{
     Unit,
 };
 
-use super::raster::Canvas;
+use super::raster::{Canvas, Raster, View};
+use crate::scene::Page;
 
 const METRES_PER_INCH: f64 = 0.0254;
 const LEAST_FLAT_SHARE: f32 = 0.8;
@@ -13,9 +14,28 @@ const LEAST_FLAT_SHARE: f32 = 0.8;
 const SAMPLE_STEP: usize = 211;
 
 pub(crate) fn encode(canvas: &Canvas, dpi: f64) -> Vec<u8> {
+    file(canvas, ColorType::Rgb, canvas.pixels.as_flattened(), dpi)
+}
+
+/// A page that is cut out is clear around its edge, and white there for programs that ignore that.
+pub(crate) fn of_page(page: &Page, raster: &Raster, view: View, dpi: f64) -> Vec<u8> {
+    let Some((edge, whole)) = page.uncut() else {
+        return encode(&raster.paint(page, view), dpi);
+    };
+    let canvas = raster.paint(&whole, view);
+    let opacities = canvas.coverage(&edge, view.transform);
+    let pixel = |(&[red, green, blue], &opacity): (&[u8; 3], &u8)| match opacity {
+        0 => [255, 255, 255, 0],
+        _ => [red, green, blue, opacity],
+    };
+    let pixels = Vec::from_iter(canvas.pixels.iter().zip(&opacities).map(pixel));
+    file(&canvas, ColorType::Rgba, pixels.as_flattened(), dpi)
+}
+
+fn file(canvas: &Canvas, colour: ColorType, samples: &[u8], dpi: f64) -> Vec<u8> {
     let mut file = Vec::with_capacity(canvas.pixels.len() / 4);
     let mut encoder = Encoder::new(&mut file, canvas.width, canvas.height);
-    encoder.set_color(ColorType::Rgb);
+    encoder.set_color(colour);
     encoder.set_depth(BitDepth::Eight);
     encoder.set_source_srgb(SrgbRenderingIntent::Perceptual);
     if is_mostly_flat(canvas) {
@@ -33,7 +53,7 @@ pub(crate) fn encode(canvas: &Canvas, dpi: f64) -> Vec<u8> {
     }));
     let written = encoder
         .write_header()
-        .and_then(|mut writer| writer.write_image_data(canvas.pixels.as_flattened()));
+        .and_then(|mut writer| writer.write_image_data(samples));
     written.expect("a canvas has pixels, and memory takes any write");
     file
 }

@@ -25,10 +25,11 @@ pub(crate) fn encode(page: &Page, title: &str) -> Result<String, Diagnostic> {
         rounded(area.height().to_mm() as f32),
     );
     escape(title, &mut svg);
-    _ = writeln!(
-        svg,
-        "</title>\n<rect width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>"
-    );
+    let paper = match page.uncut() {
+        Some((edge, _)) => format!("path d=\"{}\"", path_data(&edge)),
+        None => format!("rect width=\"{width}\" height=\"{height}\""),
+    };
+    _ = writeln!(svg, "</title>\n<{paper} fill=\"#fff\"/>");
     let mut writer = Writer {
         svg,
         page: area,
@@ -76,21 +77,24 @@ impl Writer {
     fn face(&mut self, placed: &PlacedFace, outer: Transform) -> Result<(), Diagnostic> {
         let clip = mapped(placed.clip.to_f32(), outer).unwrap_or_default();
         let is_clipped = !clip.contains(self.page) && placed.may_spill();
-        if is_clipped {
-            let [x, y, width, height] =
-                [clip.left, clip.top, clip.width(), clip.height()].map(Length::to_f32);
+        let [x, y, width, height] =
+            [clip.left, clip.top, clip.width(), clip.height()].map(Length::to_f32);
+        let rect = is_clipped
+            .then(|| format!(r#"rect x="{x}" y="{y}" width="{width}" height="{height}""#));
+        let mask = placed.mask.clone().and_then(|mask| mask.transform(outer));
+        let mask = mask.map(|mask| format!(r#"path d="{}""#, path_data(&mask)));
+        let clips = Vec::from_iter(rect.into_iter().chain(mask));
+        for shape in &clips {
             let id = format!("layer{}-clip", self.count);
             _ = writeln!(
                 self.svg,
-                "<clipPath id=\"{id}\"><rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\"/></clipPath>\
+                "<clipPath id=\"{id}\"><{shape}/></clipPath>\
                  <g clip-path=\"url(#{id})\">"
             );
             self.count += 1;
         }
         self.layers(&placed.face.layers, outer.pre_concat(placed.transform))?;
-        if is_clipped {
-            self.svg.push_str("</g>\n");
-        }
+        self.svg.push_str(&"</g>\n".repeat(clips.len()));
         Ok(())
     }
 }

@@ -6,7 +6,9 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Map, Value, json};
 
 use super::raster::View;
-use crate::base::units::{Rect, Size};
+use crate::base::outline::Shape;
+use crate::base::units::{Length, Rect, Size};
+use crate::deck::Card;
 
 const MOST_PIXELS: u32 = 4096;
 const MOST_COLUMNS: u32 = 10;
@@ -65,8 +67,21 @@ pub(crate) struct Image {
     pub back_url: String,
     /// Whether the back's image is a grid too, and not one card.
     pub has_unique_backs: bool,
+    pub card_type: u8,
     /// The name and the count of the card in each cell.
     pub cards: Vec<(String, u32)>,
+}
+
+/// The game's number for the outline to which it cuts a card. Its usual card, 0, is rounded.
+pub(crate) fn card_type(card: &Card) -> u8 {
+    let is_rounded = card.corners.map(|radius| radius > Length::ZERO);
+    match card.shape {
+        Shape::Rectangle if is_rounded.unwrap_or(!card.is_tiled) => 0,
+        Shape::Rectangle => 1,
+        Shape::Hex if is_rounded == Some(true) => 2,
+        Shape::Hex => 3,
+        Shape::Circle => 4,
+    }
 }
 
 pub(crate) fn saved_object(name: &str, images: &[Image]) -> Value {
@@ -76,7 +91,7 @@ pub(crate) fn saved_object(name: &str, images: &[Image]) -> Value {
     });
     let (mut sheets, mut ids, mut cards) = (Map::new(), Vec::new(), Vec::new());
     for (number, image) in (1..).zip(images) {
-        let sheet = json!({
+        let mut sheet = json!({
             "FaceURL": image.face_url,
             "BackURL": image.back_url,
             "NumWidth": image.grid.columns,
@@ -85,6 +100,9 @@ pub(crate) fn saved_object(name: &str, images: &[Image]) -> Value {
             "BackIsHidden": true,
             "UniqueBack": image.has_unique_backs,
         });
+        if image.card_type != 0 {
+            sheet["Type"] = image.card_type.into();
+        }
         for (id, (name, count)) in (number * 100_usize..).zip(&image.cards) {
             let card =
                 json!({ "Name": "Card", "Nickname": name, "CardID": id, "Transform": transform });

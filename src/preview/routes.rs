@@ -115,6 +115,7 @@ fn outline(card: Card) -> Value {
         "count": card.count(),
         "width": card.width_mm(),
         "height": card.height_mm(),
+        "shape": card.shape().name(),
         "hasBack": card.has_back(),
     })
 }
@@ -154,6 +155,8 @@ fn fields(edition: &Edition, query: &Query) -> Result<Reply, Reply> {
     Ok(Reply::json(&json!({
         "card": outline(card),
         "fields": fields.collect::<Value>(),
+        "trim": card.outline(0.0),
+        "safe": card.outline(edition.deck.safe_mm()),
         "place": card.place(),
         "front": card.front_file(),
         "back": card.back_file(),

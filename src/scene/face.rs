@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use usvg::Transform;
+use usvg::tiny_skia_path::Path;
 
 use super::drawing::Drawing;
 use super::geometry::{mapped, stretch};
@@ -51,6 +52,8 @@ pub(crate) struct PlacedFace {
     pub transform: Transform,
     /// Where the face shows, after the transform.
     pub clip: Rect,
+    /// It shows only inside this too, if it is not a rectangle.
+    pub mask: Option<Path>,
 }
 
 impl Face {
@@ -137,6 +140,7 @@ impl Layer {
             face,
             transform: Transform::identity(),
             clip,
+            mask: None,
         })
     }
 
@@ -150,7 +154,8 @@ impl Layer {
     }
 
     pub fn moved(mut self, by: Transform) -> Self {
-        if let Self::Face(PlacedFace { clip, .. }) = &mut self {
+        if let Self::Face(PlacedFace { clip, mask, .. }) = &mut self {
+            *mask = mask.take().and_then(|mask| mask.transform(by));
             *clip = mapped(clip.to_f32(), by).unwrap_or_default();
         }
         let (Self::Art { transform, .. }
@@ -198,6 +203,7 @@ impl PlacedFace {
             face,
             transform: turn.onto(trim).pre_scale(scale, scale),
             clip,
+            mask: None,
         }
     }
 

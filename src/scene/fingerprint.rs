@@ -3,7 +3,7 @@
 //! Structs are taken apart field by field here, so that a new field cannot be forgotten.
 
 use super::face::{Face, Layer, PlacedFace};
-use super::geometry::numbers;
+use super::geometry::{numbers, path_data};
 use super::text::{Glyph, Ink, Run, TextLayer, TextOutline};
 use crate::base::cache::{Key, KeyBuilder};
 
@@ -58,11 +58,13 @@ impl Layer {
             Self::Face(PlacedFace {
                 face,
                 clip,
+                mask,
                 transform: _,
             }) => {
                 key.text("face");
                 key.key(face.fingerprint);
                 key.numbers(&clip.to_f32());
+                mask.iter().for_each(|mask| key.text(&path_data(mask)));
                 // Extended bleed lies on top, and is no part of a face's own fingerprint.
                 let top = face
                     .layers

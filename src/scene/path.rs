@@ -1,9 +1,12 @@
 //! Lines and flat shapes: crop marks, a box's cuts and folds, a rulebook's tints.
 
+use std::f64::consts::FRAC_PI_2;
+
 use usvg::Transform;
 use usvg::tiny_skia_path::{self, LineJoin, Path, PathBuilder};
 
 use crate::base::cache::KeyBuilder;
+use crate::base::outline::Corner;
 use crate::base::units::{Length, Point, Rect};
 
 /// Red, green, blue and opacity.
@@ -48,6 +51,62 @@ pub(crate) struct Stroke {
     pub join: LineJoin,
     /// A corner whose point would be longer than this many widths is cut off.
     pub miter_limit: f32,
+}
+
+impl Segment {
+    /// From the start of an arc of no more than a quarter turn.
+    pub fn arc(arc: Corner) -> Self {
+        let handle = arc.radius * (4.0 / 3.0 * ((arc.to - arc.from) / 4.0).tan());
+        let (start, end) = (arc.at(arc.from), arc.at(arc.to));
+        Self::Curve(
+            start.towards(arc.from + FRAC_PI_2, handle),
+            end.towards(arc.to - FRAC_PI_2, handle),
+            end,
+        )
+    }
+
+    /// The whole of a line around a card.
+    pub fn around(line: &[Corner]) -> Vec<Self> {
+        let mut path = Vec::new();
+        for corner in line {
+            let reach = if path.is_empty() {
+                Self::Move
+            } else {
+                Self::Line
+            };
+            path.push(reach(corner.at(corner.from)));
+            path.extend((corner.radius > Length::ZERO).then(|| Self::arc(*corner)));
+        }
+        path.push(Self::Close);
+        path
+    }
+
+    pub fn polygon(points: impl IntoIterator<Item = Point>) -> Vec<Self> {
+        let mut points = points.into_iter();
+        let start = points.next().map(Self::Move).into_iter();
+        start
+            .chain(points.map(Self::Line))
+            .chain([Self::Close])
+            .collect()
+    }
+
+    /// Segments as painters take them, unless they are empty.
+    pub fn path(segments: &[Self]) -> Option<Path> {
+        let mut path = PathBuilder::new();
+        for segment in segments {
+            match *segment {
+                Self::Move(to) => path.move_to(to.x.to_f32(), to.y.to_f32()),
+                Self::Line(to) => path.line_to(to.x.to_f32(), to.y.to_f32()),
+                Self::Curve(a, b, to) => {
+                    let [ax, ay, bx, by, x, y] =
+                        [a.x, a.y, b.x, b.y, to.x, to.y].map(Length::to_f32);
+                    path.cubic_to(ax, ay, bx, by, x, y);
+                }
+                Self::Close => path.close(),
+            }
+        }
+        path.finish()
+    }
 }
 
 impl Shade {
@@ -151,20 +210,7 @@ impl Mark {
 
     /// The path as painters take it, unless it is empty.
     pub fn outline(&self) -> Option<Path> {
-        let mut path = PathBuilder::new();
-        for segment in &self.path {
-            match *segment {
-                Segment::Move(to) => path.move_to(to.x.to_f32(), to.y.to_f32()),
-                Segment::Line(to) => path.line_to(to.x.to_f32(), to.y.to_f32()),
-                Segment::Curve(a, b, to) => {
-                    let [ax, ay, bx, by, x, y] =
-                        [a.x, a.y, b.x, b.y, to.x, to.y].map(Length::to_f32);
-                    path.cubic_to(ax, ay, bx, by, x, y);
-                }
-                Segment::Close => path.close(),
-            }
-        }
-        path.finish()
+        Segment::path(&self.path)
     }
 
     /// A rectangle that surely holds all that it paints.

@@ -11,6 +11,7 @@ mod finished;
 mod node;
 mod preflight;
 mod read;
+mod rim;
 mod seating;
 #[cfg(test)]
 mod tests;
@@ -39,7 +40,8 @@ use bleed::Bleeds;
 use draw::{Drawings, Painter, Viewport};
 use fill::{Asset, Filler, Library, Memo};
 use finished::Placing;
-use preflight::{Covers, Preflight};
+use preflight::{Covers, Preflight, SafeZone};
+use rim::Rims;
 use seating::Seat;
 
 /// Making up the difference between 3 mm and an eighth of an inch is not worth a warning.
@@ -74,6 +76,7 @@ pub(crate) struct Faces {
     library: Library,
     drawings: Drawings,
     bleeds: Bleeds,
+    rims: Rims,
     finished: Memo<Drawn>,
     covers: Covers,
     listing_work: ListingWork,
@@ -100,6 +103,7 @@ impl Faces {
             library: Library::new(deck.files.clone(), album),
             drawings: Drawings::new(),
             bleeds: Bleeds::new(),
+            rims: Rims::new(),
             finished: Memo::new(CACHED_FACE_BYTES, weigh),
             covers: Covers::new(),
             listing_work: ListingWork::default(),
@@ -213,8 +217,10 @@ impl Faces {
                 );
             }
         };
-        let is_card = matches!(fit, Fit::Card(..));
-        let safe = is_card.then(|| (seat.cut.grown(-self.deck.safe), self.deck.safe));
+        let safe = match fit {
+            Fit::Card(cut, ..) => Some(SafeZone::new(cut, seat.cut.centre(), self.deck.safe)),
+            _ => None,
+        };
         let mut painter = Painter {
             deck: &self.deck,
             typesetter: &self.typesetter,
@@ -237,9 +243,9 @@ impl Faces {
         diagnostics.extend(painter.filler.faults);
         diagnostics.extend(painter.found.into_iter().chain(painter.preflight.found));
         preflight::drop_consequences(&mut diagnostics);
-        if let Fit::Card(.., finishing) = fit {
+        if let Fit::Card(cut, _, finishing) = fit {
             let picture = has_pixels.then_some(finishing);
-            diagnostics.extend(self.add_bleed(&mut face, seat, bleed, picture, &root.place));
+            diagnostics.extend(self.add_bleed(&mut face, cut, seat, bleed, picture, &root.place));
         }
         (
             Drawn {
@@ -265,7 +271,13 @@ impl Faces {
         match fit {
             Fit::Card(cut, size, finishing) => {
                 let mut placing = if has_pixels || finishing.is_from_folder {
-                    Placing::find(root, size, bleed, has_pixels, finishing.crops)?
+                    Placing::find(
+                        root,
+                        Outline { size, ..cut },
+                        bleed,
+                        has_pixels,
+                        finishing.crops,
+                    )?
                 } else {
                     placed(Viewport::of_card(root, size, bleed)?, bleed)
                 };
@@ -288,6 +300,7 @@ impl Faces {
     fn add_bleed(
         &self,
         face: &mut Face,
+        cut: Outline,
         seat: Seat,
         drawn: Length,
         picture: Option<Finishing>,
@@ -298,8 +311,11 @@ impl Faces {
         let sound = drawn - inset.unwrap_or_default();
         let is_wider = wanted - drawn.max(seat.bleed) > UNNOTICED_BLEED;
         let Some(finishing) = picture.filter(|_| !wanted.fits(sound)) else {
-            let extension =
-                (self.bleeds).extend(&face.layers, size, drawn.max(seat.bleed), wanted)?;
+            let drawn = drawn.max(seat.bleed);
+            let extension = match cut.is_rectangle() {
+                true => self.bleeds.extend(&face.layers, size, drawn, wanted),
+                false => self.rims.extend(&face.layers, cut, drawn, wanted),
+            }?;
             face.layers.push(extension.layer);
             return (extension.is_short || is_wider)
                 .then(|| self.extended(extension.is_short, seat, page));
@@ -310,8 +326,10 @@ impl Faces {
         let edges = self
             .bleeds
             .edges(&Vec::from_iter(&face.layers), size, drawn)?;
-        face.layers
-            .push(finished::mirrored(&edges, size, wanted, inset)?);
+        face.layers.push(match cut.is_rectangle() {
+            true => finished::mirrored(&edges, size, wanted, inset),
+            false => finished::mirrored_around(&edges, cut, drawn, wanted, inset),
+        }?);
         let is_short = wanted.min(seat.bleed) - drawn > UNNOTICED_BLEED;
         // Whoever asks for either knows that the bleed is made.
         let is_meant = inset.is_some() || finishing.crops;

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::*;
+use crate::base::units::Rect;
 use crate::deck::{self, LoadOptions};
 use crate::files;
 use crate::output::raster::{Canvas, Raster, View};

@@ -47,6 +47,7 @@ mod resizing;
 mod safety;
 mod scan;
 mod served;
+mod shapes;
 mod sheets;
 mod spreadsheets;
 mod structure;

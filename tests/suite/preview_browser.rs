@@ -131,9 +131,9 @@ fn everything_works_by_keyboard() {
     page.until("$('#fields').innerText.includes('The maps all disagree.')");
 
     // The picture is 69 mm wide. The trim lies 3 mm inside it, and the safe zone 6 mm.
-    for (guide, millimetres, line) in [("trim", 3.0, "solid"), ("safe", 6.0, "dashed")] {
+    for (guide, millimetres, line) in [("trim", 3.0, "none"), ("safe", 6.0, "5px, 3px")] {
         page.until(&format!(
-            "getComputedStyle($('#closeup-faces .{guide}')).outlineStyle == '{line}'"
+            "getComputedStyle($('#closeup-faces .{guide}')).strokeDasharray == '{line}'"
         ));
         let inset = page.until(&format!(
             "((picture, guide) => (guide.left - picture.left) / picture.width * 69)

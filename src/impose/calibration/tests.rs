@@ -127,6 +127,7 @@ fn worst_miss(printer: &Printer, options: &Options) -> f64 {
     let card = Item {
         size: Size::mm(52.0, 75.0),
         has_back: true,
+        ..Item::default()
     };
     let sheets = impose(&[card; 30], options).unwrap();
     let pairs = sheets[0].placements.iter().zip(&sheets[1].placements);

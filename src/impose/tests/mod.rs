@@ -1,17 +1,24 @@
-//! Worked examples. `paper` has the property test.
+//! Worked examples. `paper` has the property tests.
 
 mod paper;
+mod pieces;
 
 use std::sync::Arc;
 
 use super::*;
-use crate::base::presets;
-use crate::options::{Asked, for_sheets};
+use crate::base::presets::{self, Flip};
+use crate::base::units::Rect;
+use crate::options::{Asked, Offset, for_sheets};
+use crate::scene::Turn;
 
 fn cards(count: usize, width: f64, height: f64) -> Vec<Item> {
     let size = Size::mm(width, height);
-    let has_back = true;
-    vec![Item { size, has_back }; count]
+    let card = Item {
+        size,
+        has_back: true,
+        ..Item::default()
+    };
+    vec![card; count]
 }
 
 fn options(paper: &str, layout: Layout) -> Options {

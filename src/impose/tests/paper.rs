@@ -5,8 +5,14 @@ use std::collections::BTreeSet;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use super::super::block::Axis;
+use super::super::sheet::Placement;
 use super::super::*;
-use crate::scene::{Mark, Pen, Segment, Shade, Stroke};
+use super::pieces::{check_board, check_shapes};
+use crate::base::presets::Flip;
+use crate::base::units::{Point, Rect};
+use crate::options;
+use crate::scene::{Mark, Pen, Segment, Shade, Stroke, Turn};
 
 /// In millimetres: the tolerance of a cut, and half the width of a line on it.
 const CLOSE: f64 = 0.05;
@@ -87,21 +93,121 @@ fn random_job(rng: &mut ChaCha8Rng) -> (Vec<Item>, Options) {
         // This fits only when turned.
         sizes.push(Size::new(width + Length::mm(5.0), Length::mm(80.0)));
     }
+    let mut kinds = Vec::from_iter(sizes.into_iter().map(|size| (size, Shape::Rectangle)));
+    if rng.random_bool(0.5) {
+        let across = length(rng, 13.0, 90.0);
+        let hexagon = Size::new(across, across * 0.75_f64.sqrt());
+        kinds.push((Size::new(across, across), Shape::Circle));
+        kinds.push((pick(rng, &[hexagon, hexagon.turned()]), Shape::Hex));
+        options.shape_gap = options.gap;
+    }
+    if options.marks == Marks::Registration {
+        options.registration = options::Registration {
+            has_four: rng.random_bool(0.5),
+            inset: length(rng, 10.0, 18.0),
+            arm: length(rng, 5.0, 20.0),
+            line: Length::mm(pick(rng, &[0.3, 0.5, 1.0])),
+        };
+    }
     let backs = pick(rng, &[1.0, 1.0, 0.6, 0.0]);
-    let items = (0..rng.random_range(1..40)).map(|_| Item {
-        size: pick(rng, &sizes),
-        has_back: rng.random_bool(backs),
-    });
-    (items.collect(), options)
+    let items = Vec::from_iter((0..rng.random_range(1..60)).map(|_| {
+        let (size, shape) = pick(rng, &kinds);
+        let has_corners = shape == Shape::Rectangle && rng.random_bool(0.1);
+        Item {
+            size,
+            shape,
+            corners: has_corners.then(|| length(rng, 0.0, 6.0)),
+            has_back: rng.random_bool(backs),
+            is_tiled: false,
+        }
+    }));
+    if layout != Single && rng.random_bool(0.4) {
+        let places = full_sheet(items[0], &options).len();
+        let skipped = (1..places.min(5)).map(|_| rng.random_range(0..places));
+        options.skipped.0 = skipped.collect();
+    }
+    (items, options)
+}
+
+/// Where the fronts of a full sheet of this card lie, in reading order.
+fn full_sheet(card: Item, options: &Options) -> Vec<Rect> {
+    let options = Options {
+        skipped: Places::default(),
+        marks: match options.marks {
+            Marks::Registration => Marks::Registration,
+            _ => Marks::None,
+        },
+        ..options.clone()
+    };
+    let sheets = impose(&[card; 1200], &options).unwrap();
+    let mut first = sheets.iter().filter(|sheet| sheet.number == 1);
+    let first = first.find(|sheet| sheet.side == Side::Front).unwrap();
+    let fronts = first.placements.iter().filter(|it| it.side == Side::Front);
+    let mut trims = Vec::from_iter(fronts.map(|it| it.trim));
+    trims.sort_by_key(|trim| [trim.top, trim.left].map(Length::microns));
+    trims
+}
+
+/// The first sheet has its cards where a full one does, in all but the skipped places.
+fn check_skipped_places(sheets: &[Sheet], first: Item, options: &Options) {
+    let places = full_sheet(first, options);
+    let free = (0..places.len()).filter(|place| !options.skipped.0.contains(place));
+    let all = sheets.iter().filter(|sheet| sheet.number == 1);
+    let fronts = (all.flat_map(|sheet| &sheet.placements)).filter(|it| it.side == Side::Front);
+    let trims = Vec::from_iter(fronts.clone().map(|it| it.trim));
+    let wanted = Vec::from_iter(free.take(trims.len()).map(|place| places[place]));
+    assert_eq!(trims, wanted, "{options:?}");
+    for front in fronts.filter(|_| first.shape == Shape::Rectangle) {
+        let is_inked = |place: &usize| front.clip.overlaps(places[*place]);
+        assert!(!options.skipped.0.iter().any(is_inked), "{options:?}");
+    }
+}
+
+#[test]
+fn the_pieces_of_a_board_cover_it_and_have_its_back_behind_them() {
+    let mut rng = ChaCha8Rng::seed_from_u64(6);
+    let mut turns = BTreeSet::new();
+    for _ in 0..300 {
+        let (_, mut options) = random_job(&mut rng);
+        (options.skipped, options.single_on_paper) = (Places::default(), true);
+        options.order = Order::Duplex;
+        let size = Size::mm(
+            rng.random_range(480.0..900.0),
+            rng.random_range(100.0..900.0),
+        );
+        let board = Item {
+            size,
+            has_back: true,
+            is_tiled: true,
+            ..Item::default()
+        };
+        let sheets = impose(&[board], &options).unwrap();
+        for side in Side::BOTH {
+            check_board(&sheets, size, side, &options);
+        }
+        turns.insert(sheets[0].placements[0].turn.is_sideways());
+        let axis = match options.flip {
+            Flip::Long => [0.0, 1.0, 0.0],
+            Flip::Short => [1.0, 0.0, 0.0],
+        };
+        for pair in sheets.chunks(2).filter(|_| options.layout != Layout::Fold) {
+            let [front, back] = [0, 1].map(|side| &pair[side].placements[0]);
+            assert!(is_behind(front, back, size, options.paper, axis));
+        }
+    }
+    assert_eq!(turns.len(), 2);
 }
 
 #[test]
 fn every_card_comes_out_whole_with_its_own_back_upright() {
     let mut rng = ChaCha8Rng::seed_from_u64(4);
-    let mut seen = BTreeSet::new();
+    let (mut seen, mut shapes) = (BTreeSet::new(), BTreeSet::new());
     for _ in 0..1500 {
         let (items, options) = random_job(&mut rng);
         let sheets = impose(&items, &options).unwrap();
+        if !options.skipped.0.is_empty() {
+            check_skipped_places(&sheets, items[0], &options);
+        }
         let faces = |item: usize, side: Side| -> Vec<(&Sheet, &Placement)> {
             let all = (sheets.iter()).flat_map(|s| s.placements.iter().map(move |p| (s, p)));
             Vec::from_iter(all.filter(|(_, p)| p.item == item && p.side == side))
@@ -138,10 +244,12 @@ fn every_card_comes_out_whole_with_its_own_back_upright() {
                 check_fold(sheet, axis == down);
             }
             seen.insert((options.layout as u8, axis == down, is_turned));
+            shapes.insert((item.shape as u8, axis == down, options.skipped.0.is_empty()));
         }
     }
     let all = 4 * 2 * 2;
     assert_eq!(seen.len(), all, "some layout, edge or turn was not tried");
+    assert_eq!(shapes.len(), 3 * 2 * 2, "some shape or skip was not tried");
 }
 
 /// One fold serves the whole sheet, and its dashed line lies on it.
@@ -205,7 +313,11 @@ fn marks_are_on_the_cuts_and_clear_of_cards_words_and_margins() {
         let (items, options) = random_job(&mut rng);
         let sheets = impose(&items, &options).unwrap();
         let has_room = advise(&items, &options).is_empty();
-        for sheet in sheets.iter().take(6) {
+        for sheet in sheets.iter().take(8) {
+            if (sheet.placements.iter()).any(|it| items[it.item].shape != Shape::Rectangle) {
+                check_shapes(sheet, &items, printable(sheet, &options), &options);
+                continue;
+            }
             check_cards(sheet, &options);
             check_clearance(sheet, &options);
             if options.marks == Marks::Crop && has_room {
@@ -240,7 +352,7 @@ fn check_cards(sheet: &Sheet, options: &Options) {
         }
         if options.layout != Layout::Tight {
             assert!(card.clip.contains(with_bleed), "{options:?}");
-        } else if sheet.side == Side::Front {
+        } else if sheet.side == Side::Front && (sheet.number > 1 || options.skipped.0.is_empty()) {
             // A cut that wanders into the bleed meets ink, of this card or of its neighbour.
             let Point { x, y } = card.trim.centre();
             let [[left, right], [top, bottom]] = Axis::BOTH.map(|axis| axis.span(with_bleed));

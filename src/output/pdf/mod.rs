@@ -209,9 +209,12 @@ impl Stored {
             let Some(clip) = clip.finish() else { return };
             surface.push_clip_path(&clip, &FillRule::NonZero);
         }
+        let mask = placed.mask.as_ref().and_then(shapes::path);
+        (mask.iter()).for_each(|mask| surface.push_clip_path(mask, &FillRule::NonZero));
         surface.push_transform(&transform(placed.transform));
         self.layers(surface, &placed.face.layers);
         surface.pop();
+        mask.iter().for_each(|_| surface.pop());
         if is_clipped {
             surface.pop();
         }

@@ -49,6 +49,10 @@ impl Content {
         self.add("q", &[]);
         self.path(&PathBuilder::from_rect(clip), "W");
         self.add("n", &[]);
+        if let Some(mask) = &placed.mask {
+            self.path(mask, "W");
+            self.add("n", &[]);
+        }
         self.add("cm", &numbers(placed.transform.pre_concat(unit_square)));
         self.0
             .push(Operation::new("Do", vec![image_name(id).into()]));

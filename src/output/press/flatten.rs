@@ -28,14 +28,17 @@ pub(super) struct Flat {
 }
 
 impl Flat {
-    /// Covers `bleed`, or all that shows of the face if that is more.
+    /// Covers `bleed`, or all that shows of the face if that is more. A piece of a board covers only itself.
     pub fn of(placed: &PlacedFace, bleed: Length) -> Result<Self, Diagnostic> {
         let scale = f64::from(placed.transform.get_scale().0);
         let mut area = Rect::at_origin(placed.face.size).grown(bleed);
         let shown = (placed.transform.invert())
             .and_then(|back| mapped(placed.clip.to_f32(), back))
             .unwrap_or(area);
-        if !area.grown(Length::mm(0.01)).contains(shown) {
+        let is_whole = (shown.grown(Length::mm(0.01))).contains(Rect::at_origin(placed.face.size));
+        if !is_whole {
+            area = shown;
+        } else if !area.grown(Length::mm(0.01)).contains(shown) {
             area = area.union(shown);
         }
         let too_large = |error: Diagnostic| {

@@ -1,6 +1,6 @@
 //! Pixels, and where a page lies in them.
 
-use resvg::tiny_skia::IntRect;
+use resvg::tiny_skia::{FillRule, IntRect, Mask, Path};
 use usvg::Transform;
 
 use crate::base::diagnostic::{Code, Diagnostic};
@@ -82,6 +82,24 @@ impl Canvas {
         let [left, right] = [left, right].map(|x| x.round().clamp(0.0, self.width as f32) as i32);
         let [top, bottom] = [top, bottom].map(|y| y.round().clamp(0.0, self.height as f32) as i32);
         IntRect::from_ltrb(left, top, right, bottom)
+    }
+
+    /// How much of each pixel lies inside a path.
+    pub fn coverage(&self, path: &Path, transform: Transform) -> Vec<u8> {
+        let Some(mut mask) = Mask::new(self.width, self.height) else {
+            return Vec::new();
+        };
+        mask.fill_path(path, FillRule::Winding, true, transform);
+        mask.take()
+    }
+
+    /// Keeps so much of each pixel, and takes the rest from a canvas of the same size.
+    pub(super) fn lay_over(&mut self, under: &Self, coverage: &[u8]) {
+        for ((pixel, under), &share) in self.pixels.iter_mut().zip(&under.pixels).zip(coverage) {
+            let [red, green, blue] = pixel.map(|channel| scaled(channel, share));
+            *pixel = *under;
+            blend(pixel, [red, green, blue, share]);
+        }
     }
 
     /// Copies another canvas in, with its corner at (`x`, `y`).

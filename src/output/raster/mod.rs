@@ -107,7 +107,9 @@ impl Raster {
             return;
         };
         let (layers, transform) = (&placed.face.layers, outer.pre_concat(placed.transform));
-        if (window.width(), window.height()) == (canvas.width, canvas.height) {
+        if (window.width(), window.height()) == (canvas.width, canvas.height)
+            && placed.mask.is_none()
+        {
             return self.layers(layers, transform, canvas);
         }
         let (mut part, x, y) = (canvas.part(window), window.x(), window.y());
@@ -116,6 +118,10 @@ impl Raster {
             transform.post_translate(-x as f32, -y as f32),
             &mut part,
         );
+        if let Some(mask) = &placed.mask {
+            let inside = part.coverage(mask, outer.post_translate(-x as f32, -y as f32));
+            part.lay_over(&canvas.part(window), &inside);
+        }
         canvas.paste(&part, x as u32, y as u32);
     }
 

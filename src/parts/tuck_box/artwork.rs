@@ -95,6 +95,7 @@ fn glue(faces: &Faces, flap: &Facet, wrap: Length) -> Layer {
     let patch = Layer::marks([mark(GLUE, [&flap.edges[..]])]);
     let patch = patch.moved(placing.invert().unwrap_or_default());
     Layer::Face(PlacedFace {
+        mask: None,
         face: Arc::new(Face::new(size, vec![patch, word.at(0.0, 0.0)])),
         transform: placing,
         clip: area,

@@ -8,10 +8,11 @@
  * @typedef {{ edition: number, findings: Findings, proved: string[] }} Check
  * @typedef {{ revision: number, deck: Deck | null, faults: Findings, check: Check | null,
  *   papers: string[] }} State
- * @typedef {{ id: string, count: number, width: number, height: number, hasBack: boolean }} Card
+ * @typedef {{ id: string, count: number, width: number, height: number, shape: string,
+ *   hasBack: boolean }} Card
  * @typedef {{ fingerprint: string | null, isStale: boolean, findings: Findings }} Face
  * @typedef {{ card: Card, fields: [string, string][], place: string, front: string,
- *   back: string | null }} Details
+ *   back: string | null, trim: string, safe: string }} Details
  * @typedef {{ fingerprint: string, width: number, height: number }} Page
  * @typedef {{ paper: string, layout: string, parts: string }} Wishes
  */

@@ -8,11 +8,20 @@ const dialog = find("closeup", HTMLDialogElement);
 const stage = find("closeup-faces", HTMLElement);
 const guides = { t: find("show-trim", HTMLInputElement), s: find("show-safe", HTMLInputElement) };
 
+/** @param {string} tag */
+const makeSvg = (tag) => document.createElementNS("http://www.w3.org/2000/svg", tag);
+
 const figures = SIDES.map((side) => {
   const frame = make("span", "frame");
-  const figure = make("figure", side, frame, make("i", "trim"), make("i", "safe"));
+  const figure = make("figure", side, frame);
+  const overlay = figure.appendChild(makeSvg("svg"));
+  const lines = ["waste", "trim", "safe"].map((name) => {
+    const line = overlay.appendChild(makeSvg("path"));
+    line.classList.add(name);
+    return line;
+  });
   stage.append(figure);
-  return { side, frame, figure };
+  return { side, frame, figure, overlay, lines };
 });
 
 /** @type {api.Deck | null} */
@@ -46,9 +55,16 @@ const draw = oneAtATime(async () => {
   }
   const { card } = details;
   const shown = card.hasBack ? 2 : 1;
-  const lengths = { width: card.width, height: card.height, bleed, safe, shown };
+  const lengths = { width: card.width, height: card.height, bleed, shown };
   for (const [name, value] of Object.entries(lengths)) stage.style.setProperty(`--${name}`, `${value}`);
   figures.forEach(({ figure }, index) => (figure.hidden = index >= shown));
+  stage.classList.toggle("cut-out", card.shape !== "rectangle");
+  const [across, down] = [card.width + 2 * bleed, card.height + 2 * bleed];
+  const page = card.shape === "rectangle" ? `M${-bleed} ${-bleed}h${across}v${down}h${-across}Z${details.trim}` : "";
+  for (const { overlay, lines } of figures) {
+    overlay.setAttribute("viewBox", `${-bleed} ${-bleed} ${across} ${down}`);
+    [page, details.trim, details.safe].forEach((path, index) => lines[index].setAttribute("d", path));
+  }
   figures.forEach(({ side, frame }, index) => {
     const face = faces[index];
     const isSameCard = frame.dataset.card === wanted;

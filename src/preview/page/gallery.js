@@ -52,6 +52,7 @@ function newTile(card) {
   button.dataset.id = card.id;
   button.tabIndex = -1;
   button.classList.toggle("one-sided", !card.hasBack);
+  button.classList.toggle("cut-out", card.shape !== "rectangle");
   button.style.setProperty("--shape", `${card.width} / ${card.height}`);
   observer.observe(button);
   return { card, button, frames, drawn: -1 };

@@ -98,7 +98,7 @@ impl Painter<'_> {
 
     pub(super) fn add_art(&mut self, drawing: Arc<Drawing>, transform: Transform) {
         self.found.extend(drawing.facts.remarks.iter().cloned());
-        self.preflight.drawing(&drawing.facts, transform);
+        self.preflight.drawing(&drawing, transform);
         if drawing.facts.bounds.is_some() {
             self.layers.push(Layer::Art { drawing, transform });
         }

@@ -13,7 +13,7 @@ use crate::scene::{Layer, Mark, Pen, Shade};
 use crate::template::bleed::Edges;
 
 /// Without an `inset`, this much of the edge stays on the card but is not mirrored.
-const UNTRUSTED: Length = Length::mm(0.35);
+pub(super) const UNTRUSTED: Length = Length::mm(0.35);
 const WHITE: [u8; 4] = [255; 4];
 
 /// Measures are in the pixels of the picture, from its corner.

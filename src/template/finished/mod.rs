@@ -3,6 +3,8 @@
 mod corners;
 mod mirror;
 mod placing;
+mod ring;
 
 pub(super) use mirror::mirrored;
 pub(super) use placing::Placing;
+pub(super) use ring::mirrored_around;

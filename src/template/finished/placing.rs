@@ -1,6 +1,7 @@
 //! Finds each picture's own bleed, since the pictures of one folder often differ in that.
 
 use crate::base::diagnostic::{Code, Diagnostic, option};
+use crate::base::outline::Outline;
 use crate::base::presets::USUAL_DPI;
 use crate::base::units::{Length, Rect, Size, short_number};
 use crate::scene::mapped;
@@ -43,11 +44,12 @@ impl Placing {
     /// `bleed` is the deck's. With `crops`, a picture of another shape fills the card and that bleed.
     pub fn find(
         root: &Node,
-        size: Size,
+        card: Outline,
         bleed: Length,
         has_pixels: bool,
         crops: bool,
     ) -> Result<Self, Diagnostic> {
+        let size = card.size;
         let misfit = match Viewport::of_card(root, size, bleed) {
             Ok(viewport) => {
                 let page = mapped(
@@ -69,9 +71,13 @@ impl Placing {
             let bleeds = [&[bleed], &USUAL_BLEEDS[..], rarer].concat();
             Vec::from_iter(bleeds.into_iter().map(reading))
         };
+        // A circle has one shape with any bleed, and a token's picture seldom has any.
+        let is_token =
+            has_pixels && !card.is_rectangle() && self::misfit(page, size) <= MOST_MISFIT;
         let found = by_size(page, has_pixels, readings(&RARER_BLEEDS))
             .or_else(|| by_shape(page, readings(&[])))
-            .or(crops.then(|| reading(bleed)));
+            .or(crops.then(|| reading(bleed)))
+            .or(is_token.then(|| reading(Length::ZERO)));
         match found {
             Some(found) => found.placing(root, page, size, bleed),
             None if has_pixels && !has_shape(page, size) => {

@@ -5,16 +5,18 @@ mod cover;
 mod html;
 mod inscription;
 mod overprint;
+mod zone;
 
 use usvg::Transform;
 
 pub(super) use cover::Covers;
 pub(super) use html::unread_html;
+pub(super) use zone::SafeZone;
 
 use crate::base::diagnostic::{Code, Diagnostic, Place};
-use crate::base::units::{Length, Rect, short_number};
+use crate::base::units::{Length, short_number};
 use crate::fonts::Font;
-use crate::scene::{Facts, Layer};
+use crate::scene::{Drawing, Layer, mapped};
 use crate::template::node::Node;
 use crate::typeset::{SetText, Story};
 
@@ -27,8 +29,8 @@ const LENIENCE: f32 = 0.99;
 const OVERSHOOT: Length = Length::mm(0.25);
 
 pub(super) struct Preflight {
-    /// The safe zone and its distance from the cut. A box panel or a page has none.
-    safe: Option<(Rect, Length)>,
+    /// A box panel or a page has none.
+    safe: Option<SafeZone>,
     /// The first layer of each typeset element, and where the element was written.
     starts: Vec<(usize, Place)>,
     pub found: Vec<Diagnostic>,
@@ -42,7 +44,7 @@ pub(super) fn scale_of(transform: Transform) -> f32 {
 }
 
 impl Preflight {
-    pub fn new(safe: Option<(Rect, Length)>) -> Self {
+    pub fn new(safe: Option<SafeZone>) -> Self {
         Self {
             safe,
             starts: Vec::new(),
@@ -63,18 +65,21 @@ impl Preflight {
     }
 
     /// `ink` is the left, top, right and bottom of what some text paints.
-    pub fn text(
+    pub fn text(&mut self, ink: [f32; 4], size: Option<f32>, transform: Transform, place: &Place) {
+        if mapped(ink, transform).is_some() {
+            let past = self.safe.as_ref().map(|it| it.passed_by(ink, transform));
+            self.judge_text(past, size, transform, place);
+        }
+    }
+
+    /// `past` is how far it runs over the safe zone.
+    fn judge_text(
         &mut self,
-        [left, top, right, bottom]: [f32; 4],
+        past: Option<Length>,
         size: Option<f32>,
         transform: Transform,
         place: &Place,
     ) {
-        let Some(ink) = usvg::Rect::from_ltrb(left, top, right, bottom)
-            .and_then(|ink| ink.transform(transform))
-        else {
-            return;
-        };
         if let Some(size) = size
             .map(|size| size * scale_of(transform))
             .filter(|size| *size < LEAST_TEXT_SIZE.to_f32() * LENIENCE)
@@ -87,17 +92,9 @@ impl Preflight {
             .hint("enlarge it or, if it has shrunk to fit, shorten it");
             self.found.push(advice.at(place.clone()));
         }
-        let Some((zone, inset)) = self.safe else {
+        let Some((past, inset)) = past.zip(self.safe.as_ref().map(|zone| zone.inset)) else {
             return;
         };
-        let edge = |points: f32| Length::pt(points.into());
-        let past = [
-            zone.left - edge(ink.left()),
-            zone.top - edge(ink.top()),
-            edge(ink.right()) - zone.right,
-            edge(ink.bottom()) - zone.bottom,
-        ];
-        let past = past.into_iter().fold(Length::ZERO, Length::max);
         if past > OVERSHOOT {
             let advice = Diagnostic::warning(
                 Code::TextOutsideSafe,
@@ -109,15 +106,11 @@ impl Preflight {
         }
     }
 
-    pub fn drawing(&mut self, facts: &Facts, transform: Transform) {
-        let scale = scale_of(transform);
+    pub fn drawing(&mut self, drawing: &Drawing, transform: Transform) {
+        let (facts, scale) = (&drawing.facts, scale_of(transform));
         for (ink, size, place) in &facts.texts {
-            self.text(
-                [ink.left(), ink.top(), ink.right(), ink.bottom()],
-                Some(*size),
-                transform,
-                place,
-            );
+            let past = (self.safe.as_ref()).map(|zone| zone.passed_in(drawing, *ink, transform));
+            self.judge_text(past, Some(*size), transform, place);
         }
         if let Some((width, place)) = facts
             .thinnest_line
