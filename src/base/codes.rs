@@ -133,6 +133,8 @@ pub enum Code {
     PlaytestSlapCard,
     /// The preview cannot start, or cannot go on.
     Preview,
+    /// A QR code's squares print under 0.25 mm.
+    QrSmall,
     /// A warning that no deck can allow: it read files beside its own folder, through `.deckpress-root`.
     ReadOutside,
     /// An earlier PDF does not say which cards it holds, or leaves a card in doubt.
@@ -264,6 +266,7 @@ impl Code {
                     | Self::PictureSkipped
                     | Self::OutputStale
                     | Self::PlaytestSlapCard
+                    | Self::QrSmall
                     | Self::Reprint
                     | Self::RowTotal
                     | Self::SheetGuessed

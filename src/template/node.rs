@@ -11,6 +11,9 @@ pub(super) use crate::pictures::user_units;
 /// Attributes and style properties alike: the cascade has been applied.
 pub(super) type Attributes = Vec<(Arc<str>, Arc<str>)>;
 
+/// The id of a QR code's path, whose unit is one module.
+pub(super) const QR_CODE: &str = "deckpress-qr";
+
 /// Elements that draw nothing where they stand.
 const DEFINITIONS: [&str; 10] = [
     "defs",

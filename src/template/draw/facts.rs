@@ -9,8 +9,8 @@ use crate::base::cache::Key;
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::pictures::Picture;
 use crate::scene::{Facts, Shown, stretch};
-use crate::template::node::{Child, Node, user_units};
-use crate::template::preflight::scale_of;
+use crate::template::node::{Child, Node, QR_CODE, user_units};
+use crate::template::preflight::{scale_of, small_qr_code};
 
 struct Gauge<'a> {
     facts: Facts,
@@ -131,6 +131,12 @@ impl Gauge<'_> {
             .is_none()
         {
             return;
+        }
+        if path.id().starts_with(QR_CODE)
+            && let Some(advice) = small_qr_code(scale_of(transform))
+        {
+            let place = self.place_of(&|it| it.get("id") == Some(path.id()));
+            self.facts.remarks.push(advice.at((*place).clone()));
         }
         let is_ink = |fill: &usvg::Fill| match fill.paint() {
             Paint::Color(colour) => *colour != usvg::Color::white(),

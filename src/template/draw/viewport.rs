@@ -8,6 +8,7 @@ use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::units::{Length, Rect, Size};
 use crate::pictures::SvgSize;
 use crate::scene::numbers;
+use crate::template::fill::shares_of;
 use crate::template::node::Node;
 
 /// Editors round a page's size to whole pixels or hundredths of an inch.
@@ -131,17 +132,7 @@ impl Viewport {
             };
             down = across;
         }
-        let (left, top) = match align {
-            Align::None | Align::XMinYMin => (0.0, 0.0),
-            Align::XMidYMin => (0.5, 0.0),
-            Align::XMaxYMin => (1.0, 0.0),
-            Align::XMinYMid => (0.0, 0.5),
-            Align::XMidYMid => (0.5, 0.5),
-            Align::XMaxYMid => (1.0, 0.5),
-            Align::XMinYMax => (0.0, 1.0),
-            Align::XMidYMax => (0.5, 1.0),
-            Align::XMaxYMax => (1.0, 1.0),
-        };
+        let [left, top] = shares_of(align);
         let transform = Transform::from_translate(target.left.to_f32(), target.top.to_f32())
             .pre_scale(
                 (target.width() / page.width) as f32,

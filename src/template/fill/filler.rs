@@ -23,6 +23,8 @@ pub(in crate::template) struct Filler<'a> {
     /// What the files behind the current link can read, even if they came to nothing on this card.
     pub(super) link_reads: Reads,
     pub(super) depth: usize,
+    /// What 100% means in the nearest `<svg>` of the current file, if it tells.
+    pub(super) view: Option<(f32, f32)>,
     /// Elements made and loop turns taken.
     pub(super) work: usize,
     pub budget: Budget,
@@ -39,6 +41,7 @@ impl<'a> Filler<'a> {
             open: Vec::new(),
             link_reads: 0,
             depth: 0,
+            view: None,
             work: 0,
         }
     }

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::base::diagnostic::Place;
+use super::crop::{CROPPING, cropped};
+use crate::base::diagnostic::{Diagnostic, Place};
 use crate::fonts::DEFAULT_FAMILY;
 use crate::pictures::{Picture, SvgSize, user_units};
 use crate::template::node::{self, Child, Link, Node, Parts};
@@ -80,10 +81,16 @@ pub(super) fn sized(frame: Parts, (width, height): (f32, f32)) -> Parts {
     }
 }
 
-/// Turns `<image>` into a group that shows the `content` of `root` in the image's frame.
-pub(super) fn in_frame(mut image: Parts, root: &Node, content: Arc<Node>) -> Arc<Node> {
+/// Turns `<image>` into a group that shows the `content` of `root` in the image's frame. `view` is
+/// what 100% means there.
+pub(super) fn in_frame(
+    mut image: Parts,
+    root: &Node,
+    content: Arc<Node>,
+    view: Option<(f32, f32)>,
+) -> Result<Arc<Node>, Diagnostic> {
     let mut frame = Parts::new("svg", &image.place);
-    for name in FRAME {
+    for name in FRAME.into_iter().chain(CROPPING) {
         frame.attributes.extend(
             node::take(&mut image.attributes, name)
                 .filter(|value| &**value != "auto")
@@ -95,8 +102,10 @@ pub(super) fn in_frame(mut image: Parts, root: &Node, content: Arc<Node>) -> Arc
         frame = sized(frame, page).with("viewBox", format!("{x} {y} {w} {h}"));
     }
     (image.name, image.is_unit) = ("g".into(), true);
-    image.children = vec![Child::Element(frame.holding(content).build())];
-    image.build()
+    image.children = vec![Child::Element(
+        cropped(frame, view)?.holding(content).build(),
+    )];
+    Ok(image.build())
 }
 
 /// A file's `svg` element with its CSS background as a rectangle, if that would show.

@@ -1,13 +1,16 @@
 //! Fills a template in for one card: values, conditions, loops and links to other files.
 
+mod crop;
 mod filler;
 mod framing;
 mod library;
 mod memo;
 mod probing;
+mod qr;
 mod values;
 mod walk;
 
+pub(super) use crop::shares_of;
 pub(super) use filler::Filler;
 pub(super) use framing::with_background;
 pub(super) use library::{Asset, Library};

@@ -78,6 +78,7 @@ fn check(name: &str, value: &str) -> Result<(), Diagnostic> {
             svgtypes::PathParser::from(value).all(|segment| segment.is_ok()),
             "a path such as `M0 0 L5 2`",
         ),
+        "href" if value.starts_with(super::qr::SCHEME) => return Ok(()),
         "href" => (
             !value.is_empty() && !value.ends_with('/'),
             "the name of a file",

@@ -4,15 +4,17 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::crop::{CROPPING, is_cropped};
 use super::filler::Filler;
 use super::framing::{content, in_frame, showing, sized, upright};
 use super::library::{Asset, Included};
-use super::values;
+use super::{qr, values};
 use crate::base::cache::Key;
 use crate::base::diagnostic::{Code, Diagnostic, Place};
 use crate::base::limits;
 use crate::expr::Scope;
 use crate::files::FilePath;
+use crate::pictures::SvgSize;
 use crate::template::node::{self, Child, Link, Node, Parts, Reads};
 use crate::template::read::{Document, Plan, Slot, Varying};
 
@@ -137,6 +139,11 @@ impl Filler<'_> {
         let is_sound = self.faults.len() == faults;
         let inner = self.with_picture(&mut parts, file, scope);
         self.depth += 1;
+        let outer_view = self.view;
+        if &*parts.name == "svg" {
+            let size = SvgSize::read(|name| parts.get(name));
+            self.view = size.map(|size| (size.view[2], size.view[3]));
+        }
         for child in &varying.children {
             let before = parts.children.len();
             let inner = inner.as_ref().unwrap_or(scope);
@@ -146,6 +153,7 @@ impl Filler<'_> {
                 parts.own_reads |= child_reads;
             }
         }
+        self.view = outer_view;
         let outer_reads = std::mem::take(&mut self.link_reads);
         let faults = self.faults.len();
         let node = is_sound.then(|| self.linked(parts, file, scope)).flatten();
@@ -170,6 +178,13 @@ impl Filler<'_> {
         let place = parts.place.clone();
         if &*parts.name == "a" {
             return Some(parts.build());
+        }
+        if let Some(text) = href.trim().strip_prefix(qr::SCHEME) {
+            let root = self.accept(qr::drawing(text.trim(), &parts), &place)?;
+            // A code that is stretched or cropped does not scan.
+            let is_shaping = |name: &str| name == "preserveAspectRatio" || CROPPING.contains(&name);
+            parts.attributes.retain(|(name, _)| !is_shaping(name));
+            return self.accept(in_frame(parts, &root, content(&root), None), &place);
         }
         if href.trim_start().starts_with("data:") {
             // Its own links start from the template's folder, so that is part of what it is.
@@ -218,7 +233,9 @@ impl Filler<'_> {
             self.pay_for(picture, &image.place);
         }
         let root = match asset {
-            Asset::Picture(picture) if picture.orientation == 1 || &*image.name == "feImage" => {
+            Asset::Picture(picture)
+                if picture.orientation == 1 && !is_cropped(&image) || &*image.name == "feImage" =>
+            {
                 if &*image.name == "use" {
                     image.name = "image".into();
                 }
@@ -244,7 +261,8 @@ impl Filler<'_> {
             .and(Key(root.reads.into()))
             .and(Key(root.origin.into()));
         let content = self.library.contents.get_or_make(key, || content(&root));
-        Some(in_frame(image, &root, content))
+        let place = image.place.clone();
+        self.accept(in_frame(image, &root, content, self.view), &place)
     }
 
     /// Another file or a part of one, with ids that cannot clash with the template's.
@@ -326,7 +344,9 @@ impl Filler<'_> {
         self.note_names(vec![plan.names.clone()]);
         (self.remarks).extend((!plan.remarks.is_empty()).then(|| plan.remarks.clone()));
         let mut filled = Vec::new();
+        let outer_view = self.view.take();
         self.slot(&plan.root, path, scope, &mut filled);
+        self.view = outer_view;
         match filled.pop() {
             Some(Child::Element(root)) if filled.is_empty() && self.work != usize::MAX => {
                 Some(root)

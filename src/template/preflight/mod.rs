@@ -22,6 +22,8 @@ use crate::typeset::{SetText, Story};
 
 const LEAST_TEXT_SIZE: Length = Length::pt(6.0);
 const LEAST_LINE_WIDTH: Length = Length::pt(0.25);
+/// Three dots at 300 dpi.
+const LEAST_QR_MODULE: Length = Length::mm(0.25);
 const LEAST_DPI: f32 = 300.0;
 /// Designers round: 2.1 mm is meant as 6 pt, and 298 dpi as 300.
 const LENIENCE: f32 = 0.99;
@@ -177,6 +179,16 @@ pub(crate) fn fonts(story: &Story, block: &SetText) -> Vec<Diagnostic> {
         .chain(borrowed)
         .chain(block.missing.iter().copied().map(missing_glyph))
         .collect()
+}
+
+/// `module` is the side of one of the code's squares, in points.
+pub(super) fn small_qr_code(module: f32) -> Option<Diagnostic> {
+    (module < LEAST_QR_MODULE.to_f32() * LENIENCE).then(|| {
+        let cause = "this QR code's squares print smaller than 0.25 mm, so it may not scan";
+        Diagnostic::warning(Code::QrSmall, cause)
+            .note(format!("they are {}", Length::pt(module.into())))
+            .hint("enlarge it, or shorten its text")
+    })
 }
 
 pub(super) fn system_font(font: &Font) -> Option<Diagnostic> {

@@ -122,12 +122,12 @@ impl Compiler {
             )
         });
         let mut parts = Parts {
-            name: element.name,
+            name: element.name.clone(),
             ..Parts::new("", &place)
         };
         let mut values = Vec::new();
         for (name, value) in &element.attributes {
-            let slip = slips::remark(&parts.name, name, value);
+            let slip = slips::remark(&element, name, value);
             self.faults.extend(slip.map(|it| it.at((*place).clone())));
             let set = name.strip_prefix("data-set-").map(true_name);
             let is_sample = || {
@@ -136,7 +136,9 @@ impl Compiler {
                     .iter()
                     .any(|(other, _)| other.strip_prefix("data-set-").map(true_name) == Some(name))
             };
-            if set.is_none() && (is_sample() || slips::is_foreign(name)) {
+            if set.is_none() && (is_sample() || slips::is_foreign(name))
+                || slips::misplaced(&element, set.unwrap_or(name)).is_some()
+            {
                 continue;
             }
             if set.is_some() || value.contains("{{") {
@@ -205,6 +207,7 @@ fn true_name(name: &str) -> &str {
     MIXED_CASE
         .into_iter()
         .find(|mixed| mixed.eq_ignore_ascii_case(name))
+        .or_else(|| slips::set_by(name))
         .unwrap_or(name)
 }
 
