@@ -46,6 +46,6 @@ pub fn print(deck: &[u8], cards: &[u8], front: &[u8]) {
 }
 
 /// Showing a diagnostic cuts up the source text, which is a chance to panic too.
-fn explain(error: deckpress::Error) {
+pub fn explain(error: deckpress::Error) {
     assert!(!error.to_string().is_empty());
 }

@@ -3,6 +3,7 @@
 
 mod card;
 mod deck;
+mod diff;
 mod error;
 mod export;
 mod inspect;
@@ -34,6 +35,7 @@ pub use crate::base::outline::Shape;
 pub use crate::base::presets::{Flip, Format, Layout, Marks, Order, Part, Side, Sides};
 pub use crate::engine::{Progress, Report};
 pub use crate::options::Service;
+pub use crate::output::record::{Change, Diff};
 pub use crate::scaffold::{ColumnRole, ColumnUse, Decisions, RowPicture, Style};
 
 /// For work whose progress nobody watches.

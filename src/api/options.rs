@@ -35,6 +35,16 @@ macro_rules! shared {
             self.with(|asked| asked.only = Some(expression.into()))
         }
 
+        /// Puts out the cards that this decklist names, in its order and with its counts.
+        pub fn list(self, file: impl Into<PathBuf>) -> Self {
+            self.with(|asked| asked.list = input(file, None))
+        }
+
+        /// As [`Self::list`], for a list in memory. Messages call it `name`.
+        pub fn list_bytes(self, name: &str, list: &[u8]) -> Self {
+            self.with(|asked| asked.list = input(name, Some(list)))
+        }
+
         /// Turns failed rules and overflowing text into warnings.
         pub fn force(self, force: bool) -> Self {
             self.with(|asked| asked.policy.is_forced = force)

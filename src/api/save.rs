@@ -1,10 +1,11 @@
 //! Output on disk, which is written whole or not at all, and never over a deck's own files.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{Deck, Error, Export, ExportOptions, Pdf, PdfOptions, Summary};
 use crate::engine::Progress;
 use crate::engine::export::{Destination, export};
+use crate::options::Asked;
 use crate::output::record::Record;
 use crate::output::save::{self, Pending, Staging};
 use crate::output::{new_folder, unwritten};
@@ -24,14 +25,7 @@ impl Deck {
         options.validate(Some(self))?;
         let mut pdf = Pending::pdf(path)?;
         let mut summary = self.write_pdf(options, &mut pdf.file, progress)?;
-        let mut inputs = self.inputs();
-        inputs.extend(
-            options
-                .asked()?
-                .icc
-                .as_ref()
-                .and_then(|icc| icc.path.canonicalize().ok()),
-        );
+        let inputs = self.inputs_with(options.asked()?);
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let folder = path.parent().unwrap_or(Path::new(""));
         let cuts = (!summary.cut_files.is_empty())
@@ -43,7 +37,9 @@ impl Deck {
         }
         if summary.pages > 0 {
             let asked = options.asked()?;
-            if asked.earlier.is_none() && (asked.only.is_some() || summary.cards == 0) {
+            if asked.earlier.is_none()
+                && (asked.only.is_some() || asked.list.is_some() || summary.cards == 0)
+            {
                 summary.replaced_cards = cards_in(path).filter(|cards| *cards > summary.cards);
             }
             pdf.commit(&inputs)?;
@@ -74,13 +70,20 @@ impl Deck {
             folder: Some((folder, staging.neighbours())),
         };
         let (copies, cards, warnings) = export(&self.0, asked, to, progress)?;
-        staging.commit(&self.inputs())?;
+        staging.commit(&self.inputs_with(asked))?;
         Ok(Export {
             files,
             cards,
             copies,
             warnings,
         })
+    }
+
+    /// The deck's files, and those that options name.
+    fn inputs_with(&self, asked: &Asked) -> Vec<PathBuf> {
+        let named = [&asked.icc, &asked.list].into_iter().flatten();
+        let named = named.filter_map(|input| input.path.canonicalize().ok());
+        self.inputs().into_iter().chain(named).collect()
     }
 }
 

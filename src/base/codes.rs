@@ -17,7 +17,7 @@ pub enum Code {
     BoxTooLarge,
     /// A card does not fit on the paper.
     CardTooLarge,
-    /// A rulebook's picture names no card, or the back of a one-sided card.
+    /// A decklist or a rulebook's picture names no card, or the picture is the back of a one-sided card.
     CardUnknown,
     /// Two cards with different fields come out the same on both sides.
     CardsIdentical,
@@ -101,6 +101,8 @@ pub enum Code {
     Limit,
     /// A stroke prints under 0.25 pt.
     LineThin,
+    /// A line or column of a decklist can mean several things.
+    ListAmbiguous,
     /// HTML in the rulebook prints as it is typed.
     MarkdownHtml,
     /// A row of a rulebook's table has more cells than the table has columns.
@@ -135,6 +137,8 @@ pub enum Code {
     Preview,
     /// A QR code's squares print under 0.25 mm.
     QrSmall,
+    /// A folder's `quantities.csv` does not match its pictures.
+    Quantities,
     /// A warning that no deck can allow: it read files beside its own folder, through `.deckpress-root`.
     ReadOutside,
     /// An earlier PDF does not say which cards it holds, or leaves a card in doubt.
@@ -267,6 +271,7 @@ impl Code {
                     | Self::OutputStale
                     | Self::PlaytestSlapCard
                     | Self::QrSmall
+                    | Self::Quantities
                     | Self::Reprint
                     | Self::RowTotal
                     | Self::SheetGuessed

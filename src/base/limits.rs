@@ -19,6 +19,9 @@ pub(crate) const FIELD_BYTES: u64 = 160 * MIB;
 pub(crate) const FIELDS: usize = 1_000;
 /// A deck file. Its tree takes many times the room of its text.
 pub(crate) const DECK_FILE_BYTES: u64 = 2 * MIB;
+/// A decklist.
+pub(crate) const LIST_BYTES: u64 = 4 * MIB;
+pub(crate) const LIST_LINES: usize = 20_000;
 /// The `[[rules]]` of a deck.
 pub(crate) const RULES: usize = 1_000;
 /// The faults that one step of loading reports. More would tell nobody anything.

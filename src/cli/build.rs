@@ -54,17 +54,20 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, console: &mut Console) -> Outcome {
-    let options = (args.press.add_to(args.sheets.options()))
-        .given(args.parts, PdfOptions::parts)
-        .given(args.copies, PdfOptions::copies)
-        .given(args.changed_since.as_ref(), PdfOptions::changed_since)
-        .given(args.judging.only, PdfOptions::only)
-        .given(args.picture_dpi, PdfOptions::picture_dpi)
-        .given(args.jpeg_quality, PdfOptions::jpeg_quality)
-        .number_sets(args.number_sets)
-        .cut_files(args.cut_files)
-        .force(args.judging.force)
-        .strict(args.judging.strict);
+    let options = args.press.add_to(args.sheets.options());
+    let options = (args
+        .judging
+        .add_list(options, PdfOptions::list, PdfOptions::list_bytes)?)
+    .given(args.parts, PdfOptions::parts)
+    .given(args.copies, PdfOptions::copies)
+    .given(args.changed_since.as_ref(), PdfOptions::changed_since)
+    .given(args.judging.only, PdfOptions::only)
+    .given(args.picture_dpi, PdfOptions::picture_dpi)
+    .given(args.jpeg_quality, PdfOptions::jpeg_quality)
+    .number_sets(args.number_sets)
+    .cut_files(args.cut_files)
+    .force(args.judging.force)
+    .strict(args.judging.strict);
     options.validate(None)?;
     let deck = args.deck.open(&args.look)?;
     let suffix = args.changed_since.as_ref().map_or("", |_| "-reprint");

@@ -57,7 +57,12 @@ fn resolution(text: &str) -> Result<f64, &'static str> {
 }
 
 pub(super) fn run(args: Args, console: &mut Console) -> Outcome {
-    let options = (ExportOptions::default().format(args.format))
+    let is_listed = args.judging.list.is_some();
+    let options = ExportOptions::default().format(args.format);
+    let options =
+        (args
+            .judging
+            .add_list(options, ExportOptions::list, ExportOptions::list_bytes)?)
         .given(args.sides, ExportOptions::sides)
         .given(args.bleed, ExportOptions::bleed)
         .given(args.dpi, ExportOptions::dpi)
@@ -87,9 +92,10 @@ pub(super) fn run(args: Args, console: &mut Console) -> Outcome {
     if export.copies > export.cards && args.format != Format::Tts {
         let (copies, cards) = (export.copies, counted(export.cards, "different card"));
         words +=
-            &format!("\nThese show {cards}, once each, and with its copies the deck has {copies}.");
+            &format!("\nThese show {cards}, once each, and with their copies there are {copies}.");
         words += match args.service {
             Some(_) => " Set each card's quantity on the service's site, as in quantities.csv.",
+            None if is_listed => "",
             None => " `deckpress list` has the counts.",
         };
     }

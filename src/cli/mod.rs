@@ -8,6 +8,7 @@ mod check;
 mod composition;
 mod console;
 mod destination;
+mod diff;
 mod export;
 mod judging;
 mod list;
@@ -48,6 +49,8 @@ enum Command {
     Calibrate(calibrate::Args),
     /// Show the cards and their fields
     List(list::Args),
+    /// Name the cards that were added, changed and removed since a build
+    Diff(diff::Args),
     /// Show the exact chances of drawing matching cards
     Odds(odds::Args),
     /// Start a deck to edit: from a spreadsheet or photographs, a built-in deck, or a small starter
@@ -100,7 +103,10 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>, out: Stdout, err: Stde
 
 impl Command {
     fn run(self, console: &mut Console) -> Outcome {
-        if matches!(self, Self::Build(_) | Self::Check(_) | Self::Export(_)) {
+        if matches!(
+            self,
+            Self::Build(_) | Self::Check(_) | Self::Diff(_) | Self::Export(_)
+        ) {
             // With this thread in the pool, there are no more busy threads than cores. It must then be
             // the only one that starts work: on one core, no other could be served while it waits.
             _ = rayon::ThreadPoolBuilder::new()
@@ -113,6 +119,7 @@ impl Command {
             Self::Export(args) => export::run(args, console),
             Self::Calibrate(args) => calibrate::run(args, console),
             Self::List(args) => list::run(args, console),
+            Self::Diff(args) => diff::run(args, console),
             Self::New(args) => new::run(args, console),
             #[cfg(feature = "preview")]
             Self::Preview(args) => preview::run(*args, console),

@@ -5,6 +5,7 @@
 
 mod cards;
 mod causes;
+mod choice;
 pub(crate) mod file;
 mod formulas;
 mod implied;
@@ -24,6 +25,7 @@ pub(crate) mod tests;
 pub(crate) mod written;
 
 pub(crate) use crate::base::diagnostic::Placed;
+pub(crate) use choice::Counts;
 pub(crate) use load::load;
 pub(crate) use loader::LoadOptions;
 pub(crate) use model::{Card, Deck, Finishing, copies};

@@ -13,13 +13,13 @@ use crate::base::cache::Cache;
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, option, some_of};
 use crate::base::presets::{Format, Side, Sides};
 use crate::base::units::{Length, Rect};
-use crate::deck::{self, Card};
+use crate::deck::{Card, Counts};
 use crate::options::{self, Asked, Options};
 use crate::output::raster::View;
 use crate::output::{FileSink, names, png, svg, tts};
 use crate::scene::Page;
+use crate::table::QUANTITIES;
 
-const QUANTITIES: &str = "quantities.csv";
 const FACES_PER_THREAD: usize = 12;
 /// Enough for the backs, which come again and again.
 const ENCODED_BYTES: usize = 2 << 20;
@@ -44,7 +44,7 @@ pub(crate) fn export(
     let options = options::for_images(asked)?;
     let resized = cutting::for_service(engine, asked);
     let engine = resized.as_ref().unwrap_or(engine);
-    let chosen = engine.deck.select(asked.only.as_deref())?;
+    let (chosen, counts) = engine.deck.choose(asked)?;
     cutting::check(&chosen, asked)?;
     let studio = engine.studio(options.bleed);
     let mut run = Run::new(&studio, asked.policy, progress);
@@ -57,15 +57,24 @@ pub(crate) fn export(
     if options.format == Some(Format::Tts) {
         let link =
             |name: &str| tts::link(asked.url.as_deref(), folder.as_ref().map(|it| it.0), name);
-        table_top::write(&mut run, &chosen, options.dpi, &link, &mut |name, bytes| {
-            current.extend(name.strip_suffix(".png").map(str::to_owned));
-            sink(name, bytes)
-        });
+        table_top::write(
+            &mut run,
+            &chosen,
+            &counts,
+            options.dpi,
+            &link,
+            &mut |name, bytes| {
+                current.extend(name.strip_suffix(".png").map(table_top::without_digest));
+                sink(name, bytes)
+            },
+        );
     } else {
         write_faces(&mut run, &chosen, &stems, &options, sink)?;
     }
     if asked.service.is_some() {
-        let quantities = quantities(&chosen, options.sides, |card| &stems[deck.index_of(card)]);
+        let quantities = quantities(&chosen, &counts, options.sides, |card| {
+            &stems[deck.index_of(card)]
+        });
         run.add(sink(QUANTITIES, &quantities).err());
     }
     // How far other threads had painted when a run failed is a matter of chance.
@@ -85,7 +94,7 @@ pub(crate) fn export(
         ));
     }
     let warnings = run.finish(&chosen).into_warnings()?;
-    Ok((deck::copies(&chosen), chosen.len(), warnings))
+    Ok((counts.total(&chosen), chosen.len(), warnings))
 }
 
 fn sides(card: &Card) -> impl Iterator<Item = Side> {
@@ -95,7 +104,12 @@ fn sides(card: &Card) -> impl Iterator<Item = Side> {
 }
 
 /// A service gets each card once, so it must be told how many to print.
-fn quantities<'a>(chosen: &[&Card], wanted: Sides, stem: impl Fn(&Card) -> &'a String) -> Vec<u8> {
+fn quantities<'a>(
+    chosen: &[&Card],
+    counts: &Counts,
+    wanted: Sides,
+    stem: impl Fn(&Card) -> &'a String,
+) -> Vec<u8> {
     let mut table = csv::Writer::from_writer(Vec::new());
     let rows = chosen.iter().map(|card| {
         // A spreadsheet would take such a name for a formula.
@@ -112,7 +126,7 @@ fn quantities<'a>(chosen: &[&Card], wanted: Sides, stem: impl Fn(&Card) -> &'a S
                 String::new()
             }
         });
-        [front, back, card.count.to_string()]
+        [front, back, counts.of(card).to_string()]
     });
     for row in [["front", "back", "count"].map(String::from)]
         .into_iter()
@@ -132,7 +146,9 @@ fn stale<'a>(
     let is_stale = |name: &&String| {
         let stem = name.strip_suffix(".png").or(name.strip_suffix(".svg"));
         stem.is_some_and(|stem| {
-            (stem.ends_with(".front") || stem.ends_with(".back")) && !current.contains(stem)
+            (stem.ends_with(".front") || stem.ends_with(".back"))
+                && !current.contains(stem)
+                && !current.contains(&table_top::without_digest(stem))
         })
     };
     let names = Some(Vec::from_iter(held.filter(is_stale))).filter(|names| !names.is_empty())?;

@@ -7,6 +7,7 @@
 mod binder;
 pub(crate) mod calibrate;
 pub(crate) mod cutting;
+mod diff;
 pub(crate) mod export;
 mod misfits;
 mod open;
@@ -17,6 +18,7 @@ pub(crate) mod sheets;
 mod table_top;
 mod twins;
 
+pub(crate) use diff::diff;
 pub(crate) use open::{Engine, Studio};
 pub use run::{Progress, Report};
 pub(crate) use sheets::check;

@@ -10,7 +10,7 @@ use super::run::{Easel, Progress, Report, Run};
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, option};
 use crate::base::limits;
 use crate::base::presets::{Flip, Layout, Order, Part, Side, Sides};
-use crate::deck::{self, Card};
+use crate::deck::{Card, Counts};
 use crate::impose::{self, Item, Sheet};
 use crate::options::{self, Asked, Options, Policy};
 use crate::output::cut::{self, Outlines};
@@ -77,6 +77,7 @@ pub(crate) struct Sheets<'a> {
     pub options: Options,
     pub studio: Arc<Studio>,
     chosen: Vec<&'a Card>,
+    counts: Counts<'a>,
     /// How many are chosen, with their copies and sets.
     pub cards: u64,
     /// Cards that are on the table already.
@@ -90,8 +91,8 @@ impl<'a> Sheets<'a> {
         let deck = &engine.deck;
         let options = options::for_sheets(asked, &deck.print, deck.bleed)?;
         binder::missing_rulebook(deck, &options).map_or(Ok(()), Err)?;
-        let chosen = deck.select(asked.only.as_deref())?;
-        let total = deck::copies(&chosen) as u64 * u64::from(options.sets);
+        let (chosen, counts) = deck.choose(asked)?;
+        let total = counts.total(&chosen) as u64 * u64::from(options.sets);
         if total > limits::PRINTED_CARDS as u64 {
             let cause = format!(
                 "{total} cards are over the limit of {} in one PDF",
@@ -114,6 +115,7 @@ impl<'a> Sheets<'a> {
             studio: engine.studio(options.bleed),
             options,
             chosen,
+            counts,
             cards: total,
             advice: Vec::new(),
         })
@@ -195,12 +197,13 @@ impl<'a> Sheets<'a> {
         let mut pieces = Vec::new();
         for set in (1..=self.options.sets).filter(|_| self.options.has(Part::Cards)) {
             for card in &self.chosen {
+                let count = self.counts.of(card);
                 let printed = (earlier.as_mut()).map_or(0, |earlier| {
-                    earlier.take(&card.id, run.looks(card), self.options.sides, card.count)
+                    earlier.take(&card.id, run.looks(card), self.options.sides, count)
                 });
                 pieces.extend(std::iter::repeat_n(
                     (*card, set),
-                    (card.count - printed) as usize,
+                    (count - printed) as usize,
                 ));
             }
         }

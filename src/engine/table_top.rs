@@ -1,15 +1,17 @@
 //! From a deck to images and a saved object for Tabletop Simulator.
 
 use super::run::{Easel, Run};
+use crate::base::cache::Key;
 use crate::base::presets::Side;
 use crate::base::units::Rect;
-use crate::deck::Card;
+use crate::deck::{Card, Counts};
 use crate::output::raster::Canvas;
 use crate::output::tts::{self, Grid, Image};
 use crate::output::{FileSink, names, png};
 use crate::scene::Page;
 
 const CELLS_PER_THREAD: usize = 4;
+const DIGEST_LENGTH: usize = 8;
 
 /// One face in its image.
 struct Cell<'a> {
@@ -17,13 +19,15 @@ struct Cell<'a> {
     side: Side,
     grid: Grid,
     index: usize,
-    /// The image's name, in its last cell.
-    finishes: Option<String>,
+    /// Which image it is in, and whether it is the last there.
+    image: usize,
+    is_last: bool,
 }
 
 pub(super) fn write(
     run: &mut Run,
     chosen: &[&Card],
+    counts: &Counts,
     dpi: f64,
     link: &dyn Fn(&str) -> String,
     sink: FileSink,
@@ -42,7 +46,7 @@ pub(super) fn write(
         for cards in alike.chunks(largest.capacity()) {
             let grid = largest.cut_to(cards.len());
             let has_unique_backs = cards.iter().any(|card| back(card) != back(cards[0]));
-            let [face_url, back_url] = Side::BOTH.map(|side| {
+            for side in Side::BOTH {
                 let (cards, grid) = match side {
                     Side::Back if !has_unique_backs => (
                         &cards[..1],
@@ -54,24 +58,23 @@ pub(super) fn write(
                     ),
                     _ => (cards, grid),
                 };
-                let name = format!("{stem}-{}.{}.png", images.len() + 1, side.name());
                 cells.extend(cards.iter().enumerate().map(|(index, card)| Cell {
                     card,
                     side,
                     grid,
                     index,
-                    finishes: (index + 1 == cards.len()).then(|| name.clone()),
+                    image: images.len(),
+                    is_last: index + 1 == cards.len(),
                 }));
-                link(&name)
-            });
+            }
             let cards = cards
                 .iter()
-                .map(|card| (card.id.to_string(), card.count))
+                .map(|card| (card.name(), counts.of(card)))
                 .collect();
             images.push(Image {
                 grid,
-                face_url,
-                back_url,
+                urls: Default::default(),
+                size: alike[0].size,
                 has_unique_backs,
                 card_type: tts::card_type(alike[0]),
                 cards,
@@ -87,33 +90,43 @@ pub(super) fn write(
         Some(raster.paint(&page, cell.grid.cell))
     };
     let mut canvas = Canvas::new(0, 0);
-    let mut saved_object = Some(format!("{:#}\n", tts::saved_object(&deck.name, &images)));
-    run.feed(
-        &cells,
-        CELLS_PER_THREAD,
-        paint,
-        |Cell {
-             card,
-             grid,
-             index,
-             finishes,
-             ..
-         },
-         pixels| {
-            if let Some(json) = saved_object.take() {
-                sink(&format!("{stem}.json"), json.as_bytes())?;
-            }
-            if *index == 0 {
-                canvas = Canvas::new(grid.columns * grid.cell.width, grid.rows * grid.cell.height);
-            }
-            let (x, y) = grid.corner(*index);
-            pixels.inspect(|pixels| canvas.paste(pixels, x, y));
-            let dpi = f64::from(grid.cell.width) / card.size.width.to_inches();
-            finishes
-                .as_ref()
-                .map_or(Ok(()), |name| sink(name, &png::encode(&canvas, dpi)))
-        },
-    );
+    let paste = |cell: &Cell, pixels: Option<Canvas>| {
+        let grid = cell.grid;
+        if cell.index == 0 {
+            canvas = Canvas::new(grid.columns * grid.cell.width, grid.rows * grid.cell.height);
+        }
+        let (x, y) = grid.corner(cell.index);
+        pixels.inspect(|pixels| canvas.paste(pixels, x, y));
+        if !cell.is_last {
+            return Ok(());
+        }
+        let dpi = f64::from(grid.cell.width) / cell.card.size.width.to_inches();
+        let file = png::encode(&canvas, dpi);
+        // The game keeps whatever it once loaded from an address, so a new image needs a new name.
+        let digest = &Key::of(&file).short()[..DIGEST_LENGTH];
+        let name = format!(
+            "{stem}-{}-{digest}.{}.png",
+            cell.image + 1,
+            cell.side.name()
+        );
+        images[cell.image].urls[cell.side as usize] = link(&name);
+        sink(&name, &file)
+    };
+    run.feed(&cells, CELLS_PER_THREAD, paint, paste);
+    if !run.has_failed() {
+        let json = format!("{:#}\n", tts::saved_object(&deck.name, &images));
+        run.add(sink(&format!("{stem}.json"), json.as_bytes()).err());
+    }
+}
+
+/// What the versions of one image have in common. `stem` is a name without `.png`.
+pub(super) fn without_digest(stem: &str) -> String {
+    let (name, side) = stem.rsplit_once('.').unwrap_or_default();
+    match name.rsplit_once('-') {
+        // No file's name has a `/`, so no card's image is taken for one of these.
+        Some((image, digest)) if digest.len() == DIGEST_LENGTH => format!("{image}/{side}"),
+        _ => stem.to_owned(),
+    }
 }
 
 /// Whether a file is one of the images of a saved object that is `held` too.

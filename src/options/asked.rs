@@ -14,6 +14,8 @@ use crate::base::units::{Length, Size};
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Asked {
     pub only: Option<String>,
+    /// A decklist.
+    pub list: Option<Input>,
     pub policy: Policy,
     pub sides: Option<Sides>,
     pub bleed: Option<Length>,

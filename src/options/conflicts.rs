@@ -58,6 +58,7 @@ fn conflict(asked: &Asked, options: &Options) -> Option<Diagnostic> {
     let of_cards = [
         backs, (asked.only.is_some(), "only"), (asked.earlier.is_some(), "changed-since"),
         (asked.numbers_sets, "number-sets"), cut_files, places[0], places[1],
+        (asked.list.is_some(), "list"),
     ];
     let whose = if asked.layout.is_none() { ", in place of the layout in the deck's `[print]` table" } else { "" };
     let (grid, ordered) = (format!("use {}{whose}", option("layout grid")), option("service"));

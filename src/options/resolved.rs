@@ -57,9 +57,9 @@ impl Options {
     pub(super) fn new(asked: &Asked, usual: &Asked, bleed: Length) -> Self {
         let terms = asked.service.map(|service| service.terms());
         let paper = (asked.paper.or(usual.paper)).unwrap_or(Size::mm(210.0, 297.0));
-        // A reprint is of cards, whatever the deck usually prints, and so is an order from a service.
-        let usual_parts =
-            (usual.parts.clone()).filter(|_| asked.earlier.is_none() && terms.is_none());
+        // A reprint is of cards, whatever the deck usually prints, and so are a list and an order.
+        let is_of_cards = asked.earlier.is_some() || asked.list.is_some() || terms.is_some();
+        let usual_parts = (usual.parts.clone()).filter(|_| !is_of_cards);
         let layout = (asked.layout.or(terms.and(Some(Layout::Single)))).or(usual.layout);
         let sets_up_machine = Registration::wishes(asked).iter().any(|wish| wish.0);
         let marks = (asked.marks).or(sets_up_machine.then_some(Marks::Registration));

@@ -14,6 +14,10 @@ const MOST_PIXELS: u32 = 4096;
 const MOST_COLUMNS: u32 = 10;
 const MOST_ROWS: u32 = 7;
 const LEAST_SIDE: u32 = 2;
+/// At scale 1 every card is as high as a poker card, which is about so many of the table's units.
+const USUAL_HEIGHT: Length = Length::mm(88.9);
+const USUAL_UNITS: f64 = 3.1;
+const GAP_UNITS: f64 = 0.5;
 const ESCAPED_IN_URL: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
 
 /// The cells of one image. Each is a whole number of pixels, so that there are no seams.
@@ -63,13 +67,15 @@ impl Grid {
 
 pub(crate) struct Image {
     pub grid: Grid,
-    pub face_url: String,
-    pub back_url: String,
+    /// Of the fronts, and of the backs.
+    pub urls: [String; 2],
     /// Whether the back's image is a grid too, and not one card.
     pub has_unique_backs: bool,
     pub card_type: u8,
     /// The name and the count of the card in each cell.
     pub cards: Vec<(String, u32)>,
+    /// Of each of its cards.
+    pub size: Size,
 }
 
 /// The game's number for the outline to which it cuts a card. Its usual card, 0, is rounded.
@@ -84,16 +90,38 @@ pub(crate) fn card_type(card: &Card) -> u8 {
     }
 }
 
+/// One stack for each size, from left to right. The images of one size are neighbours.
 pub(crate) fn saved_object(name: &str, images: &[Image]) -> Value {
-    // Face down, in the middle of the table.
-    let transform = json!({
-        "posX": 0, "posY": 1, "posZ": 0, "rotX": 0, "rotY": 180, "rotZ": 180, "scaleX": 1, "scaleY": 1, "scaleZ": 1,
-    });
+    let (mut stacks, mut first, mut right_edge) = (Vec::new(), 1, None);
+    let sizes = Vec::from_iter(images.chunk_by(|a, b| a.size.is_close(b.size)));
+    for images in &sizes {
+        let size = images[0].size;
+        let half_width = size.width / USUAL_HEIGHT * USUAL_UNITS / 2.0;
+        let x = right_edge.map_or(0.0, |edge: f64| edge + GAP_UNITS + half_width);
+        right_edge = Some(x + half_width);
+        let [x, scale] = [x, size.height / USUAL_HEIGHT].map(|it| (it * 1e4).round() / 1e4);
+        // Face down.
+        let transform = json!({
+            "posX": x, "posY": 1, "posZ": 0, "rotX": 0, "rotY": 180, "rotZ": 180,
+            "scaleX": scale, "scaleY": 1, "scaleZ": scale,
+        });
+        let nickname = match sizes.len() {
+            1 => name.to_owned(),
+            _ => format!("{name} ({size})"),
+        };
+        stacks.push(stack(&nickname, images, first, &transform));
+        first += images.len();
+    }
+    json!({ "SaveName": name, "ObjectStates": stacks })
+}
+
+/// `first` is the number of the first image.
+fn stack(name: &str, images: &[Image], first: usize, transform: &Value) -> Value {
     let (mut sheets, mut ids, mut cards) = (Map::new(), Vec::new(), Vec::new());
-    for (number, image) in (1..).zip(images) {
+    for (number, image) in (first..).zip(images) {
         let mut sheet = json!({
-            "FaceURL": image.face_url,
-            "BackURL": image.back_url,
+            "FaceURL": image.urls[0],
+            "BackURL": image.urls[1],
             "NumWidth": image.grid.columns,
             "NumHeight": image.grid.rows,
             // Otherwise the last cell would be taken for the face of a hidden card.
@@ -111,16 +139,18 @@ pub(crate) fn saved_object(name: &str, images: &[Image]) -> Value {
         }
         sheets.insert(number.to_string(), sheet);
     }
+    // The game has no deck of one card.
+    if let [card] = &mut cards[..] {
+        card["CustomDeck"] = sheets.into();
+        return card.take();
+    }
     json!({
-        "SaveName": name,
-        "ObjectStates": [{
-            "Name": "DeckCustom",
-            "Transform": transform,
-            "Nickname": name,
-            "DeckIDs": ids,
-            "CustomDeck": sheets,
-            "ContainedObjects": cards,
-        }],
+        "Name": "DeckCustom",
+        "Transform": transform,
+        "Nickname": name,
+        "DeckIDs": ids,
+        "CustomDeck": sheets,
+        "ContainedObjects": cards,
     })
 }
 

@@ -1,9 +1,12 @@
 //! Tells a column of copies that is not named `count`.
 
+use std::sync::LazyLock;
+
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::rows::{Own, Role, Table};
+use crate::base::diagnostic::{Code, Diagnostic};
 use crate::expr::Value;
 
 /// Words that say how many there are of a row.
@@ -52,12 +55,15 @@ enum Likeness {
     Possible,
 }
 
-fn likeness(header: &str, lists: &[String; 4]) -> Option<Likeness> {
+static LISTS: LazyLock<[String; 4]> =
+    LazyLock::new(|| [COPIES, NUMBERS, CARDS, FILLERS].map(folded));
+
+fn likeness(header: &str) -> Option<Likeness> {
     const COPIES: usize = 0;
     const NUMBERS: usize = 1;
     const CARDS: usize = 2;
     const FILLERS: usize = 3;
-    let list_of = |word: &String| (lists.iter()).position(|it| it.split(' ').any(|it| it == word));
+    let list_of = |word: &String| (LISTS.iter()).position(|it| it.split(' ').any(|it| it == word));
     let kinds: Vec<usize> = words(header).iter().map(list_of).collect::<Option<_>>()?;
     match kinds[..] {
         _ if kinds.contains(&COPIES) => Some(Likeness::Sure),
@@ -68,9 +74,20 @@ fn likeness(header: &str, lists: &[String; 4]) -> Option<Likeness> {
     }
 }
 
-/// Whether a header can only mean the number of copies.
+/// Whether a header surely says how many there are of each row.
 pub(crate) fn says_copies(header: &str) -> bool {
-    likeness(header, &[COPIES, NUMBERS, CARDS, FILLERS].map(folded)) == Some(Likeness::Sure)
+    likeness(header) == Some(Likeness::Sure)
+}
+
+/// Whether a header may say so, as `#` and `Number` do.
+pub(super) fn may_say_copies(header: &str) -> bool {
+    likeness(header).is_some()
+}
+
+pub(crate) fn not_a_count(value: &Value) -> Diagnostic {
+    let cause = format!("a count cannot be {}", value.described());
+    Diagnostic::error(Code::WrongValue, cause)
+        .hint("write a whole number of copies; 0 leaves the card out")
 }
 
 pub(crate) fn is_numbering(numbers: &[i64]) -> bool {
@@ -95,9 +112,8 @@ impl Table {
         if self.column(Own::Count).is_some() {
             return Vec::new();
         }
-        let lists = [COPIES, NUMBERS, CARDS, FILLERS].map(folded);
         let judge = |(index, header): (usize, &String)| {
-            let likeness = likeness(header, &lists)?;
+            let likeness = likeness(header)?;
             let cells = self.rows.iter().flat_map(|row| &row.cells);
             let cells = cells.filter(|(role, _)| *role == Role::Field(index as u32));
             let count = |cell: &Value| cell.as_int().filter(|it| (0..=10_000).contains(it));

@@ -203,6 +203,130 @@ fn tabletop_simulator_finds_each_card_in_its_cell_with_no_seams() {
     }
 }
 
+/// Exports for Tabletop Simulator, and gives the objects on the table.
+fn on_the_table(folder: &Folder) -> Vec<serde_json::Value> {
+    let call = "export game.toml --format tts --dpi 20 --url /x --strict -o out";
+    folder.ok(&Vec::from_iter(call.split(' ')));
+    let saved: serde_json::Value = serde_json::from_str(&folder.text("out/game.json")).unwrap();
+    saved["ObjectStates"].as_array().unwrap().clone()
+}
+
+#[test]
+fn tabletop_simulator_gets_a_stack_for_each_size_and_a_lone_card() {
+    let deck = "format = 1\n[card]\nsize = 'poker'\nbleed = '0mm'\nfront = 'card.svg'\n\
+        [[cards]]\nid = 'a'\nfields = { name = 'Ash  Drake' }\n\
+        [[cards]]\nid = 'mat'\nsize = '127x177.8mm'\n[[cards]]\nid = 'b'\ncount = 2\nback = 'card.svg'";
+    let card = "<svg viewBox='0 0 5 7'><rect width='5' height='7' fill='red'/></svg>";
+    let deck = deck.replace("127x177.8mm'", "177.8x177.8mm'\nfront = 'mat.svg'");
+    let folder = Folder::with(&[
+        ("game.toml", &deck),
+        ("card.svg", &card.replace("5", "63.5").replace("7", "88.9")),
+        (
+            "mat.svg",
+            &card.replace("5", "177.8").replace(" 7'", " 177.8'"),
+        ),
+    ]);
+    let [cards, mat] = &on_the_table(&folder)[..] else {
+        panic!("not two objects")
+    };
+    let names = cards["ContainedObjects"].as_array().unwrap().iter();
+    assert!(
+        names
+            .map(|card| &card["Nickname"])
+            .eq(["Ash Drake", "b", "b"])
+    );
+    assert_eq!([&mat["Name"], &mat["Nickname"]], ["Card", "mat"]);
+    assert!(mat["CardID"] == 200 && mat["CustomDeck"]["2"]["FaceURL"].is_string());
+    let of = |it: &serde_json::Value, key: &str| it["Transform"][key].as_f64().unwrap();
+    let scales = [cards, mat].map(|it| [of(it, "scaleX"), of(it, "scaleZ")]);
+    assert_eq!(scales, [[1.0; 2], [2.0; 2]]);
+    // Half of each one's width, where a poker card is about 3.1 high.
+    assert!(of(mat, "posX") - of(cards, "posX") > 1.1 + 3.1);
+}
+
+#[test]
+fn tabletop_simulator_s_images_are_renamed_when_they_change() {
+    let deck = format!("{HEAD}back = 'back.svg'\n[[cards]]\ncount = 2");
+    let ground = template(GROUND);
+    let folder = Folder::with(&[
+        ("game.toml", &deck),
+        ("front.svg", &ground),
+        ("back.svg", &ground),
+    ]);
+    let urls = || {
+        let sheet = &on_the_table(&folder)[0]["CustomDeck"]["1"];
+        ["FaceURL", "BackURL"].map(|key| sheet[key].as_str().unwrap().replace("/x", "out"))
+    };
+    let before = urls();
+    assert_eq!(urls(), before);
+    folder.write("front.svg", ground.replace("blue", "lime"));
+    let after = urls();
+    assert!(after[0] != before[0] && after[1] == before[1]);
+    assert_eq!(Image::read(&folder.read(&after[0])).pixel(9, 9), GREEN);
+}
+
+#[test]
+fn a_landscape_card_is_turned_for_a_service_with_its_back_upright_behind_it() {
+    let deck = "format = 1\n[card]\nsize = '88.9x63.5mm'\nfront = 'a.svg'\nback = 'a.svg'\n[[cards]]\nid = 'a'";
+    let sky = "<svg viewBox='0 0 88.9 63.5'><rect x='-9' y='-9' width='200' height='20' fill='blue'/></svg>";
+    let folder = Folder::with(&[("deck.toml", deck), ("a.svg", sky)]);
+    folder.ok(&["export", ".", "--service", "tgc", "-o", "out"]);
+    // Turned over from side to side, the two tops lie along one edge of the card.
+    for (side, edges) in [("front", [WHITE, BLUE]), ("back", [BLUE, WHITE])] {
+        let image = Image::read(&folder.read(&format!("out/a.{side}.png")));
+        assert_eq!((image.width, image.height), (825, 1125));
+        assert_eq!([image.pixel(60, 560), image.pixel(765, 560)], edges);
+    }
+}
+
+#[test]
+fn a_service_s_folder_prints_with_its_quantities() {
+    let deck =
+        format!("{HEAD}back = 'front.svg'\n[[cards]]\nid = '=a'\ncount = 4\n[[cards]]\nid = 'b'");
+    let folder = Folder::with(&[("deck.toml", &deck), ("front.svg", &template(GROUND))]);
+    folder.ok(&[
+        "export",
+        ".",
+        "--service",
+        "tgc",
+        "--service-size",
+        "mini",
+        "-o",
+        "out",
+    ]);
+    let counts = |warning: &str| {
+        let run = folder.ok(&["list", "out", "--json"]);
+        assert!(run.stderr.contains(warning), "{run:?}");
+        assert_eq!(run.stderr.contains("[quantities]"), !warning.is_empty());
+        let cards = run.json().as_array().unwrap().clone();
+        Vec::from_iter(cards.iter().map(|card| card["count"].as_u64().unwrap()))
+    };
+    assert_eq!(counts(""), [4, 1]);
+    for (file, wanted, warning) in [
+        (
+            "\u{feff}Mine;\r\nQty;Front\r\n2;B.front.jpg\r\n0;=a\r\n",
+            &[2][..],
+            "",
+        ),
+        (
+            "front,count\nb.front.png,3",
+            &[1, 3],
+            "printed once: `=a.front.png`",
+        ),
+        (
+            "front,count\nb,3\n=a,2\nc.png,1",
+            &[2, 3],
+            "no fronts in the folder: `c.png`",
+        ),
+        ("flour,sugar\n1,2", &[1, 1], "lacks the column"),
+    ] {
+        folder.write("out/quantities.csv", file);
+        assert_eq!(counts(warning), wanted, "{file}");
+    }
+    folder.write("out/quantities.csv", "front,count\nb,many");
+    folder.fails(&["list", "out"], 1, &["quantities.csv, row 2", "`many`"]);
+}
+
 #[test]
 fn options_that_cannot_go_together_say_why() {
     let folder = one_card(GROUND, "");

@@ -11,6 +11,8 @@ mod chromium;
 mod cut_files;
 mod deck_data;
 mod deck_file;
+mod decklists;
+mod diff;
 mod drawings;
 mod exports;
 mod faces;

@@ -23,7 +23,7 @@ pub fn listed(pdf: &[u8]) -> Vec<Value> {
 }
 
 /// A copy of a frozen deck, with the PDFs beside it.
-fn frozen(name: &str) -> Folder {
+pub fn frozen(name: &str) -> Folder {
     fn copy(folder: &Folder, from: &str, to: &str) {
         for entry in fs::read_dir(repository(from)).unwrap().map(Result::unwrap) {
             let name = entry.file_name().into_string().unwrap();
@@ -41,7 +41,7 @@ fn frozen(name: &str) -> Folder {
 }
 
 impl Folder {
-    fn edit(&self, name: &str, from: &str, to: &str) {
+    pub fn edit(&self, name: &str, from: &str, to: &str) {
         assert!(self.text(name).contains(from));
         self.write(name, self.text(name).replace(from, to));
     }

@@ -6,7 +6,7 @@ use crate::deck::file::CardsTable;
 use crate::deck::loader::Loader;
 use crate::deck::spreadsheet::ReadingKeys;
 use crate::expr::Scope;
-use crate::table::{Languages, Pictures, Table};
+use crate::table::{Languages, Pictures, Table, add_quantities};
 
 /// Gives nothing if there is no `from`, or after reporting a fault.
 pub(super) fn read(
@@ -40,7 +40,9 @@ pub(super) fn read(
                 .hint("put PNG, JPEG, WebP or SVG files straight in it");
             loader.report(place, fault);
         }
-        return Some(pictures.into_table(files, written.back.is_absent()));
+        let mut table = pictures.into_table(files, written.back.is_absent());
+        add_quantities(&mut table, files, &path, &mut loader.faults);
+        return Some(table);
     }
     let is_given = |name: &str| {
         let each = written.each.entries().iter().map(|(name, _)| name);

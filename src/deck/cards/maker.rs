@@ -16,7 +16,7 @@ use crate::deck::loader::Loader;
 use crate::deck::model::Card;
 use crate::expr::{Fields, Globals, Scope, Subject, Totals, Value};
 use crate::files::FilePath;
-use crate::table::{Own, Row, too_many_cards, too_much_in_fields};
+use crate::table::{Own, Row, not_a_count, too_many_cards, too_much_in_fields};
 
 pub(super) struct Maker<'a, 'l> {
     pub cards: Vec<Card>,
@@ -400,10 +400,6 @@ fn copies(value: &Value) -> Result<u32, Diagnostic> {
     match value.as_int() {
         _ if value.as_number().is_some_and(is_too_many) => Err(too_many_cards()),
         Some(count @ 0..) => Ok(count as u32),
-        _ => {
-            let cause = format!("a count cannot be {}", value.described());
-            Err(Diagnostic::error(Code::WrongValue, cause)
-                .hint("write a whole number of copies; 0 leaves the card out"))
-        }
+        _ => Err(not_a_count(value)),
     }
 }

@@ -3,6 +3,7 @@
 //! It is stored user data: a heading with the version, then JSON. A reprint's list also holds the
 //! lists before it, so it stands for all that is on the table.
 
+mod changes;
 mod glyphs;
 mod version_1;
 
@@ -12,6 +13,8 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
+
+pub use changes::{Change, Diff};
 
 use crate::base::diagnostic::{Code, Diagnostic, option};
 use crate::base::limits;
@@ -95,8 +98,10 @@ impl Record {
     pub fn from_pdf(name: &str, pdf: &[u8]) -> Result<Self, Diagnostic> {
         let refuse = |why: &str| {
             let cause = format!("cannot tell which cards are in `{name}`: {why}");
-            let (since, press) = (option("changed-since"), option("press"));
-            let hint = format!("give {since} a PDF that deckpress built without {press}");
+            let hint = format!(
+                "give a PDF that deckpress built without {}",
+                option("press")
+            );
             Diagnostic::error(Code::Reprint, cause).hint(hint)
         };
         let pdf = lopdf::Document::load_mem(pdf).map_err(|error| refuse(&error.to_string()))?;

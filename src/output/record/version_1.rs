@@ -46,23 +46,29 @@ impl List {
         (fingerprint(face), is_sure)
     }
 
-    /// What a card would be called in this list, and any reason not to trust that.
+    /// What a card would be called in this list, and whether the glyphs of the `wanted` sides are sure.
+    pub fn name(&self, looks: [Option<Look>; 2], wanted: Printed) -> Option<(String, bool)> {
+        let (front, is_front_sure) = looks[0]?.version_1?;
+        let (back, is_back_sure) = looks[1].map_or(Some((Key(0), true)), |back| back.version_1)?;
+        let is_sure = (is_front_sure || wanted == Printed::Back)
+            && (is_back_sure || wanted == Printed::Front);
+        Some((front.and(back).short(), is_sure))
+    }
+
+    /// That name, and any reason not to trust that the card is printed.
     pub fn find(
         &self,
         looks: [Option<Look>; 2],
         wanted: Printed,
     ) -> Option<(String, Option<Doubt>)> {
-        let (front, is_front_sure) = looks[0]?.version_1?;
-        let (back, is_back_sure) = looks[1].map_or(Some((Key(0), true)), |back| back.version_1)?;
-        let is_sure = (is_front_sure || wanted == Printed::Back)
-            && (is_back_sure || wanted == Printed::Front);
+        let (name, is_sure) = self.name(looks, wanted)?;
         let doubt = match self.sides {
             _ if self.is_reprint => Some(Doubt::Reprint),
             None => Some(Doubt::Sides),
             Some(sides) if !sides.serves(wanted, looks[1].is_some()) => Some(Doubt::OneSide),
             Some(_) => (!is_sure).then_some(Doubt::Glyphs),
         };
-        Some((front.and(back).short(), doubt))
+        Some((name, doubt))
     }
 }
 
