@@ -48,7 +48,7 @@ pub(crate) const EXPRESSION_DEPTH: usize = 100;
 pub(crate) const EXPRESSION_WORK: u64 = 16 * MIB;
 /// The same for all expressions that make the cards, or that check them.
 pub(crate) const DECK_WORK: u64 = 1024 * MIB;
-/// The same for all expressions in templates that read `deck.cards` or `deck.tables`, in one run.
+/// The same for all expressions in templates that read `deck.cards` or `deck.tables`, and their patterns, in one run.
 pub(crate) const LISTING_WORK: u64 = 16 * 1024 * MIB;
 /// A regular expression, compiled.
 pub(crate) const PATTERN_BYTES: usize = 4 << 20;

@@ -80,6 +80,9 @@ impl Expression {
         work.start_expression();
         let value = evaluate::evaluate(&self.root, scope, work)?;
         self.pay_for_listing(scope, work.spent_on_expression())?;
+        if let Some(shared) = scope.listing_work() {
+            shared.spend_on_patterns(work.spent_on_patterns())?;
+        }
         Ok(value)
     }
 

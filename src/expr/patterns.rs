@@ -43,7 +43,7 @@ impl Pattern {
             is_new = true;
             Self::compile(written).map(Arc::new)
         })?;
-        work.charge(if is_new { pattern.bytes } else { 0 })?;
+        work.compile(if is_new { pattern.bytes } else { 0 })?;
         Ok(pattern)
     }
 
@@ -81,7 +81,7 @@ impl Pattern {
     ) -> Result<(), Diagnostic> {
         let (mut all, mut left) = (self.regex.captures_iter(text), text.len());
         for _ in 0..most {
-            work.spend(self.steps.saturating_mul(left as u64 + Work::STEP))?;
+            work.search(self.steps.saturating_mul(left as u64 + Work::STEP))?;
             let Some(found) = all.next() else { break };
             left = text.len() - found.get_match().end();
             each(found, work)?;

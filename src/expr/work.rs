@@ -11,6 +11,8 @@ use crate::base::limits;
 pub(crate) struct Work {
     left_in_all: u64,
     spent_on_expression: u64,
+    /// What patterns count for in a [`ListingWork`], since the expression started.
+    spent_on_patterns: u64,
 }
 
 impl Work {
@@ -22,6 +24,7 @@ impl Work {
         Self {
             left_in_all: limits::DECK_WORK,
             spent_on_expression: 0,
+            spent_on_patterns: 0,
         }
     }
 
@@ -29,15 +32,32 @@ impl Work {
         Self {
             left_in_all: limits::EXPRESSION_WORK * 2,
             spent_on_expression: 0,
+            spent_on_patterns: 0,
         }
     }
 
     pub(super) fn start_expression(&mut self) {
-        self.spent_on_expression = 0;
+        (self.spent_on_expression, self.spent_on_patterns) = (0, 0);
     }
 
     pub(super) fn spent_on_expression(&self) -> u64 {
         self.spent_on_expression
+    }
+
+    pub(super) fn spent_on_patterns(&self) -> u64 {
+        self.spent_on_patterns
+    }
+
+    pub(super) fn search(&mut self, steps: u64) -> Result<(), Diagnostic> {
+        self.spent_on_patterns = self.spent_on_patterns.saturating_add(steps);
+        self.spend(steps)
+    }
+
+    pub(super) fn compile(&mut self, bytes: u64) -> Result<(), Diagnostic> {
+        // A byte of a pattern takes about so much longer to make than a byte of text to search.
+        const SLOWNESS: u64 = 32;
+        self.spent_on_patterns = self.spent_on_patterns.saturating_add(bytes * SLOWNESS);
+        self.charge(bytes)
     }
 
     /// Pays for part of the expression that is being evaluated.
@@ -80,19 +100,32 @@ impl Work {
     }
 }
 
-/// What the faces of one run have spent on reading through the deck. Each face may be within its own
-/// limits while the work grows with the square of the deck.
+/// What the faces of one run have spent on patterns, and on reading through the deck. Each expression
+/// may be within its own limits while the work grows with the square of the deck.
 #[derive(Debug, Default)]
 pub(crate) struct ListingWork(AtomicU64);
 
 impl ListingWork {
     pub(super) fn spend(&self, bytes: u64) -> Result<(), Diagnostic> {
-        if self.0.fetch_add(bytes, Ordering::Relaxed) + bytes <= limits::LISTING_WORK {
+        if self.allows(bytes) {
             return Ok(());
         }
         let cause = "reading through `deck.cards` or `deck.tables` on so many cards is over the limit of work";
         Err(Diagnostic::error(Code::Limit, cause)
             .hint("read only a part, as in `deck.cards[:20]`, or do it on fewer cards"))
+    }
+
+    pub(super) fn spend_on_patterns(&self, bytes: u64) -> Result<(), Diagnostic> {
+        if bytes == 0 || self.allows(bytes) {
+            return Ok(());
+        }
+        let cause = "so much of `findall` and `sub` is over the limit of work";
+        Err(Diagnostic::error(Code::Limit, cause)
+            .hint("use fewer different patterns, on shorter texts or in shorter loops"))
+    }
+
+    fn allows(&self, bytes: u64) -> bool {
+        self.0.fetch_add(bytes, Ordering::Relaxed) + bytes <= limits::LISTING_WORK
     }
 }
 

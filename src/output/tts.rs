@@ -90,10 +90,11 @@ pub(crate) fn card_type(card: &Card) -> u8 {
     }
 }
 
-/// One stack for each size, from left to right. The images of one size are neighbours.
+/// One stack for each size and shape, from left to right. The images of one stack are neighbours.
 pub(crate) fn saved_object(name: &str, images: &[Image]) -> Value {
     let (mut stacks, mut first, mut right_edge) = (Vec::new(), 1, None);
-    let sizes = Vec::from_iter(images.chunk_by(|a, b| a.size.is_close(b.size)));
+    let is_alike = |a: &Image, b: &Image| a.size.is_close(b.size) && a.card_type == b.card_type;
+    let sizes = Vec::from_iter(images.chunk_by(is_alike));
     for images in &sizes {
         let size = images[0].size;
         let half_width = size.width / USUAL_HEIGHT * USUAL_UNITS / 2.0;

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::card::{HEAD, Image, template};
+use crate::card::{HEAD, Image, one_card, template};
 use crate::deck_file::{deck, ids};
 use crate::spreadsheets::{fields, with_csv};
 use crate::support::Folder;
@@ -159,6 +159,21 @@ fn faces_that_each_read_through_the_whole_deck_share_one_limit() {
     let front = template("<g data-if='(deck.cards|last).n == n'/>");
     let folder = Folder::with(&[("deck.toml", &deck), ("front.svg", &front)]);
     folder.fails(&["check", "."], 1, &["error[limit]", "on so many cards"]);
+}
+
+#[test]
+fn patterns_in_a_loop_share_that_limit() {
+    for test in [
+        r"'a'|findall('\w{60}' ~ i)",
+        "('a' * 9000 ~ i)|findall('b{900}')",
+    ] {
+        let body = format!(r#"<g data-for="i in range(50000)" data-if="{test}"/>"#);
+        one_card(&body, "").fails(
+            &["check", "."],
+            1,
+            &["error[limit]", "so much of `findall`"],
+        );
+    }
 }
 
 #[test]

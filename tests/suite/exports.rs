@@ -213,18 +213,15 @@ fn on_the_table(folder: &Folder) -> Vec<serde_json::Value> {
 
 #[test]
 fn tabletop_simulator_gets_a_stack_for_each_size_and_a_lone_card() {
-    let deck = "format = 1\n[card]\nsize = 'poker'\nbleed = '0mm'\nfront = 'card.svg'\n\
+    let deck = "format = 1\n[card]\nsize = 'poker'\nfront = 'card.svg'\n\
         [[cards]]\nid = 'a'\nfields = { name = 'Ash  Drake' }\n\
-        [[cards]]\nid = 'mat'\nsize = '127x177.8mm'\n[[cards]]\nid = 'b'\ncount = 2\nback = 'card.svg'";
-    let card = "<svg viewBox='0 0 5 7'><rect width='5' height='7' fill='red'/></svg>";
-    let deck = deck.replace("127x177.8mm'", "177.8x177.8mm'\nfront = 'mat.svg'");
+        [[cards]]\nid = 'mat'\nsize = '7x7in'\nfront = 'mat.svg'\n\
+        [[cards]]\nid = 'b'\ncount = 2\nback = 'card.svg'";
+    let face = |page| format!("<svg viewBox='0 0 {page}'><circle r='999' fill='red'/></svg>");
     let folder = Folder::with(&[
-        ("game.toml", &deck),
-        ("card.svg", &card.replace("5", "63.5").replace("7", "88.9")),
-        (
-            "mat.svg",
-            &card.replace("5", "177.8").replace(" 7'", " 177.8'"),
-        ),
+        ("game.toml", deck),
+        ("card.svg", &face("63.5 88.9")),
+        ("mat.svg", &face("177.8 177.8")),
     ]);
     let [cards, mat] = &on_the_table(&folder)[..] else {
         panic!("not two objects")
