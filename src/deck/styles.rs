@@ -10,7 +10,7 @@ use super::loader::Loader;
 use crate::base::diagnostic::{Code, Diagnostic, Placed};
 use crate::base::limits;
 use crate::base::units::Length;
-use crate::expr::{Scope, Value};
+use crate::expr::{CellLook, Scope, Value};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Styles {
@@ -38,6 +38,33 @@ pub(crate) struct TextFormat {
     pub size: Option<TextLength>,
     /// How far it is raised, in ems of the text around it.
     pub rise: f32,
+}
+
+impl TextFormat {
+    /// A superscript above level 0, and a subscript below it.
+    pub fn at_level(level: i8) -> Self {
+        Self {
+            size: (level != 0).then_some(TextLength::Ems(0.7)),
+            rise: match level {
+                0 => 0.0,
+                1.. => 0.35,
+                _ => -0.15,
+            },
+            ..Self::default()
+        }
+    }
+}
+
+impl From<CellLook> for TextFormat {
+    fn from(look: CellLook) -> Self {
+        Self {
+            bold: look.is_bold.then_some(true),
+            italic: look.is_italic.then_some(true),
+            underline: look.is_underlined.then_some(true),
+            fill: look.colour.map(|rgb| (rgb << 8 | 0xff).to_be_bytes()),
+            ..Self::at_level(look.level)
+        }
+    }
 }
 
 /// A size or a space in text.

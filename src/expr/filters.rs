@@ -3,18 +3,60 @@
 use std::borrow::Cow;
 
 use super::faults::{fault, lacking_in, print};
+use super::formatted::CellLook;
 use super::jinja::{self, Arguments};
 use super::operators::{self, Comparison};
 use super::value::Value;
 use super::work::Work;
 use super::{patterns, spelling};
-use crate::base::diagnostic::Diagnostic;
+use crate::base::diagnostic::{Code, Diagnostic};
+
+/// The filters whose text keeps a formatted cell's looks.
+const KEEP_LOOKS: [&str; 13] = [
+    "capitalize",
+    "title",
+    "format",
+    "indent",
+    "join",
+    "lines",
+    "lower",
+    "replace",
+    "split",
+    "string",
+    "sub",
+    "trim",
+    "upper",
+];
 
 pub(super) fn filter(
     name: &str,
     arguments: &Arguments,
     work: &mut Work,
 ) -> Result<Value, Diagnostic> {
+    let made = on_plain_text(name, arguments, work)?;
+    let is_formatted = |value: &Value| value.marked().is_some();
+    let holds_looks = |(_, it): &Argument| is_formatted(it) || it.children().any(is_formatted);
+    if !KEEP_LOOKS.contains(&name) || !arguments.iter().any(holds_looks) {
+        return Ok(made);
+    }
+    let marked = arguments.iter();
+    let marked = marked.map(|(keyword, it)| (*keyword, Cow::Owned(with_marks(it))));
+    Ok(match on_plain_text(name, &marked.collect(), work) {
+        Ok(marked) => made.with_looks_of(&marked, &mut CellLook::default()),
+        Err(fault) if fault.kind() == Code::Limit => return Err(fault),
+        Err(_) => made,
+    })
+}
+
+/// With a formatted cell's marks as part of its text.
+fn with_marks(value: &Value) -> Value {
+    match value {
+        Value::List(items) => Value::List(items.iter().map(with_marks).collect()),
+        other => other.marked().map_or_else(|| other.clone(), Into::into),
+    }
+}
+
+fn on_plain_text(name: &str, arguments: &Arguments, work: &mut Work) -> Result<Value, Diagnostic> {
     if let Some(field) = arguments.iter().find_map(|(_, value)| lacking_in(value)) {
         return Ok(Value::Lacking(field.into()));
     }

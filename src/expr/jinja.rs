@@ -245,7 +245,7 @@ fn export(value: &Value, reading: Reading) -> minijinja::Value {
         }
         Value::Float(number) => value.as_int().map_or((*number).into(), Into::into),
         Value::Text(text) => text.into(),
-        Value::Typed(_) => inner(value.meaning()),
+        Value::Typed(_) | Value::Formatted(_) => inner(value.meaning()),
         Value::List(items) => items.iter().map(inner).collect(),
         Value::Table(table) => {
             minijinja::Value::from_pairs(table.iter().map(|(key, value)| (key, inner(value))))

@@ -8,6 +8,7 @@ mod evaluate;
 mod faults;
 mod fields;
 mod filters;
+mod formatted;
 mod functions;
 mod jinja;
 mod operators;
@@ -27,6 +28,7 @@ use std::sync::Arc;
 
 pub(crate) use faults::NUMBER_HINT;
 pub(crate) use fields::{Fields, Names};
+pub(crate) use formatted::{CellLook, cell_looks, unmarked};
 pub(crate) use roster::{Roster, Subject, Totals};
 pub(crate) use scope::{Globals, Scope};
 pub(crate) use value::{Identity, Value, composed};
@@ -109,6 +111,7 @@ pub(crate) struct Interpolation {
     parts: Vec<(Box<str>, Expression)>,
     tail: Box<str>,
     names: Vec<String>,
+    keeps_looks: bool,
 }
 
 impl Interpolation {
@@ -130,7 +133,16 @@ impl Interpolation {
             parts,
             tail: rest.into(),
             names: names.into_iter().collect(),
+            keeps_looks: false,
         })
+    }
+
+    /// Whether it renders a formatted cell with its marks, which only rich markup reads.
+    pub fn keeping_looks(self, keeps_looks: bool) -> Self {
+        Self {
+            keeps_looks,
+            ..self
+        }
     }
 
     /// The names that it reads.
@@ -166,15 +178,27 @@ impl Interpolation {
             [(before, lone)] if before.is_empty() && self.tail.is_empty() => {
                 lone.value(scope, work)
             }
-            _ => Ok(self.render_within(scope, work)?.as_str().into()),
+            _ => Ok(Value::from_marked(&self.written(scope, work, true)?)),
         }
     }
 
     pub fn render_within(&self, scope: &Scope, work: &mut Work) -> Result<String, Diagnostic> {
+        self.written(scope, work, self.keeps_looks)
+    }
+
+    fn written(
+        &self,
+        scope: &Scope,
+        work: &mut Work,
+        keeps_looks: bool,
+    ) -> Result<String, Diagnostic> {
         let mut text = String::new();
         for (before, expression) in &self.parts {
             let value = expression.evaluate(scope, work)?;
-            let printed = print(&value)?;
+            let printed = match value.marked().filter(|_| keeps_looks) {
+                Some(marked) => marked.into(),
+                None => print(&value)?,
+            };
             work.spend((before.len() + printed.len()) as u64)?;
             text.extend([&**before, &*printed]);
             Work::allow(text.len() as u64)?;
@@ -268,7 +292,7 @@ impl Loop {
         let items: Arc<[Value]> = match self.items.value(scope, &mut Work::for_one_expression())? {
             Value::List(items) => items,
             Value::Table(table) => table.keys().cloned().map(Value::Text).collect(),
-            Value::Text(text) => operators::letters(&text)?,
+            ref text if let Some(text) = text.as_str() => operators::letters(text)?,
             other => {
                 let cause = format!("a loop needs a list, not {}", other.described());
                 return Err(fault(cause).hint(format!("try `range({})`", self.items.text)));

@@ -32,11 +32,16 @@ pub(super) enum Arithmetic {
 impl Arithmetic {
     pub fn apply(self, left: &Value, right: &Value, work: &mut Work) -> Result<Value, Diagnostic> {
         use Value::{Lacking, List, Text};
-        match (self, left, right) {
+        match (self, left.meaning(), right.meaning()) {
             (_, lacking @ Lacking(_), _) | (_, _, lacking @ Lacking(_)) => Ok(lacking.clone()),
             (Self::Join, ..) | (Self::Add, Text(_), Text(_)) => {
                 work.spend(2 * Work::STEP)?;
-                Ok([print(left)?, print(right)?].concat().as_str().into())
+                let (first, second) = (print(left)?, print(right)?);
+                let sides = [
+                    left.marked().unwrap_or(&first),
+                    right.marked().unwrap_or(&second),
+                ];
+                Ok(Value::from_marked(&sides.concat()))
             }
             (Self::Add, List(a), List(b)) => Ok(List(a.iter().chain(&**b).cloned().collect())),
             (Self::Multiply, List(items), times) | (Self::Multiply, times, List(items)) => {

@@ -10,6 +10,8 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use unicode_normalization::UnicodeNormalization;
 
+use super::formatted::{self, CellLook, unmarked};
+
 /// Keys in their written order.
 type Keyed = IndexMap<Arc<str>, Value, FxBuildHasher>;
 
@@ -26,6 +28,9 @@ pub(crate) enum Value {
     Table(Arc<Keyed>),
     /// The named field, on a card that lacks it. It is false, equals nothing and cannot be printed.
     Lacking(Arc<str>),
+    /// A workbook's cell with some words in bold or in colour: its text with the marks of
+    /// [`formatted`], and the plain text that it means.
+    Formatted(Arc<(Box<str>, Value)>),
 }
 
 /// Equal for values that `==` calls equal, so that they can be grouped and sorted.
@@ -58,10 +63,54 @@ impl Value {
         Self::Table(Arc::new(entries.collect()))
     }
 
+    /// This text, with the looks of its letters.
+    pub fn with_looks(&self, letters: impl Iterator<Item = (char, CellLook)>) -> Self {
+        match formatted::marked(letters) {
+            marked if Some(&*marked) == self.as_str() => self.meaning().clone(),
+            marked => Self::Formatted(Arc::new((marked.into(), self.meaning().clone()))),
+        }
+    }
+
+    pub(super) fn from_marked(marked: &str) -> Self {
+        match unmarked(marked) {
+            Cow::Borrowed(plain) => plain.into(),
+            Cow::Owned(plain) => Self::Formatted(Arc::new((marked.into(), (*plain).into()))),
+        }
+    }
+
+    pub(super) fn marked(&self) -> Option<&str> {
+        match self {
+            Self::Formatted(formatted) => Some(&formatted.0),
+            _ => None,
+        }
+    }
+
+    /// Gives what some operation made of plain text the looks in what it made of the marked text,
+    /// wherever the marks have made no other difference. `look` runs on from one piece to the next.
+    pub(super) fn with_looks_of(&self, other: &Self, look: &mut CellLook) -> Self {
+        match (self, other) {
+            (Self::Text(plain), Self::Text(marked)) if **plain == *unmarked(marked) => {
+                let runs = formatted::looks_from(marked, *look).inspect(|(_, last)| *look = *last);
+                self.with_looks(
+                    runs.flat_map(|(words, look)| words.chars().map(move |c| (c, look))),
+                )
+            }
+            (Self::List(plain), Self::List(marked)) if plain.len() == marked.len() => {
+                let pairs = plain.iter().zip(marked.iter());
+                Self::List(
+                    pairs
+                        .map(|(it, other)| it.with_looks_of(other, look))
+                        .collect(),
+                )
+            }
+            _ => self.clone(),
+        }
+    }
+
     /// This value without the way that it was typed.
     pub fn meaning(&self) -> &Self {
         match self {
-            Self::Typed(typed) => &typed.1,
+            Self::Typed(typed) | Self::Formatted(typed) => &typed.1,
             other => other,
         }
     }
@@ -86,7 +135,7 @@ impl Value {
     }
 
     pub fn as_str(&self) -> Option<&str> {
-        match self {
+        match self.meaning() {
             Self::Text(text) => Some(text),
             _ => None,
         }
@@ -124,7 +173,7 @@ impl Value {
             Self::Int(number) => *number != 0,
             Self::Float(number) => without_noise(*number) != 0.0,
             Self::Text(text) => !text.is_empty(),
-            Self::Typed(typed) => typed.1.is_true(),
+            Self::Typed(typed) | Self::Formatted(typed) => typed.1.is_true(),
             Self::List(items) => !items.is_empty(),
             Self::Table(table) => !table.is_empty(),
             Self::Lacking(_) => false,
@@ -139,6 +188,7 @@ impl Value {
             Self::Float(number) => without_noise(*number).to_string().into(),
             Self::Text(text) => Cow::Borrowed(text),
             Self::Typed(typed) => Cow::Borrowed(&typed.0),
+            Self::Formatted(formatted) => return formatted.1.printed(),
             Self::List(_) | Self::Table(_) | Self::Lacking(_) => return None,
         })
     }
@@ -207,7 +257,7 @@ impl Value {
                 None => Identity::Float(without_noise(*number).to_bits()),
             },
             Self::Text(text) => Identity::Text(text.clone()),
-            Self::Typed(typed) => typed.1.identity(),
+            Self::Typed(typed) | Self::Formatted(typed) => typed.1.identity(),
             Self::List(items) => Identity::List(items.iter().map(Self::identity).collect()),
             Self::Table(table) => {
                 let mut entries: Vec<_> = table.iter().collect();
@@ -235,6 +285,7 @@ impl Value {
         let inside = match self {
             Self::Text(text) => text.len() as u64,
             Self::Typed(typed) => typed.0.len() as u64,
+            Self::Formatted(formatted) => formatted.0.len() as u64 + formatted.1.weight(),
             Self::List(items) => items.iter().map(Self::weight).sum(),
             Self::Table(table) => (table.iter())
                 .map(|(key, value)| Self::ENTRY_BYTES + key.len() as u64 + value.weight())
@@ -252,7 +303,7 @@ impl Value {
                 (self.as_int()).map_or_else(|| without_noise(*number).into(), Into::into)
             }
             Self::Text(text) => (**text).into(),
-            Self::Typed(typed) => typed.1.to_json(),
+            Self::Typed(typed) | Self::Formatted(typed) => typed.1.to_json(),
             Self::List(items) => items.iter().map(Self::to_json).collect(),
             Self::Table(table) => (table.iter())
                 .map(|(key, value)| (&**key, value.to_json()))
@@ -269,7 +320,7 @@ impl Value {
             Self::Int(number) => number.hash(hasher),
             Self::Float(number) => number.to_bits().hash(hasher),
             Self::Text(text) | Self::Lacking(text) => text.hash(hasher),
-            Self::Typed(typed) => {
+            Self::Typed(typed) | Self::Formatted(typed) => {
                 typed.0.hash(hasher);
                 typed.1.hash_exactly(hasher);
             }

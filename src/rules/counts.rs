@@ -111,7 +111,7 @@ pub(super) fn numbers(
         format!("cannot add up `{text}`: {have} no number for it"),
     );
     let fault = match &wrong[..] {
-        [(card, only @ Value::Text(_))] => fault.about(only).on_card(card.id.clone()),
+        [(card, only)] if only.as_str().is_some() => fault.about(only).on_card(card.id.clone()),
         _ => fault,
     };
     let line = |(card, value): &(&Card, Value)| {

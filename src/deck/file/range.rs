@@ -153,7 +153,9 @@ impl Domain {
             Self::List(recipe) => match recipe.value(scope, work)? {
                 Value::List(items) => items,
                 Value::Table(table) => table.keys().cloned().map(Value::Text).collect(),
-                Value::Text(text) => Bounds::parse(&text)?.whole_numbers()?,
+                ref text if let Some(text) = text.as_str() => {
+                    Bounds::parse(text)?.whole_numbers()?
+                }
                 other => [other].into(),
             },
         };

@@ -1,4 +1,5 @@
-//! What an XLSX file says of its cells that calamine leaves out: formulas, pictures, struck words.
+//! What an XLSX file says of its cells that calamine leaves out: formulas, pictures, and the looks
+//! of single words.
 
 use std::io::{BufRead, BufReader, Cursor};
 
@@ -7,8 +8,10 @@ use quick_xml::events::{BytesStart, Event};
 use rustc_hash::FxHashMap;
 use zip::ZipArchive;
 
+use super::palette::Palette;
+use super::runs::{Font, Runs};
 use super::shown::damaged;
-use super::xml::attribute;
+use super::xml::{attribute, character};
 use crate::base::diagnostic::Diagnostic;
 
 pub(super) type Archive<'b> = ZipArchive<Cursor<&'b [u8]>>;
@@ -27,14 +30,21 @@ pub(super) enum Results {
 pub(super) struct CellMarkup {
     pub has_formula: bool,
     pub is_picture: bool,
-    /// The first words that are struck out.
+    pub words: Words,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Words {
+    /// The first that are struck out.
     pub struck: Option<String>,
+    pub runs: Runs,
 }
 
 /// Follows calamine through a sheet, and reads only as far as it is asked to.
 pub(super) struct Markup<'a> {
     pub results: Results,
-    struck_strings: FxHashMap<usize, String>,
+    styled_strings: FxHashMap<usize, Words>,
+    palette: Palette,
     has_pictures: bool,
     sheet: Reader<Box<dyn BufRead + 'a>>,
     cells_passed: usize,
@@ -66,9 +76,15 @@ impl<'a> Markup<'a> {
         })?;
         let sheet = target(archive, folder, file, |it| attribute(it, "Id") == link)?;
         let holds_pictures = |name: String| name.contains("valuerel") || name.contains("webimage");
+        let (mut palette, strings) = (Palette::default(), format!("{folder}sharedStrings.xml"));
+        // A damaged theme costs only its colours.
+        _ = each_element(archive, &format!("{folder}theme/theme1.xml"), |it| {
+            palette.note(it)
+        });
         Ok(Self {
             results,
-            struck_strings: struck_strings(archive, &format!("{folder}sharedStrings.xml"))?,
+            styled_strings: styled_strings(archive, &strings, &palette)?,
+            palette,
             has_pictures: names(archive).into_iter().any(holds_pictures),
             sheet: open(archive, &sheet)?,
             cells_passed: 0,
@@ -76,8 +92,8 @@ impl<'a> Markup<'a> {
         })
     }
 
-    pub fn has_struck_strings(&self) -> bool {
-        !self.struck_strings.is_empty()
+    pub fn has_styled_strings(&self) -> bool {
+        !self.styled_strings.is_empty()
     }
 
     /// The sheet's cell at this position, from 0. Each must come after the last.
@@ -96,16 +112,16 @@ impl<'a> Markup<'a> {
                 _ => {}
             }
         };
-        let inside = inside(&mut self.sheet, &mut self.buffer)?;
+        let inside = inside(&mut self.sheet, &mut self.buffer, &self.palette)?;
         let index = inside.value.trim().parse().ok().filter(|_| is_shared);
-        let shared = index.and_then(|index: usize| self.struck_strings.get(&index).cloned());
+        let shared = index.and_then(|index: usize| self.styled_strings.get(&index).cloned());
         let function = (inside.formula.as_deref()).and_then(|formula| formula.split_once('('));
         let function = function.and_then(|(name, _)| name.rsplit(['.', '=']).next());
         let draws = |name: &str| ["IMAGE", "DISPIMG"].contains(&&*name.to_ascii_uppercase());
         Ok(CellMarkup {
             has_formula: inside.formula.is_some(),
             is_picture: is_rich && self.has_pictures || function.is_some_and(draws),
-            struck: inside.struck.or(shared),
+            words: shared.unwrap_or(inside.words),
         })
     }
 }
@@ -169,20 +185,24 @@ fn target(
     Ok(from_top.map_or_else(|| format!("{folder}{target}"), Into::into))
 }
 
-fn struck_strings(
+fn styled_strings(
     archive: &mut Archive,
     part: &str,
-) -> Result<FxHashMap<usize, String>, Diagnostic> {
+    palette: &Palette,
+) -> Result<FxHashMap<usize, Words>, Diagnostic> {
     let (mut xml, mut buffer) = (open(archive, part)?, Vec::new());
-    let (mut struck, mut index) = (FxHashMap::default(), 0);
+    let (mut styled, mut index) = (FxHashMap::default(), 0);
     loop {
         buffer.clear();
         match xml.read_event_into(&mut buffer).map_err(damaged)? {
             Event::Start(element) if element.local_name().as_ref() == "si" => {}
-            Event::Eof => return Ok(struck),
+            Event::Eof => return Ok(styled),
             _ => continue,
         }
-        struck.extend((inside(&mut xml, &mut buffer)?.struck).map(|words| (index, words)));
+        let words = inside(&mut xml, &mut buffer, palette)?.words;
+        if words.struck.is_some() || words.runs.may_differ() {
+            styled.insert(index, words);
+        }
         index += 1;
     }
 }
@@ -191,30 +211,56 @@ fn struck_strings(
 struct Inside {
     formula: Option<String>,
     value: String,
-    struck: Option<String>,
+    words: Words,
 }
 
 /// Reads to the end of the cell or shared string that has just begun.
-fn inside(xml: &mut Reader<impl BufRead>, buffer: &mut Vec<u8>) -> Result<Inside, Diagnostic> {
-    let (mut inside, mut text, mut is_struck) = (Inside::default(), String::new(), false);
+fn inside(
+    xml: &mut Reader<impl BufRead>,
+    buffer: &mut Vec<u8>,
+    palette: &Palette,
+) -> Result<Inside, Diagnostic> {
+    let (mut inside, mut text) = (Inside::default(), String::new());
+    let (mut font, mut is_struck, mut is_phonetic) = (Font::default(), false, false);
     loop {
         buffer.clear();
         match xml.read_event_into(buffer).map_err(damaged)? {
             Event::Start(element) => {
                 text.clear();
-                if element.local_name().as_ref() == "strike" {
-                    is_struck =
-                        attribute(&element, "val").is_none_or(|it| it != "0" && it != "false");
+                let value = || attribute(&element, "val");
+                let is_on = || value().is_none_or(|it| !["0", "false", "none"].contains(&&*it));
+                match element.local_name().as_ref() {
+                    // A run's properties replace all of its cell's.
+                    "rPr" => font = Font::PLAIN,
+                    "b" => font.bold = Some(is_on()),
+                    "i" => font.italic = Some(is_on()),
+                    "u" => font.underline = Some(is_on()),
+                    "color" => font.colour = palette.colour(&element).or(font.colour),
+                    "vertAlign" if value().as_deref() == Some("superscript") => {
+                        font.level = Some(1)
+                    }
+                    "vertAlign" if value().as_deref() == Some("subscript") => font.level = Some(-1),
+                    "strike" => is_struck = is_on(),
+                    "rPh" => is_phonetic = true,
+                    _ => {}
                 }
             }
             Event::Text(words) => text.push_str(&words.xml10_content()),
+            Event::CData(words) => text.push_str(&words.xml10_content()),
+            Event::GeneralRef(entity) => text.extend(character(&entity)),
             Event::End(element) => match element.local_name().as_ref() {
                 "f" => inside.formula = Some(text.clone()),
                 "v" => inside.value.clone_from(&text),
-                "t" if is_struck && inside.struck.is_none() && !text.trim().is_empty() => {
-                    inside.struck = Some(text.clone());
+                "t" if !is_phonetic => {
+                    let Words { struck, runs } = &mut inside.words;
+                    if is_struck && struck.is_none() && !text.trim().is_empty() {
+                        *struck = Some(text.clone());
+                    }
+                    runs.start(font);
+                    runs.text.push_str(&text);
                 }
-                "r" => is_struck = false,
+                "r" => (font, is_struck) = (Font::default(), false),
+                "rPh" => is_phonetic = false,
                 "c" | "si" => return Ok(inside),
                 _ => {}
             },

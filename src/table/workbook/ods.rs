@@ -4,14 +4,15 @@ use std::collections::HashSet;
 use std::io::{BufRead, BufReader, Cursor};
 use std::ops::Range;
 
-use quick_xml::escape::resolve_predefined_entity;
 use quick_xml::events::{BytesStart, Event};
 use zip::ZipArchive;
 
 use super::choice::{doubted, grid_of, is_named, looks_like_notes, no_such_sheet};
+use super::ods_styles::{TextStyle, TextStyles};
+use super::runs::{Font, Runs};
 use super::shown::{damaged, shown_value, without_value};
 use super::thousands::Thousands;
-use super::xml::attribute;
+use super::xml::{attribute, character};
 use crate::base::diagnostic::{Diagnostic, Placed};
 use crate::base::limits;
 use crate::expr::Value;
@@ -33,7 +34,7 @@ pub(super) fn read(
     let mut xml = quick_xml::Reader::from_reader(BufReader::new(content));
     xml.config_mut().expand_empty_elements = true;
     let (mut names, mut hidden_styles, mut style) = (Vec::new(), HashSet::new(), None);
-    let (mut buffer, mut struck) = (Vec::new(), StruckStyles::default());
+    let (mut buffer, mut styles) = (Vec::new(), TextStyles::default());
     // A first sheet that is kept only if no other follows.
     let mut notes = None;
     loop {
@@ -49,12 +50,7 @@ pub(super) fn read(
             "table-properties" if attribute(&element, "display").as_deref() == Some("false") => {
                 hidden_styles.extend(style.take());
             }
-            "text-properties"
-                if attribute(&element, "text-line-through-style")
-                    .is_some_and(|it| it != "none") =>
-            {
-                struck.0.extend(style.take());
-            }
+            "text-properties" if let Some(name) = style.clone() => styles.add(name, &element),
             "table" => {
                 let name = attribute(&element, "name").unwrap_or_default();
                 let is_hidden =
@@ -63,7 +59,7 @@ pub(super) fn read(
                     if let Some(notes) = notes {
                         return doubted(notes, &name);
                     }
-                    match sheet(&mut xml, grid_of(file, wanted), &struck)? {
+                    match sheet(&mut xml, grid_of(file, wanted), &styles)? {
                         grid if looks_like_notes(&grid, wanted) => notes = Some(grid),
                         grid => return Ok(grid),
                     }
@@ -72,20 +68,6 @@ pub(super) fn read(
             }
             _ => {}
         }
-    }
-}
-
-/// The names of the styles that strike text out.
-#[derive(Default)]
-struct StruckStyles(HashSet<String>);
-
-impl StruckStyles {
-    /// Whether the style that this attribute names is one, if the element has the attribute.
-    fn include(&self, element: &BytesStart, name: &str) -> Option<bool> {
-        if self.0.is_empty() {
-            return None;
-        }
-        attribute(element, name).map(|style| self.0.contains(&style))
     }
 }
 
@@ -105,14 +87,14 @@ struct Filled {
 fn sheet(
     xml: &mut quick_xml::Reader<impl BufRead>,
     mut grid: Grid,
-    styles: &StruckStyles,
+    styles: &TextStyles,
 ) -> Result<Grid, Diagnostic> {
     let (mut row, mut repeats, mut column) = (1_usize, 1, 0_u32);
     let mut filled: Vec<(u32, Filled)> = Vec::new();
     let mut unshown: Vec<(Range<u32>, f64)> = Vec::new();
     let (mut merges, mut thousands) = (Vec::new(), Thousands::default());
-    // Where each run of columns ends, and whether its cells are struck out unless they say not.
-    let mut columns: Vec<(usize, bool)> = Vec::new();
+    // Where each run of columns ends, and the style of its cells that have none.
+    let mut columns: Vec<(usize, TextStyle)> = Vec::new();
     let (mut buffer, mut inner) = (Vec::new(), Vec::new());
     loop {
         buffer.clear();
@@ -121,15 +103,16 @@ fn sheet(
                 "table-column" if columns.len() < limits::FIELDS => {
                     let start = columns.last().map_or(0, |(end, _)| *end);
                     let end = start.saturating_add(times(&element, "number-columns-repeated"));
-                    let is_struck = styles.include(&element, "default-cell-style-name");
-                    columns.push((end, is_struck == Some(true)));
+                    let style = styles.of(&element, "default-cell-style-name");
+                    columns.push((end, style.unwrap_or_default()));
                 }
                 "table-row" => (repeats, column) = (times(&element, "number-rows-repeated"), 0),
                 kind @ ("table-cell" | "covered-table-cell") => {
-                    let (shown, struck) = shown_text(xml, &mut inner, styles)?;
+                    let (runs, struck) = shown_text(xml, &mut inner, styles)?;
+                    let shown = runs.as_ref().map(|runs| &*runs.text);
                     let end =
                         column.saturating_add(times(&element, "number-columns-repeated") as u32);
-                    let value = cell(&element, &shown)
+                    let value = cell(&element, shown)
                         .map_err(|shown| without_value(&grid, row, column, shown))?;
                     if value.is_none() && unshown.len() < limits::FIELDS {
                         let number =
@@ -144,12 +127,18 @@ fn sheet(
                         if filled.len() + (end - column) as usize > limits::FIELDS {
                             return Err(too_many_fields());
                         }
-                        let own = styles.include(&element, "style-name");
+                        let own = styles.of(&element, "style-name");
+                        let style = |column: u32| {
+                            let run = columns.partition_point(|(end, _)| *end <= column as usize);
+                            own.or(columns.get(run).map(|(_, it)| *it))
+                                .unwrap_or_default()
+                        };
+                        let value = runs
+                            .unwrap_or_default()
+                            .applied_to(value, style(column).font);
                         let is_text = attribute(&element, "value").is_none();
                         filled.extend((column..end).map(|column| {
-                            let run = columns.partition_point(|(end, _)| *end <= column as usize);
-                            let is_struck = own.or(columns.get(run).map(|(_, it)| *it));
-                            let all = || (is_struck == Some(true)).then(|| value.brief());
+                            let all = || style(column).is_struck.then(|| value.brief());
                             let struck = struck.clone().or_else(all);
                             let cell = Filled {
                                 value: value.clone(),
@@ -200,13 +189,13 @@ fn sheet(
 /// A cell's value. `Err` holds the error that it shows, or nothing for a formula with no result.
 fn cell<'s>(
     element: &BytesStart,
-    shown: &'s Option<String>,
+    shown: Option<&'s str>,
 ) -> Result<Option<Value>, Option<&'s str>> {
     let mut attributes = element.attributes();
     // LibreOffice marks an error in a second attribute of the same name.
     let mut kinds = attributes.with_checks(false).map_while(Result::ok);
     if kinds.any(|it| it.key.local_name().as_ref() == "value-type" && it.value == "error") {
-        return Err(Some(shown.as_deref().unwrap_or_default()));
+        return Err(Some(shown.unwrap_or_default()));
     }
     let kind = attribute(element, "value-type").unwrap_or_default();
     let number = attribute(element, "value").and_then(|number| number.parse::<f64>().ok());
@@ -218,7 +207,7 @@ fn cell<'s>(
         "boolean-value",
     ];
     let Some(text) = shown
-        .clone()
+        .map(String::from)
         .or_else(|| stored.iter().find_map(|name| attribute(element, name)))
     else {
         return if kind.is_empty() && attribute(element, "formula").is_some() {
@@ -247,11 +236,14 @@ fn cell<'s>(
 fn shown_text(
     xml: &mut quick_xml::Reader<impl BufRead>,
     buffer: &mut Vec<u8>,
-    styles: &StruckStyles,
-) -> Result<(Option<String>, Option<String>), Diagnostic> {
-    let (mut shown, mut struck): (Option<String>, Option<String>) = (None, None);
+    styles: &TextStyles,
+) -> Result<(Option<Runs>, Option<String>), Diagnostic> {
+    let (mut shown, mut struck): (Option<Runs>, Option<String>) = (None, None);
     // The depth of the struck span that is open, and where its text starts.
     let mut striking: Option<(usize, usize)> = None;
+    // The depth and the font of each open span.
+    let mut spans: Vec<(usize, Font)> = Vec::new();
+    let font = |spans: &[(usize, Font)]| spans.last().map(|it| it.1).unwrap_or_default();
     let (mut depth, mut in_paragraph) = (0_usize, false);
     loop {
         buffer.clear();
@@ -259,46 +251,47 @@ fn shown_text(
         match (event, shown.as_mut().filter(|_| in_paragraph)) {
             (Event::Eof, _) => return Err(damaged("a cell is cut short")),
             (Event::End(_), _) if depth == 0 => return Ok((shown, struck)),
-            (Event::End(_), text) => {
-                if let Some(((_, start), text)) = striking.take_if(|(it, _)| *it == depth).zip(text)
-                {
-                    let words = Value::from(text[start..].trim()).brief();
-                    struck = Some(words).filter(|words| !words.is_empty());
+            (Event::End(_), runs) => {
+                if let Some((_, runs)) = spans.pop_if(|(it, _)| *it == depth).zip(runs) {
+                    runs.start(font(&spans));
+                    if let Some((_, start)) = striking.take_if(|(it, _)| *it == depth) {
+                        let words = Value::from(runs.text[start..].trim()).brief();
+                        struck = Some(words).filter(|words| !words.is_empty());
+                    }
                 }
                 depth -= 1;
                 in_paragraph &= depth > 0;
             }
-            (Event::Start(element), text) => {
+            (Event::Start(element), runs) => {
                 depth += 1;
-                match (element.local_name().as_ref(), text) {
+                match (element.local_name().as_ref(), runs) {
                     ("p" | "h", _) if depth == 1 => {
                         in_paragraph = true;
-                        shown = Some(shown.map_or_else(String::new, |before| before + "\n"));
+                        match &mut shown {
+                            Some(before) => before.text.push('\n'),
+                            None => shown = Some(Runs::default()),
+                        }
                     }
-                    ("s", Some(text)) => {
-                        text.push_str(&" ".repeat(times(&element, "c").min(MOST_SPACES)))
+                    ("s", Some(runs)) => {
+                        runs.text += &" ".repeat(times(&element, "c").min(MOST_SPACES))
                     }
-                    ("span", Some(text))
-                        if struck.is_none()
-                            && styles.include(&element, "style-name") == Some(true) =>
-                    {
-                        striking.get_or_insert((depth, text.len()));
+                    ("span", Some(runs)) if let Some(style) = styles.of(&element, "style-name") => {
+                        spans.push((depth, style.font.within(font(&spans))));
+                        runs.start(font(&spans));
+                        if style.is_struck && struck.is_none() {
+                            striking.get_or_insert((depth, runs.text.len()));
+                        }
                     }
-                    ("tab", Some(text)) => text.push('\t'),
-                    ("line-break", Some(text)) => text.push('\n'),
+                    ("tab", Some(runs)) => runs.text.push('\t'),
+                    ("line-break", Some(runs)) => runs.text.push('\n'),
                     _ => {}
                 }
             }
-            (Event::Text(words), Some(text)) => text.push_str(&words.xml10_content()),
-            (Event::CData(words), Some(text)) => text.push_str(&words.xml10_content()),
-            (Event::GeneralRef(entity), Some(text)) => {
-                match entity.resolve_char_ref().map_err(damaged)? {
-                    Some(letter) => text.push(letter),
-                    None => text.push_str(
-                        resolve_predefined_entity(&entity)
-                            .ok_or_else(|| damaged("it uses an entity"))?,
-                    ),
-                }
+            (Event::Text(words), Some(runs)) => runs.text.push_str(&words.xml10_content()),
+            (Event::CData(words), Some(runs)) => runs.text.push_str(&words.xml10_content()),
+            (Event::GeneralRef(entity), Some(runs)) => {
+                let letter = character(&entity).ok_or_else(|| damaged("it uses an entity"))?;
+                runs.text.push(letter);
             }
             _ => {}
         }

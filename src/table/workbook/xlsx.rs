@@ -8,6 +8,7 @@ use calamine::{DataRef, Reader, Sheet, SheetType, SheetVisible, Xlsx};
 use super::choice::{doubted, grid_of, is_named, looks_like_notes, no_such_sheet};
 use super::formats::Formats;
 use super::markup::{Archive, CellMarkup, Markup, Results};
+use super::runs::Font;
 use super::shown::{damaged, shown_value, without_value};
 use super::thousands::Thousands;
 use crate::base::diagnostic::{Diagnostic, Placed};
@@ -44,7 +45,7 @@ pub(super) fn read(
         let stored = cell.get_value();
         let more = match stored {
             DataRef::Empty | DataRef::Error(_) | DataRef::String(_) => markup.cell(position)?,
-            _ if markup.results != Results::Current || markup.has_struck_strings() => {
+            _ if markup.results != Results::Current || markup.has_styled_strings() => {
                 markup.cell(position)?
             }
             _ => CellMarkup::default(),
@@ -87,12 +88,13 @@ pub(super) fn read(
         };
         let font = cells.styles().get(style).and_then(|it| it.font.as_ref());
         let all_struck = || (font?.has_strikethrough()).then(|| value.brief());
-        let struck = more.struck.or_else(all_struck);
+        let struck = more.words.struck.or_else(all_struck);
         grid.doubt(row, column, struck.map(|words| Doubt::Struck(words.into())));
         grid.doubt(row, column, unformatted);
         let is_text = matches!(stored, DataRef::SharedString(_) | DataRef::String(_));
         thousands.note(row, column, &value, is_text);
-        grid.push(row, column, value)?;
+        let own = font.map(font_of).unwrap_or_default();
+        grid.push(row, column, more.words.runs.applied_to(value, own))?;
     }
     drop(cells);
     thousands.settle(&mut grid);
@@ -104,6 +106,16 @@ pub(super) fn read(
     match sheets.iter().filter(|sheet| is_visible(sheet)).nth(1) {
         Some(other) if looks_like_notes(&grid, wanted) => doubted(grid, &other.name),
         _ => Ok(grid),
+    }
+}
+
+fn font_of(font: &calamine::Font) -> Font {
+    Font {
+        bold: Some(font.is_bold()),
+        italic: Some(font.is_italic()),
+        underline: Some(font.has_underline()),
+        level: None,
+        colour: font.color.map(|it| [it.red, it.green, it.blue]),
     }
 }
 

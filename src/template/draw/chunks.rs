@@ -4,15 +4,19 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::style::Inherited;
+use crate::expr::{CellLook, cell_looks};
 use crate::template::node::{Child, Node, user_units};
 use crate::typeset::{is_joined, to_lower, to_title, to_upper};
 
 /// Text that flows on from one starting point.
+#[derive(Default)]
 pub(super) struct Chunk<'a> {
     pub x: f32,
     pub y: f32,
     pub text: String,
     pub spans: Vec<(Range<usize>, Inherited<'a>)>,
+    /// The words that a workbook's cell sets apart, in rich markup.
+    pub looks: Vec<(Range<usize>, CellLook)>,
 }
 
 pub(super) struct Reading<'a> {
@@ -27,7 +31,7 @@ struct Reader<'a, 'l> {
     is_wrapped: bool,
     deck_language: &'l str,
     /// Rich markup changes the case of letters itself, once its names have been read.
-    keeps_case: bool,
+    is_rich: bool,
     /// The style of the last paragraph so far.
     paragraph: Option<Inherited<'a>>,
     /// Whether a `dx` or `dy` still waits for its letter.
@@ -46,18 +50,12 @@ pub(super) fn read<'a>(
     if style.writing_mode.starts_with("tb") || style.writing_mode.starts_with("vertical") {
         return None;
     }
-    let first = Chunk {
-        x: 0.0,
-        y: 0.0,
-        text: String::new(),
-        spans: Vec::new(),
-    };
     let mut reader = Reader {
-        chunks: vec![first],
+        chunks: vec![Chunk::default()],
         view: style.view.unwrap_or(view),
         is_wrapped,
         deck_language,
-        keeps_case: text.is_rich(),
+        is_rich: text.is_rich(),
         paragraph: None,
         is_shifted: false,
         is_unusual: false,
@@ -174,8 +172,7 @@ impl<'a> Reader<'a, '_> {
             self.chunks.push(Chunk {
                 x,
                 y,
-                text: String::new(),
-                spans: Vec::new(),
+                ..Chunk::default()
             });
         }
         Some(())
@@ -189,19 +186,31 @@ impl<'a> Reader<'a, '_> {
             || style.white_space.starts_with("pre") && style.white_space != "pre-line";
         let start = chunk.text.len();
         chunk.text.reserve(text.len());
-        let mut last = chunk.text.chars().next_back().unwrap_or('\n');
-        let text = match self.keeps_case {
-            true => text.into(),
-            false => recased(text, last, &style, self.deck_language),
-        };
-        for character in text.chars() {
-            let character = if character == '\t' { ' ' } else { character };
-            let is_extra_space = character == ' ' && !keeps_spaces && matches!(last, ' ' | '\n');
-            let is_unprintable = character.is_control() && character != '\n';
-            if !is_extra_space && !is_unprintable {
-                last = character;
-                chunk.text.push(last);
+        let before = chunk.text.chars().next_back().unwrap_or('\n');
+        let mut last = before;
+        let mut add = |words: &str, look: CellLook| {
+            let from = chunk.text.len();
+            for character in words.chars() {
+                let character = if character == '\t' { ' ' } else { character };
+                let is_extra_space =
+                    character == ' ' && !keeps_spaces && matches!(last, ' ' | '\n');
+                let is_unprintable = character.is_control() && character != '\n';
+                if !is_extra_space && !is_unprintable {
+                    last = character;
+                    chunk.text.push(last);
+                }
             }
+            if look != CellLook::default() {
+                chunk.looks.push((from..chunk.text.len(), look));
+            }
+        };
+        if self.is_rich {
+            cell_looks(text).for_each(|(words, look)| add(words, look));
+        } else {
+            add(
+                &recased(text, before, &style, self.deck_language),
+                CellLook::default(),
+            );
         }
         if chunk.text.len() > start {
             self.is_shifted = false;

@@ -10,6 +10,7 @@ use super::painter::Painter;
 use super::parse::EXACT_FONT;
 use super::style::{Inherited, RULES};
 use crate::base::diagnostic::{Code, Diagnostic};
+use crate::expr::unmarked;
 use crate::fonts::Fonts;
 use crate::template::node::{Child, Node, Parts};
 use crate::template::preflight;
@@ -105,7 +106,7 @@ impl Painter<'_> {
         }
         for (index, child) in element.children.iter().enumerate() {
             let words = match child {
-                Child::Text(words) => words,
+                Child::Text(words) => unmarked(words),
                 Child::Element(inner) => {
                     let own = style.within(inner);
                     // usvg would show the spans inside a hidden one, and lose the text's place with it.
@@ -115,7 +116,7 @@ impl Painter<'_> {
                     continue;
                 }
             };
-            let words = recased(words, *last, &style, &self.deck.lang);
+            let words = recased(&words, *last, &style, &self.deck.lang);
             // usvg drops the space in `a<tspan> b</tspan>`.
             let opens_with_space = index == 0 && words.starts_with(' ') && !last.is_whitespace();
             let flows_on = &*element.name == "tspan" && element.get("x").is_none();

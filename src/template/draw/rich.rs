@@ -31,7 +31,8 @@ impl<'a> Painter<'a> {
     {
         let (deck, typesetter) = (self.deck, self.typesetter);
         let styles = &deck.styles;
-        let rich = RichText::read(&chunk.text, styles, |name| deck.icons.contains_key(name));
+        let is_icon = |name: &str| deck.icons.contains_key(name);
+        let rich = RichText::read(&chunk.text, &chunk.looks, styles, is_icon);
         let mut setting = Setting::default();
         // The list's marker that is being written.
         let mut marker = None;

@@ -53,7 +53,11 @@ pub(in crate::template) struct Varying {
 /// `names` are those that the file's classes read.
 pub(super) fn compile(root: Element, names: Names, bytes: usize) -> Result<Plan, Vec<Diagnostic>> {
     let faults = Vec::new();
-    let mut compiler = Compiler { names, faults };
+    let mut compiler = Compiler {
+        names,
+        faults,
+        is_in_rich_text: false,
+    };
     let root = compiler.element(root);
     if compiler.faults.iter().any(Diagnostic::is_error) {
         return Err(compiler.faults);
@@ -77,6 +81,7 @@ impl Plan {
 struct Compiler {
     names: Names,
     faults: Vec<Diagnostic>,
+    is_in_rich_text: bool,
 }
 
 impl Compiler {
@@ -155,11 +160,14 @@ impl Compiler {
         }
         parts.own_reads = reads;
         parts.is_unit = repeat.is_some() || values.iter().any(|(name, _)| &**name == "id");
+        let was_in_rich_text = self.is_in_rich_text;
+        self.is_in_rich_text |= &*parts.name == "text" && parts.get("data-markup") == Some("rich");
         let children: Vec<Slot> = element
             .children
             .into_iter()
             .filter_map(|child| self.content(child))
             .collect();
+        self.is_in_rich_text = was_in_rich_text;
         let needs_file = parts.get("href").is_some_and(|href| !href.starts_with('#'));
         let is_fixed = values.is_empty() && repeat.is_none() && condition.is_none() && !needs_file;
         if is_fixed && children.iter().all(|child| matches!(child, Slot::Fixed(_))) {
@@ -195,7 +203,11 @@ impl Compiler {
                     &place,
                     &mut reads,
                 )?;
-                Some(Slot::Text(text, place, reads))
+                Some(Slot::Text(
+                    text.keeping_looks(self.is_in_rich_text),
+                    place,
+                    reads,
+                ))
             }
             Content::Text(text, _) => Some(Slot::Fixed(Child::Text(text.into()))),
         }

@@ -16,16 +16,26 @@ use super::story::LINE_SEPARATOR;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::limits;
 use crate::deck::Styles;
+use crate::expr::CellLook;
 use plain::Plain;
 
 pub(crate) struct RichText<'t>(Plain<'t>);
 
 impl<'t> RichText<'t> {
-    /// `is_icon` tells the known icons.
-    pub fn read(markup: &'t str, styles: &Styles, is_icon: impl Fn(&str) -> bool) -> Self {
+    /// `looks` are those that a workbook gives to parts of the markup. `is_icon` tells the known icons.
+    pub fn read(
+        markup: &'t str,
+        looks: &[(Range<usize>, CellLook)],
+        styles: &Styles,
+        is_icon: impl Fn(&str) -> bool,
+    ) -> Self {
         let mut plain = Plain::new(markup, tokens::read(markup, styles, is_icon), styles);
         let markers = markers(&plain);
         let mut effects = found_styles(&plain, styles, &markers);
+        effects.extend(looks.iter().map(|(range, look)| {
+            let words = plain.place_of(range.start)..plain.place_of(range.end);
+            (words, Effect::Format((*look).into()))
+        }));
         effects.append(&mut plain.effects);
         effects.extend(markers.into_iter().map(|range| (range, Effect::Marker)));
         effects.retain(|(range, _)| !range.is_empty());

@@ -116,8 +116,8 @@ impl<'t> Tag<'t> {
             "i" => format.italic = Some(true),
             "u" => format.underline = Some(true),
             "s" => format.is_struck = true,
-            "sup" => (format.size, format.rise) = (ems(0.7), 0.35),
-            "sub" => (format.size, format.rise) = (ems(0.7), -0.15),
+            "sup" => format = TextFormat::at_level(1),
+            "sub" => format = TextFormat::at_level(-1),
             "small" => format.size = ems(1.0 / 1.2),
             "big" => format.size = ems(1.2),
             _ => {}
