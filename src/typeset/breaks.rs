@@ -8,9 +8,9 @@ use super::story::Story;
 /// How readily words are hyphenated. One that is too long for any line always is.
 #[derive(Clone, Copy)]
 pub(super) enum Hyphenate {
-    /// Where a line would otherwise end more than this far short, and the word does not end its
-    /// paragraph.
-    ToFill(f32),
+    /// Where a line would otherwise end more than this far short. The second is for a word that
+    /// ends its paragraph.
+    ToFill([f32; 2]),
     WhereverItFits,
 }
 
@@ -60,7 +60,7 @@ pub(super) fn take_line(
             let is_worth_it = match (hyphenate, best) {
                 // A word that no line can hold takes a hyphen anyway.
                 (Hyphenate::ToFill(most), Some((_, filled))) => {
-                    limit - filled > most && (!is_last || ending - word.1 > limit)
+                    limit - filled > most[usize::from(is_last && ending - word.1 <= limit)]
                 }
                 _ => true,
             };

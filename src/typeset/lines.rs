@@ -155,12 +155,11 @@ impl<'a> Breaker<'a> {
             } else {
                 f32::INFINITY
             };
-            let hyphenate = hyphenates.then_some(match align {
-                _ if is_tight => Hyphenate::WhereverItFits,
-                _ if hyphens_in_a_row >= MOST_HYPHENS_IN_A_ROW => Hyphenate::ToFill(f32::INFINITY),
-                Align::Centre => Hyphenate::ToFill(f32::INFINITY),
-                Align::Justify => Hyphenate::ToFill(limit * JUSTIFIED_SHORTFALL),
-                _ => Hyphenate::ToFill(limit * RAGGED_SHORTFALL),
+            let hyphenate = hyphenates.then(|| match is_tight {
+                true => Hyphenate::WhereverItFits,
+                false => {
+                    Hyphenate::ToFill(shortfalls(align, hyphens_in_a_row).map(|it| it * limit))
+                }
             });
             let line = take_line(
                 self.typesetter,
@@ -239,6 +238,18 @@ impl Lines<'_> {
             line.baseline += down;
             line.bottom += down;
         }
+    }
+}
+
+/// How far short a line may end before a word is parted, and before a paragraph's last word is.
+fn shortfalls(align: Align, hyphens_in_a_row: usize) -> [f32; 2] {
+    const NEVER: f32 = 1.0;
+    match (align, hyphens_in_a_row >= MOST_HYPHENS_IN_A_ROW) {
+        // A hole in a justified line is worse than any hyphen.
+        (Align::Justify, true) => [RAGGED_SHORTFALL; 2],
+        (Align::Justify, false) => [JUSTIFIED_SHORTFALL, RAGGED_SHORTFALL],
+        (Align::Centre, _) | (_, true) => [NEVER; 2],
+        _ => [RAGGED_SHORTFALL, NEVER],
     }
 }
 

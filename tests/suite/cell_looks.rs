@@ -71,7 +71,8 @@ fn looks_show_in_rich_markup_and_nowhere_else() {
     card.assert_like(&spelt_out(plain));
     // Text that is placed letter by letter has no markup.
     let folder = rich("a.xlsx", &workbook, "");
-    let letters = "<text data-markup='rich' x='9 12' y='20' font-size='3'>{{ rules }}</text>";
+    let letters =
+        "<text data-markup='rich' x='9' y='20' textLength='40' font-size='3'>{{ rules }}</text>";
     folder.write("front.svg", template(letters));
     folder.front("a").assert_like(&folder.front("b"));
 }

@@ -162,6 +162,16 @@ fn a_long_word_is_hyphenated_before_its_text_shrinks() {
 }
 
 #[test]
+fn a_paragraph_s_last_word_is_parted_only_to_fill_a_justified_line() {
+    let words = "Alle Verteidigungskreaturen";
+    rich_with("lang='de'", "hyphens:auto", words)
+        .assert_like(&spelt_out("Alle\nVerteidigungskreaturen"));
+    let justified = rich_with("lang='de'", "hyphens:auto;text-align:justify", words);
+    let second = |card: Image| *card.lines(BLACK).last().unwrap();
+    assert_near(second(justified), second(spelt_out("Alle\nturen")), 0.1);
+}
+
+#[test]
 fn no_mixture_of_markup_panics() {
     const PIECES: [&str; 32] = [
         "*",
