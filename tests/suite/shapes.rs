@@ -294,3 +294,20 @@ fn four_registration_marks_lie_at_their_inset() {
     let rects = cuts(&folder, "rect", ["x", "y", "width", "height"]);
     assert_near(rects[0], [15.5, 15.5, 10.5, 1.0], 0.001);
 }
+
+#[test]
+fn the_library_knows_shapes_grids_and_places() {
+    let folder = deck([40.0, 34.64], "shape = 'hex'\ncount = 5", "");
+    let deck = deckpress::Deck::open(folder.path("deck.toml")).unwrap();
+    let card = deck.card("a").unwrap();
+    assert_eq!(card.shape(), deckpress::Shape::Hex);
+    let numbers = card.outline(0.0).replace(['M', 'L', 'Z', ','], " ");
+    let numbers = Vec::from_iter(words(&numbers).iter().map(|it| it.parse().unwrap()));
+    let corners = [
+        30.0, 0.0, 40.0, 17.32, 30.0, 34.64, 10.0, 34.64, 0.0, 17.32, 10.0, 0.0,
+    ];
+    assert_near(numbers.try_into().unwrap(), corners, 0.01);
+    let options = || deckpress::PdfOptions::default().grid("2x3").registration(4);
+    assert_eq!(deck.pdf(&options().skip("1")).unwrap().pages, 2);
+    assert_eq!(deck.pdf(&options().skip("1-2")).unwrap().pages, 4);
+}
