@@ -187,11 +187,14 @@ impl Block {
             true => self.bleed.min(self.gutter / 2.0),
             false => self.bleed,
         };
+        let is_inner = column + 1 < columns;
+        // A skipped place may touch only the card's corner.
+        let has_below = is_taken(place + columns) || is_inner && is_taken(place + columns + 1);
         Rect {
             left: trim.left - bleed(column > 0),
             top: trim.top - bleed(row > 0),
-            right: trim.right + bleed(column + 1 < columns && is_taken(place + 1)),
-            bottom: trim.bottom + bleed(is_taken(place + columns)),
+            right: trim.right + bleed(is_inner && is_taken(place + 1)),
+            bottom: trim.bottom + bleed(has_below),
         }
     }
 }

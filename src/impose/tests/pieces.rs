@@ -28,21 +28,24 @@ impl Piece {
         }
     }
 
-    /// How far a point is from the centre: for a hexagon, square to the side that it is beyond.
-    fn distance(&self, [x, y]: [f64; 2]) -> f64 {
-        let (x, y) = (x - self.centre[0], y - self.centre[1]);
+    /// How far a point lies outside the piece, if that is enlarged so many times.
+    fn distance(&self, [x, y]: [f64; 2], times: f64) -> f64 {
+        let (x, y, radius) = (x - self.centre[0], y - self.centre[1], self.radius * times);
         let Some(facing) = self.facing else {
-            return x.hypot(y);
+            return x.hypot(y) - radius;
         };
-        let along = |side: f64| {
-            let (sin, cos) = (facing + side).to_radians().sin_cos();
-            (x * cos + y * sin).abs()
-        };
-        along(0.0).max(along(60.0)).max(along(120.0))
+        // From the direction of the nearest side's middle.
+        let angle = (y.atan2(x).to_degrees() - facing + 30.0).rem_euclid(60.0) - 30.0;
+        let (sin, cos) = angle.abs().to_radians().sin_cos();
+        let out = x.hypot(y) * cos - radius;
+        match x.hypot(y) * sin - radius / 3.0_f64.sqrt() {
+            past_corner if past_corner > 0.0 => out.hypot(past_corner),
+            _ => out,
+        }
     }
 
     fn beyond(&self, point: Point) -> f64 {
-        self.distance([point.x.to_mm(), point.y.to_mm()]) - self.radius
+        self.distance([point.x.to_mm(), point.y.to_mm()], 1.0)
     }
 }
 
@@ -91,14 +94,14 @@ pub(super) fn check_shapes(sheet: &Sheet, items: &[Item], printable: Rect, optio
             "{options:?}"
         );
         for (_, other) in pieces.iter().enumerate().filter(|it| it.0 != index) {
-            let between = own.distance(other.centre) - own.radius * 2.0;
+            let between = own.distance(other.centre, 2.0);
             assert!(between > apart - 1e-3, "{options:?}");
             let is_clear = |point: &Point| other.beyond(*point) > -CLOSE;
             assert!(between > 6.0 || inked.iter().all(is_clear), "{options:?}");
         }
         let clear = options.bleed.to_mm() + 3.0 - CLOSE;
         assert!(
-            machine.iter().all(|it| own.beyond(*it) > clear * 0.866),
+            machine.iter().all(|it| own.beyond(*it) > clear),
             "{options:?}"
         );
         let past = Vec::from_iter(drawn.iter().map(|it| own.beyond(*it)));
