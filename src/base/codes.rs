@@ -193,7 +193,7 @@ pub enum Code {
     Strict,
     /// Rich markup names a style that the deck lacks.
     StyleUnknown,
-    /// An SVG element or file includes itself.
+    /// An SVG element or file includes itself, or its layout depends on itself.
     SvgCycle,
     /// Something in a template refers to an id that is not there.
     SvgReference,
@@ -211,7 +211,7 @@ pub enum Code {
     TextMissing,
     /// Letters or icons run more than 0.25 mm out of the safe zone.
     TextOutsideSafe,
-    /// Text does not fit its box. It is a warning in a forced build.
+    /// Text or a stack does not fit its box. It is a warning in a forced build.
     TextOverflow,
     /// The letters of two texts run into each other.
     TextOverlap,

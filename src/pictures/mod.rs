@@ -20,7 +20,7 @@ pub(crate) use metadata::resolutions;
 pub(crate) use packed::{Coding, Packed};
 pub(crate) use picture::{Format, Picture};
 pub(crate) use pixels::{Model, Pixels};
-pub(crate) use svg_size::{SvgSize, user_units};
+pub(crate) use svg_size::{SvgSize, in_user_units, user_units};
 
 /// The error says what is wrong with the file.
 type Decoded<T> = Result<T, Box<dyn std::error::Error>>;

@@ -45,7 +45,7 @@ pub(crate) fn user_units(text: &str, whole: f32, em: f32) -> Option<f32> {
     in_user_units(text.trim().parse().ok()?, whole, em)
 }
 
-fn in_user_units(length: Length, whole: f32, em: f32) -> Option<f32> {
+pub(crate) fn in_user_units(length: Length, whole: f32, em: f32) -> Option<f32> {
     use LengthUnit::*;
     let unit = match length.unit {
         None | Px => 1.0,

@@ -1,13 +1,14 @@
 //! Draws the faces of cards.
 //!
 //! Takes SVG templates and a card. Gives a [`Face`]: a short list of shared drawings and typeset
-//! text. A template is `read` once, then for each card `fill`ed in and `draw`n, and whatever two
-//! cards have in common is drawn once.
+//! text. A template is `read` once, then for each card `fill`ed in, given its `layout` and `draw`n,
+//! and whatever two cards have in common is drawn once.
 
 mod bleed;
 mod draw;
 mod fill;
 mod finished;
+mod layout;
 mod node;
 mod preflight;
 mod read;
@@ -206,21 +207,14 @@ impl Faces {
                 filler
                     .faults
                     .extend(failed.and_then(|(_, page)| page.err()));
-                let remarks: Vec<_> = filler.remarks().collect();
-                filler.faults.extend(remarks);
-                return (
-                    Drawn {
-                        face: None,
-                        diagnostics: filler.faults,
-                    },
-                    filler.names,
-                );
+                return undrawn(filler);
             }
         };
         let safe = match fit {
             Fit::Card(cut, ..) => Some(SafeZone::new(cut, seat.cut.centre(), self.deck.safe)),
             _ => None,
         };
+        let (unfolded, arranged);
         let mut painter = Painter {
             deck: &self.deck,
             typesetter: &self.typesetter,
@@ -229,6 +223,8 @@ impl Faces {
             root: &root,
             viewport,
             ids: OnceCell::new(),
+            resized: Default::default(),
+            measured: Default::default(),
             ancestors: Vec::new(),
             unfolded: 0,
             filler,
@@ -236,6 +232,18 @@ impl Faces {
             layers: Vec::with_capacity(8),
             found: Vec::new(),
         };
+        if root.has_layout {
+            unfolded = layout::unfolded(&mut painter);
+            painter.turn_to(&unfolded);
+            arranged = layout::arranged(&mut painter);
+            match &arranged {
+                Ok(root) => painter.turn_to(root),
+                Err(fault) => {
+                    painter.filler.faults.push(fault.clone());
+                    return undrawn(painter.filler);
+                }
+            }
+        }
         painter.paint(self.is_whole);
         painter.preflight.face(&root, &painter.layers, &self.covers);
         let mut face = Face::new(seat.size, painter.layers);
@@ -364,4 +372,15 @@ impl Faces {
             advice
         }
     }
+}
+
+/// The outcome for a template that has faults in place of a face.
+fn undrawn(mut filler: Filler) -> (Drawn, Vec<Arc<read::Names>>) {
+    let remarks: Vec<_> = filler.remarks().collect();
+    filler.faults.extend(remarks);
+    let drawn = Drawn {
+        face: None,
+        diagnostics: filler.faults,
+    };
+    (drawn, filler.names)
 }

@@ -11,8 +11,13 @@ pub(super) use crate::pictures::user_units;
 /// Attributes and style properties alike: the cascade has been applied.
 pub(super) type Attributes = Vec<(Arc<str>, Arc<str>)>;
 
-/// The id of a QR code's path, whose unit is one module.
+/// Starts the id of a QR code's path, whose unit is one module.
 pub(super) const QR_CODE: &str = "deckpress-qr";
+
+/// Marks the `defs` that holds a stack's first child as the editor shows it.
+pub(super) const STAND_IN: &str = "stand-in";
+/// On a group that layout has put round a text: the share of its size that the text has.
+pub(super) const SHRUNK: &str = "data-shrunk";
 
 /// Elements that draw nothing where they stand.
 const DEFINITIONS: [&str; 10] = [
@@ -57,6 +62,8 @@ pub(super) struct Parts {
     pub own_reads: Reads,
     /// Whether it should stay in one piece if it can.
     pub is_unit: bool,
+    /// Whether layout has moved or resized it, so that it depends on more than it reads.
+    pub is_laid_out: bool,
 }
 
 pub(super) struct Node {
@@ -74,6 +81,8 @@ pub(super) struct Node {
     /// Whether there is an id in it, or in a part that it uses.
     pub has_id: bool,
     pub has_blending: bool,
+    /// Whether anything in it asks for layout, or has been laid out.
+    pub has_layout: bool,
     pub elements: usize,
     pub depth: usize,
     /// Roughly the memory that it keeps alive.
@@ -99,6 +108,7 @@ impl Parts {
             place: place.clone(),
             own_reads: 0,
             is_unit: false,
+            is_laid_out: false,
         }
     }
 
@@ -145,7 +155,7 @@ impl Parts {
         let mut key = KeyBuilder::new();
         key.text(&self.name);
         let (mut references, mut bytes) = (Vec::new(), 200);
-        let (mut has_id, mut has_blending) = (false, false);
+        let (mut has_id, mut has_blending, mut has_layout) = (false, false, self.is_laid_out);
         for (name, value) in &self.attributes {
             key.text(name);
             key.text(value);
@@ -153,6 +163,10 @@ impl Parts {
             match &**name {
                 "id" => has_id = true,
                 "mix-blend-mode" => has_blending = &**value != "normal",
+                "data-around" | "data-stack" => {
+                    has_layout = true;
+                    references.extend(referred_ids(name, value).map(Arc::from));
+                }
                 "href" if self.link.is_some() => {}
                 _ => references.extend(referred_ids(name, value).map(Arc::from)),
             }
@@ -177,6 +191,7 @@ impl Parts {
                     has_id |= node.has_id;
                     picture_bytes += node.picture_bytes;
                     has_blending |= node.has_blending;
+                    has_layout |= node.has_layout;
                     (elements, depth, bytes) = (
                         elements + node.elements,
                         node.depth.max(depth),
@@ -197,6 +212,7 @@ impl Parts {
                 part.origin.hash(&mut origin);
                 has_text |= part.elements().any(|inner| inner.has_text);
                 has_blending |= part.has_blending;
+                has_layout |= part.has_layout;
                 has_id = true;
                 picture_bytes += part.picture_bytes;
                 (elements, depth, bytes) = (
@@ -220,6 +236,7 @@ impl Parts {
             has_text,
             has_id,
             has_blending,
+            has_layout,
             elements,
             depth,
             bytes,
@@ -328,7 +345,12 @@ pub(super) fn take(attributes: &mut Attributes, name: &str) -> Option<Arc<str>> 
     Some(attributes.remove(index).1)
 }
 
-/// The ids in `href="#id"` or in each `url(#id)`.
+/// Whether this is an attribute of layout whose value is a list such as `#one #two`.
+pub(super) fn lists_ids(name: &str) -> bool {
+    matches!(name, "data-around" | "data-box")
+}
+
+/// The ids in `href="#id"`, in each `url(#id)`, or in a list of them.
 pub(super) fn referred_ids<'a>(
     name: &str,
     value: &'a str,
@@ -346,5 +368,10 @@ pub(super) fn referred_ids<'a>(
             .trim_matches(['"', '\''])
             .strip_prefix('#')
     };
-    direct.into_iter().chain(urls.filter_map(in_url))
+    let listed = lists_ids(name).then(|| value.split([' ', ',']));
+    let listed = (listed.into_iter().flatten()).filter_map(|word| word.strip_prefix('#'));
+    direct
+        .into_iter()
+        .chain(listed)
+        .chain(urls.filter_map(in_url))
 }

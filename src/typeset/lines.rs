@@ -49,6 +49,7 @@ pub(super) struct TextLine {
     pub room: f32,
     pub baseline: f32,
     pub bottom: f32,
+    pub height: f32,
     pub align: Align,
     /// Whether it ends because the text says so, and not for want of room.
     pub is_ended: bool,
@@ -208,6 +209,7 @@ impl<'a> Breaker<'a> {
                 room,
                 baseline: y + above,
                 bottom: y + above + below,
+                height: above + below,
                 align,
                 is_ended,
             });
@@ -257,8 +259,7 @@ fn shortfalls(align: Align, hyphens_in_a_row: usize) -> [f32; 2] {
 fn extent(story: &Story, atoms: &[Atom], scale: f32) -> (f32, f32) {
     let reach = |(above, below): (f32, f32), atom: &Atom| {
         let style = &story.styles[atom.style];
-        let own =
-            (style.line_height - style.full_size) / 2.0 + style.font.first.ascent * style.full_size;
+        let own = style.above_baseline();
         (
             above.max(own * scale),
             below.max((style.line_height - own) * scale),

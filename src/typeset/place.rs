@@ -44,6 +44,33 @@ pub(super) fn block(story: &Story, atoms: &Atoms, lines: &Lines) -> SetText {
     }
 }
 
+/// The left, top, right and bottom of the lines that have something on them.
+pub(super) fn edges(lines: &Lines) -> Option<[f32; 4]> {
+    let of_line = |line: &TextLine| {
+        let last = (line.parted.as_deref()).or(lines.atoms[line.atoms.clone()].last())?;
+        let (left, width) = match line.align {
+            Align::Justify if !line.is_ended => (line.left, line.room.max(line.width)),
+            _ => (start_of(line, last), line.width),
+        };
+        Some([left, line.bottom - line.height, left + width, line.bottom])
+    };
+    let join = |a: [f32; 4], b: [f32; 4]| [a[0].min(b[0]), a[1], a[2].max(b[2]), b[3]];
+    lines.lines.iter().filter_map(of_line).reduce(join)
+}
+
+/// The left end of a line that is not stretched.
+fn start_of(line: &TextLine, last: &Atom) -> f32 {
+    let spare = line.room - line.width;
+    line.left
+        + match (line.align, last.paragraph_level.is_rtl()) {
+            (Align::Centre, _) => spare / 2.0,
+            (Align::Right, _) | (Align::End, false) | (Align::Start | Align::Justify, true) => {
+                spare
+            }
+            _ => 0.0,
+        }
+}
+
 struct Placer<'a> {
     story: &'a Story,
     scale: f32,
@@ -74,15 +101,10 @@ impl Placer<'_> {
         } else {
             0
         };
-        self.x = line.left
-            + match (align, last.paragraph_level.is_rtl()) {
-                _ if gaps > 0 => 0.0,
-                (Align::Centre, _) => spare / 2.0,
-                (Align::Right, _) | (Align::End, false) | (Align::Start | Align::Justify, true) => {
-                    spare
-                }
-                _ => 0.0,
-            };
+        self.x = match gaps {
+            0 => start_of(line, last),
+            _ => line.left,
+        };
         self.can_join = false;
         let reordered = is_bidirectional.then(|| {
             BidiInfo::reorder_visual(&atoms.iter().map(|atom| atom.level).collect::<Vec<_>>())

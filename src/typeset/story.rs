@@ -57,6 +57,11 @@ impl Style {
             hyphenation: None,
         }
     }
+
+    /// How far a line in this style reaches above its baseline.
+    pub fn above_baseline(&self) -> f32 {
+        (self.line_height - self.full_size) / 2.0 + self.font.first.ascent * self.full_size
+    }
 }
 
 /// Text to set. `\n` ends a paragraph.

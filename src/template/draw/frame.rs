@@ -5,39 +5,17 @@ use std::sync::Arc;
 use usvg::Transform;
 use usvg::tiny_skia_path::{Path, PathSegment, Point};
 
+use super::fitting::{Bounds, Fitting, least_size, wrong};
 use super::painter::Painter;
-use super::style::Inherited;
 use super::viewport::Viewport;
 use crate::base::diagnostic::{Code, Diagnostic};
-use crate::base::units::Length;
-use crate::fonts::Font;
 use crate::template::node::{Node, referred_ids, user_units};
-use crate::typeset::{Align, Frame, Outline, Top};
+use crate::typeset::Outline;
 
-/// Below this, text does not survive a home printer.
-const LEAST_SIZE: Length = Length::pt(4.0);
 const STEPS_PER_CURVE: usize = 12;
-
-/// What a `<text>` element says about fitting.
-pub(super) struct Fitting {
-    pub bounds: Bounds,
-    /// With `data-fit`, the least printed size.
-    pub least_size: Option<Length>,
-    sink: f32,
-    most_lines: Option<usize>,
-}
-
-pub(super) enum Bounds {
-    None,
-    Width(f32),
-    Shape([f32; 4], Option<Arc<Outline>>),
-}
 
 impl Painter<'_> {
     pub(super) fn fitting(&mut self, text: &Node, em: f32) -> Result<Fitting, Diagnostic> {
-        let wrong = |name: &str, value: &str| {
-            Diagnostic::error(Code::SvgValue, format!("`{value}` cannot be a `{name}`"))
-        };
         let sink = match text.get("data-valign").unwrap_or("top") {
             "top" => 0.0,
             "middle" | "center" | "centre" => 0.5,
@@ -46,16 +24,7 @@ impl Painter<'_> {
                 return Err(wrong("data-valign", other).suggest(other, ["top", "middle", "bottom"]));
             }
         };
-        let least_size = text.get("data-min-size").map(|size| {
-            Length::parse_non_negative(size).map_err(|why| wrong("data-min-size", size).hint(why))
-        });
-        let least_size = match (text.get("data-fit"), least_size.transpose()?) {
-            (None | Some("none"), _) => None,
-            (Some("shrink"), size) => Some(size.unwrap_or(LEAST_SIZE)),
-            (Some(other), _) => {
-                return Err(wrong("data-fit", other).suggest(other, ["shrink", "none"]));
-            }
-        };
+        let least_size = least_size(text)?;
         let lines = |count: &str| {
             count
                 .parse()
@@ -174,88 +143,6 @@ impl Painter<'_> {
             inner,
             (!is_box).then(|| Arc::new(Outline { edges, padding })),
         ))
-    }
-}
-
-impl Fitting {
-    pub fn is_wrapped(&self) -> bool {
-        !matches!(self.bounds, Bounds::None)
-    }
-
-    /// How lines in this style align, and the share of an `inline-size` that lies left of `x`.
-    pub fn alignment(&self, style: &Inherited) -> (Align, f32) {
-        let is_rtl = style.direction == "rtl";
-        let (anchored, share) = match (style.anchor, is_rtl) {
-            ("middle", _) => (Align::Centre, 0.5),
-            ("end", false) => (Align::Right, 1.0),
-            ("end", true) => (Align::Left, 0.0),
-            (_, true) => (Align::Right, 1.0),
-            (_, false) if matches!(self.bounds, Bounds::None) => (Align::Left, 0.0),
-            (_, false) => (Align::Start, 0.0),
-        };
-        let align = match (style.align, &self.bounds) {
-            (_, Bounds::None) => anchored,
-            ("center", _) => Align::Centre,
-            ("left", _) => Align::Left,
-            ("right", _) => Align::Right,
-            ("end", _) => Align::End,
-            ("justify", _) => Align::Justify,
-            _ => anchored,
-        };
-        (align, share)
-    }
-
-    /// The frame for a chunk that starts at (`x`, `y`).
-    pub fn frame(&self, (x, y): (f32, f32), style: &Inherited, font: &Font) -> Frame {
-        let (align, share) = self.alignment(style);
-        let on_baseline = Frame {
-            left: x,
-            top: Top::Baseline(y + baseline_drop(style.baseline, font) * style.size),
-            keeps_lines_whole: style.white_space == "nowrap",
-            most_lines: self.most_lines,
-            align,
-            // Editors write `direction: ltr` on all text, so only `rtl` says anything.
-            is_right_to_left: (style.direction == "rtl").then_some(true),
-            ..Frame::default()
-        };
-        match &self.bounds {
-            Bounds::None => on_baseline,
-            Bounds::Width(width) => Frame {
-                left: x - width * share,
-                width: Some(*width),
-                ..on_baseline
-            },
-            Bounds::Shape([left, top, right, bottom], outline) => Frame {
-                left: *left,
-                width: Some(right - left),
-                top: Top::Box {
-                    top: *top,
-                    height: bottom - top,
-                    sink: self.sink,
-                },
-                outline: outline.clone(),
-                ..on_baseline
-            },
-        }
-    }
-}
-
-/// How far below `y` the baseline lies for a `dominant-baseline`, in ems.
-pub(super) fn baseline_drop(baseline: &str, font: &Font) -> f32 {
-    let face = font.face();
-    let (above, below) = (font.to_em(face.ascender()), font.to_em(face.descender()));
-    match baseline {
-        "central" => (above + below) / 2.0,
-        "middle" => {
-            face.x_height()
-                .map_or(0.45 * (above - below), |height| font.to_em(height))
-                / 2.0
-        }
-        "hanging" => above * 0.8,
-        "mathematical" => above / 2.0,
-        "text-before-edge" | "before-edge" | "text-top" => above,
-        "text-after-edge" | "after-edge" | "text-bottom" | "ideographic" => below,
-        _ => 0.0,
     }
 }
 

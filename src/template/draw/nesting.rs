@@ -141,7 +141,7 @@ pub(super) fn unfolded(user: &Node, target: &Node, view: (f32, f32)) -> Arc<Node
     group.with("transform", matrix(transform)).build()
 }
 
-pub(super) fn own_transform(element: &Node) -> Transform {
+pub(in crate::template) fn own_transform(element: &Node) -> Transform {
     let parsed = element
         .get("transform")
         .and_then(|text| text.parse::<svgtypes::Transform>().ok());

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use usvg::Transform;
 
+use super::setting::Measured;
 use super::viewport::Viewport;
 use crate::base::budget::{Work, density};
-use crate::base::cache::Cache;
+use crate::base::cache::{Cache, Key};
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::deck::Deck;
 use crate::expr::Scope;
@@ -38,6 +39,9 @@ pub(in crate::template) struct Painter<'a> {
     pub root: &'a Arc<Node>,
     pub viewport: Viewport,
     pub ids: OnceCell<FxHashMap<&'a str, &'a Arc<Node>>>,
+    /// While layout is at work, the frames that it has resized so far, by their ids.
+    pub resized: FxHashMap<Arc<str>, Arc<Node>>,
+    pub measured: FxHashMap<Key, Measured<'a>>,
     /// The groups that the walk is inside, outermost first.
     pub ancestors: Vec<Arc<Node>>,
     /// Elements that `<use>` has added to the walk.
@@ -48,7 +52,11 @@ pub(in crate::template) struct Painter<'a> {
     pub found: Vec<Diagnostic>,
 }
 
-impl Painter<'_> {
+impl<'a> Painter<'a> {
+    pub fn turn_to(&mut self, root: &'a Arc<Node>) {
+        (self.root, self.ids) = (root, OnceCell::new());
+    }
+
     pub(super) fn accept<T>(&mut self, result: Result<T, Diagnostic>, place: &Place) -> Option<T> {
         result
             .map_err(|fault| self.found.push(fault.at(place.clone())))
@@ -56,7 +64,10 @@ impl Painter<'_> {
     }
 
     /// The first element with this id, in the template or in a part that it uses.
-    pub(super) fn find(&self, id: &str) -> Option<Arc<Node>> {
+    pub fn find(&self, id: &str) -> Option<Arc<Node>> {
+        if let Some(frame) = self.resized.get(id) {
+            return Some(frame.clone());
+        }
         let ids = self.ids.get_or_init(|| {
             let mut ids = FxHashMap::default();
             self.root

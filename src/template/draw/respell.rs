@@ -9,8 +9,8 @@ use rustybuzz::{Feature, UnicodeBuffer};
 use usvg::tiny_skia_path::{PathSegment, Point};
 
 use super::parse::EXACT_FONT;
+use super::setting::Setting;
 use super::style::Inherited;
-use super::text::Setting;
 use super::underline;
 use crate::fonts::Font;
 use crate::scene::{Glyph, Ink, Run, matrix};

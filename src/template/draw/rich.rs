@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::chunks::{self, Chunk};
-use super::frame::Fitting;
+use super::fitting::Fitting;
 use super::painter::Painter;
+use super::setting::Setting;
 use super::style::Inherited;
-use super::text::Setting;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::limits;
 use crate::deck::Styles;

@@ -16,7 +16,7 @@ use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::limits;
 use crate::base::units::{Length, Size};
 use crate::template::fill::with_background;
-use crate::template::node::{self, Child, Node, Reads, user_units};
+use crate::template::node::{self, Child, Node, Reads, SHRUNK, user_units};
 
 #[derive(Clone, Copy)]
 struct Context<'a> {
@@ -26,6 +26,8 @@ struct Context<'a> {
     /// What the ancestors' attributes depend on.
     reads: Reads,
     is_clipped: bool,
+    /// The share of its size that a stack has left text.
+    shrunk: f32,
 }
 
 impl<'a> Context<'a> {
@@ -35,6 +37,11 @@ impl<'a> Context<'a> {
             transform: self.transform.pre_concat(own_transform(element)),
             reads: self.reads | element.own_reads,
             is_clipped: self.is_clipped || has(element, "clip-path"),
+            shrunk: (element
+                .is_laid_out
+                .then(|| element.get(SHRUNK)?.parse().ok()))
+            .flatten()
+            .unwrap_or(self.shrunk),
         }
     }
 }
@@ -50,6 +57,7 @@ impl Painter<'_> {
             transform: self.viewport.transform,
             reads: 0,
             is_clipped: false,
+            shrunk: 1.0,
         };
         self.open_budget();
         // A blend mode mixes with what is beneath it, which would be in another piece.
@@ -84,7 +92,8 @@ impl Painter<'_> {
             let child = unfolded.as_ref().unwrap_or(child);
             let reads = child.reads | context.reads;
             let (is_text, is_open) = (&*child.name == "text", self.should_open(child, context));
-            if is_text || is_open || reads != pending_reads {
+            let is_apart = self.follows_layout(child);
+            if is_text || is_open || is_apart || reads != pending_reads {
                 self.add_piece(&mut pending, context);
             }
             if self.filler.budget.is_spent() {
@@ -93,6 +102,8 @@ impl Painter<'_> {
                 self.text(child, context);
             } else if is_open {
                 self.group(child, context);
+            } else if is_apart {
+                self.add_piece(&mut vec![child.clone()], context);
             } else {
                 pending.push(child.clone());
                 pending_reads = reads;
@@ -105,9 +116,16 @@ impl Painter<'_> {
     fn should_open(&self, node: &Node, context: Context) -> bool {
         let is_mixed = || !node.is_unit && node.reads & !(context.reads | node.own_reads) != 0;
         matches!(&*node.name, "g" | "a")
-            && (self.holds_text(node) || is_mixed())
+            && (self.holds_text(node) || is_mixed() || self.follows_layout(node))
             && self.ancestors.len() < limits::SVG_DEPTH
             && self.can_be_cut(node)
+    }
+
+    /// Whether it changes with the size of something else. Its neighbours need not be stored again
+    /// each time that it does.
+    fn follows_layout(&self, node: &Node) -> bool {
+        let is_laid_out = |id: &Arc<str>| self.find(id).is_some_and(|target| target.has_layout);
+        self.root.has_layout && (node.has_layout || node.references.iter().any(is_laid_out))
     }
 
     /// Whether drawing the children one by one gives the same as drawing the group.
@@ -136,10 +154,15 @@ impl Painter<'_> {
     /// Writes out a `<use>` that shows text, so that the text is typeset like any other.
     fn unfold(&mut self, node: &Node) -> Option<Arc<Node>> {
         let target = shown_by(node, &|id| self.find(id))?;
-        if !self.holds_text(&target)
-            || self.unfolded > limits::SVG_ELEMENTS
-            || borrows_paint(&target)
-        {
+        if !self.holds_text(&target) {
+            return None;
+        }
+        self.written_out(node, &target)
+    }
+
+    /// A `<use>` as a group that holds its target, if it can be one.
+    pub fn written_out(&mut self, node: &Node, target: &Node) -> Option<Arc<Node>> {
+        if self.unfolded > limits::SVG_ELEMENTS || borrows_paint(target) {
             return None;
         }
         self.unfolded += target.elements;
@@ -154,13 +177,13 @@ impl Painter<'_> {
                     .hint("simplify the drawing"),
             );
         }
-        Some(unfolded(node, &target, self.viewport.view))
+        Some(unfolded(node, target, self.viewport.view))
     }
 
     fn text(&mut self, text: &Arc<Node>, outside: Context) {
         let context = outside.within(text);
         let first = self.layers.len();
-        let for_usvg = match self.typeset(text, context.style, context.transform) {
+        let for_usvg = match self.typeset(text, context.style, context.transform, context.shrunk) {
             None => Some(self.as_written(text, context.style)),
             Some(settings) if context.is_clipped || !self.can_be_cut(text) => {
                 Some(respell::as_svg(text, &settings))
@@ -213,7 +236,7 @@ impl Painter<'_> {
         let mut context = outside.within(node);
         match &*node.name {
             "text" => {
-                let settings = self.typeset(node, context.style, context.transform);
+                let settings = self.typeset(node, context.style, context.transform, context.shrunk);
                 return match settings {
                     Some(settings) => respell::as_svg(node, &settings),
                     None => self.as_written(node, context.style),

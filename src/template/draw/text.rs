@@ -1,13 +1,12 @@
 //! Typesets a `<text>` element, and says what is wrong with the result.
 
-use std::sync::Arc;
-
 use usvg::Transform;
 
 use super::chunks::{self, Chunk};
-use super::frame::{Bounds, Fitting, baseline_drop};
+use super::fitting::Fitting;
 use super::painter::Painter;
 use super::range::is_in_range;
+use super::setting::{Draft, ICON_UNITS, Icon, Setting};
 use super::style::{Inherited, Rise};
 use super::viewport::{Viewport, measure};
 use super::{handover, ignored, underline};
@@ -16,130 +15,21 @@ use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::limits;
 use crate::base::units::short_number;
 use crate::deck::TextLength;
-use crate::fonts::Fonts;
 use crate::scene::{Ink, Layer, Run, TextLayer};
 use crate::template::node::{Child, Node, Parts};
 use crate::template::preflight::{self, scale_of};
 use crate::template::read::too_long;
-use crate::typeset::{
-    Marked, Overflow, SetText, Story, Style, has_dotless_i, patterns_of, read_markup, to_upper,
-};
-
-/// The height of an icon's own drawing.
-const ICON_UNITS: f32 = 100.0;
-/// The size of made-up small capitals, as browsers make them.
-const SMALL_CAPS: f32 = 0.7;
-
-/// One chunk of a `<text>`, set in lines.
-#[derive(Default)]
-pub(super) struct Setting<'a> {
-    pub story: Story,
-    pub block: SetText,
-    /// The properties behind each of the story's styles.
-    pub styles: Vec<Inherited<'a>>,
-    pub icons: Vec<Icon>,
-    /// The ink of each run, unless it takes more than flat colours.
-    inks: Vec<Option<Ink>>,
-}
-
-impl<'a> Setting<'a> {
-    /// The place of a style among the story's, where it is added if it is new.
-    pub fn index_of(
-        &mut self,
-        style: Inherited<'a>,
-        fitting: &Fitting,
-        fonts: &Fonts,
-        language: &str,
-    ) -> usize {
-        if let Some(index) = self
-            .styles
-            .iter()
-            .take(64)
-            .position(|known| *known == style)
-        {
-            return index;
-        }
-        let index = self.styles.len();
-        let mut own = style.typeset_style(fonts, fitting.is_wrapped());
-        if fitting.is_wrapped() {
-            own.align = Some(fitting.alignment(&style).0);
-            own.indents = style.indent.in_box(match &fitting.bounds {
-                Bounds::Shape([left, _, right, _], _) => right - left,
-                Bounds::Width(width) => *width,
-                Bounds::None => 0.0,
-            });
-            own.hyphenation = style.hyphenates.then(|| patterns_of(language)).flatten();
-        } else if let Some((first, set)) = self.styles.first().zip(self.story.styles.first()) {
-            // The frame lowers the line for the first span, and each other has a baseline of its own.
-            own.rise += baseline_drop(first.baseline, &set.font.first) * first.size
-                - baseline_drop(style.baseline, &own.font.first) * style.size;
-        }
-        own.language = (style.is_small_caps() && has_dotless_i(language)).then_some("tr");
-        let mut small = None;
-        if style.lacks_small_caps(&own.font.first)[0] {
-            own.features
-                .retain(|(tag, _)| !matches!(tag, b"smcp" | b"c2sc"));
-            small = Some(Style {
-                size: own.size * SMALL_CAPS,
-                ..own.clone()
-            });
-        }
-        self.story.styles.extend(std::iter::once(own).chain(small));
-        self.styles.resize(self.story.styles.len(), style);
-        index
-    }
-
-    /// Whether it can be live text. Only rich markup has its lines drawn beside that.
-    fn is_plain(&self, text: &Node) -> bool {
-        self.block.runs.iter().zip(&self.inks).all(|(run, ink)| {
-            let style = &self.styles[run.style];
-            let has_plain_rules =
-                !style.is_ruled() || text.is_rich() && style.rule_colours().is_some();
-            ink.is_some() && !run.font.is_colour && has_plain_rules && style.is_visible()
-        })
-    }
-
-    /// Adds words, and makes up the small capitals that their font lacks.
-    pub fn push(&mut self, words: &str, index: usize, language: &str) {
-        let style = &self.story.styles[index];
-        let [shrinks_small, shrinks_capitals] =
-            self.styles[index].lacks_small_caps(&style.font.first);
-        if !shrinks_small {
-            return self.story.push(words, index);
-        }
-        // `index_of` puts their style next.
-        for character in words.chars() {
-            let mut letter = [0; 4];
-            let letter = character.encode_utf8(&mut letter);
-            if character.is_lowercase() || shrinks_capitals && character.is_uppercase() {
-                self.story.push(&to_upper(letter, language), index + 1);
-            } else {
-                self.story.push(letter, index);
-            }
-        }
-    }
-}
-
-pub(super) struct Icon {
-    pub node: Arc<Node>,
-    width: f32,
-}
-
-impl Icon {
-    /// From the icon's own units to its place in the text.
-    pub fn placed_in(&self, area: usvg::Rect) -> Transform {
-        Transform::from_translate(area.x(), area.y())
-            .pre_scale(area.width() / self.width, area.height() / ICON_UNITS)
-    }
-}
+use crate::typeset::{Marked, Overflow, read_markup};
 
 impl<'a> Painter<'a> {
-    /// `style` and `transform` are those inside the element. Gives `None` to leave it to usvg.
+    /// `style` and `transform` are those inside the element, and `scale` is the share of its size that
+    /// a stack has left it. Gives `None` to leave it to usvg.
     pub(super) fn typeset<'n>(
         &mut self,
         text: &'n Node,
         style: Inherited<'n>,
         transform: Transform,
+        scale: f32,
     ) -> Option<Vec<Setting<'n>>>
     where
         'a: 'n,
@@ -147,6 +37,25 @@ impl<'a> Painter<'a> {
         for element in self.ancestors.iter().map(|group| &**group).chain([text]) {
             ignored::properties(element, &mut self.found);
         }
+        let unit = scale_of(transform);
+        let drafts: Vec<Draft<'n>> = match self.take_drafts(text, &style, unit) {
+            Some(drafts) => drafts,
+            None => self.drafts(text, style, unit)?,
+        };
+        let set = |draft| self.set(text, draft, transform, scale);
+        Some(drafts.into_iter().filter_map(set).collect())
+    }
+
+    /// Reads and shapes a text, one of whose units prints as `unit` points.
+    pub(super) fn drafts<'n>(
+        &mut self,
+        text: &'n Node,
+        style: Inherited<'n>,
+        unit: f32,
+    ) -> Option<Vec<Draft<'n>>>
+    where
+        'a: 'n,
+    {
         let checked = if text.text_bytes() > limits::TEXT_CHARACTERS
             && characters(text) > limits::TEXT_CHARACTERS
         {
@@ -194,22 +103,21 @@ impl<'a> Painter<'a> {
             reading
                 .chunks
                 .into_iter()
-                .filter_map(|chunk| self.set(text, &chunk, &fitting, transform))
+                .filter_map(|chunk| self.draft(text, &chunk, &fitting, unit))
                 .collect(),
         )
     }
 
-    fn set<'n>(
+    fn draft<'n>(
         &mut self,
         text: &Node,
         chunk: &Chunk<'n>,
         fitting: &Fitting,
-        transform: Transform,
-    ) -> Option<Setting<'n>>
+        unit: f32,
+    ) -> Option<Draft<'n>>
     where
         'a: 'n,
     {
-        let unit = scale_of(transform);
         let mut setting = match text.is_rich() {
             true => self.rich_story(text, chunk, fitting, unit),
             false => self.story(text, chunk, fitting),
@@ -237,7 +145,26 @@ impl<'a> Painter<'a> {
                 .is_right_to_left
                 .or((text.reads == 0).then_some(false));
         }
-        setting.block = self.typesetter.set(&setting.story, &frame, least_scale);
+        Some(Draft {
+            words: self.typesetter.shape_story(&setting.story, &frame),
+            fitting: fitting.clone(),
+            setting,
+            frame,
+            least_scale,
+        })
+    }
+
+    fn set<'n>(
+        &mut self,
+        text: &Node,
+        draft: Draft<'n>,
+        transform: Transform,
+        scale: f32,
+    ) -> Option<Setting<'n>> {
+        let (mut setting, fitting) = (draft.setting, &draft.fitting);
+        let scales = [draft.least_scale, scale];
+        setting.block =
+            (self.typesetter).set_shaped(&setting.story, &draft.frame, &draft.words, scales);
         let ink = |run: &Run| {
             setting.styles[run.style].ink(run, &setting.story.styles[run.style].font.request)
         };

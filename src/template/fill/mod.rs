@@ -10,7 +10,7 @@ mod qr;
 mod values;
 mod walk;
 
-pub(super) use crop::shares_of;
+pub(super) use crop::{cropped, shares_of};
 pub(super) use filler::Filler;
 pub(super) use framing::with_background;
 pub(super) use library::{Asset, Library};

@@ -47,7 +47,10 @@ pub(super) fn drawing(text: &str, image: &Parts) -> Result<Arc<Node>, Diagnostic
     let modules = Parts::new("path", place)
         .with("d", dark)
         .with("fill", image.get("color").unwrap_or("black"))
-        .with("id", QR_CODE);
+        .with(
+            "id",
+            format!("{QR_CODE}{}", image.clone().build().own_key.short()),
+        );
     Ok(square("svg")
         .holding(square("rect").with("fill", "white").build())
         .holding(modules.build())

@@ -3,6 +3,7 @@
 mod cascade;
 mod css;
 mod element;
+mod following;
 mod plan;
 mod selectors;
 mod slips;
@@ -15,6 +16,7 @@ mod xml;
 use std::sync::Arc;
 
 pub(super) use css::declarations;
+pub(super) use following::check_ids;
 pub(super) use plan::{Names, Plan, Slot, Varying};
 pub(super) use spelling::plain;
 

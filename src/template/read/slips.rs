@@ -145,9 +145,7 @@ pub(super) fn remark(owner: &Element, name: &str, value: &str) -> Option<Diagnos
     if let Some(way_out) = misplaced(owner, target_of(name)) {
         return Some(ignored(&format!("ignored on this `<{element}>`")).hint(way_out));
     }
-    if OF_STACKS.contains(&name) && has(owner, "data-stack")
-        || name == "data-min-size" && has(owner, "data-grow")
-    {
+    if OF_STACKS.contains(&name) && has(owner, "data-stack") {
         return None;
     }
     // `data-set-text` is gone by now from the elements that can have it.

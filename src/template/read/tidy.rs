@@ -6,7 +6,7 @@ use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashMap;
 
 use super::element::{Content, Element};
-use super::spelling;
+use super::{following, slips, spelling};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::template::node::{self, is_definition, referred_ids};
 
@@ -25,6 +25,7 @@ const UNFOLLOWED: [&str; 7] = [
 pub(super) fn tidy(root: &mut Element, part: Option<&str>) -> Result<(), Diagnostic> {
     root.each_mut(&mut respell);
     super::wording::tidy(root);
+    following::check_targets(root)?;
     if let Some(id) = part {
         *root = extract(root, id)?;
     }
@@ -32,6 +33,7 @@ pub(super) fn tidy(root: &mut Element, part: Option<&str>) -> Result<(), Diagnos
     targets.exact.extend(part.map(str::to_owned));
     root.each(&mut |element| targets.add_from(element));
     prune(root, &targets, false);
+    root.each_mut(&mut following::keep_start);
     Ok(())
 }
 
@@ -85,7 +87,14 @@ struct Targets {
 impl Targets {
     fn add_from(&mut self, element: &Element) {
         for (name, value) in &element.attributes {
-            for id in referred_ids(name.strip_prefix("data-set-").unwrap_or(name), value) {
+            let name = slips::target_of(name);
+            if slips::misplaced(element, name).is_some() {
+                continue;
+            }
+            if node::lists_ids(name) && value.trim_start().starts_with("{{") {
+                self.prefixes.insert(String::new());
+            }
+            for id in referred_ids(name, value) {
                 match id.split_once("{{") {
                     Some((prefix, _)) => self.prefixes.insert(prefix.into()),
                     None => self.exact.insert(id.into()),
