@@ -69,6 +69,7 @@ impl Args {
         let is_copied = table
             .as_deref()
             .is_some_and(|it| path_inside(folder, it).is_none_or(|it| it.contains('/')));
+        let (has_table, has_pictures) = (table.is_some(), self.pictures.is_some());
         let material = (Material::default())
             .given(table, Material::table_file)
             .given(self.pictures, Material::pictures_in)
@@ -105,8 +106,15 @@ impl Args {
             own("deck.toml"),
         );
         let parts = [
-            columns(decided, header.is_some()),
-            pictures(decided),
+            match has_table {
+                true => columns(decided, header.is_some()),
+                false => "Each picture has a row, with a name that is made from its file's.".into(),
+            },
+            if has_table {
+                pictures(decided, has_pictures)
+            } else {
+                String::new()
+            },
             advice,
         ];
         let parts = Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty()));
@@ -175,7 +183,7 @@ fn columns(decided: &Decisions, was_told: bool) -> String {
     lines.join("\n")
 }
 
-fn pictures(decided: &Decisions) -> String {
+fn pictures(decided: &Decisions, was_told: bool) -> String {
     if decided.pictures.is_empty() {
         return String::new();
     }
@@ -196,6 +204,9 @@ fn pictures(decided: &Decisions) -> String {
             counted(decided.rows, "row")
         ),
     };
+    if !was_told && !bare.is_empty() {
+        text += " They were sought beside the table (`--pictures` names another folder).";
+    }
     text.extend(list("No picture:", bare));
     let spare = Vec::from_iter(decided.spare_pictures.iter().map(|it| printable_name(it)));
     let heading = match decided.keeps_spare_pictures {

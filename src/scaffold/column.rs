@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use super::vocabulary::{self, Meaning};
 use crate::expr::Value;
-use crate::table::{has_picture_extension, letters};
+use crate::table::{field_name, has_picture_extension, letters};
 
 pub(super) struct Column {
     /// From 0.
@@ -57,6 +57,30 @@ impl Column {
             && self.is_mostly(|text| {
                 is_figure(text) || matches!(text, "-" | "–" | "—" | "X" | "*" | "?")
             })
+    }
+
+    /// Whether its header is like `B`, `Option 2` or `Answer C`.
+    pub fn is_choice(&self) -> bool {
+        let words = vocabulary::words(self.header.as_deref().unwrap_or_default());
+        match &words[..] {
+            [letter] => matches!(letter.as_bytes(), [b'a'..=b'f']),
+            [_, mark] => {
+                matches!(mark.as_bytes(), [b'a'..=b'f' | b'1'..=b'6'])
+                    && matches!(self.meaning, None | Some(Meaning::Answer))
+            }
+            _ => false,
+        }
+    }
+
+    /// `name`, of `Name [en]`.
+    pub fn translated(&self) -> Option<String> {
+        let (stem, tag) = self
+            .header
+            .as_deref()?
+            .strip_suffix(']')?
+            .rsplit_once('[')?;
+        let language = tag.split(['-', '_']).next()?;
+        (language.len() == 2 && !self.holds_figures()).then(|| field_name(stem))
     }
 
     pub fn names_pictures(&self) -> bool {

@@ -21,8 +21,8 @@ pub enum ColumnRole {
     /// A flash card's front.
     #[strum(to_string = "the question, in front")]
     Question,
-    /// A small line below a flash card's question.
-    #[strum(to_string = "a hint, below the question")]
+    /// A small line below a flash card's question, or one of the answers to choose from.
+    #[strum(to_string = "a line below the question")]
     Hint,
     /// A flash card's back.
     #[strum(to_string = "the answer, behind")]

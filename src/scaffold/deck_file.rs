@@ -154,7 +154,7 @@ impl Draft<'_> {
 
     fn labels(&self) -> String {
         let mut lines = Lines::default();
-        let role = match self.casting.style {
+        let roles = match self.casting.style {
             Style::Flash => {
                 // `Español` tells a learner something, and `Front` does not.
                 let tells = |column: &&Column| {
@@ -168,12 +168,15 @@ impl Draft<'_> {
                     let column = self.casting.first(role).filter(tells);
                     lines.add(key, column.map(fields::label).unwrap_or_default(), "");
                 }
-                Some(Role::Note).filter(|role| fields::is_joined(self.casting, *role))
+                let small = [Role::Hint, Role::Note].into_iter();
+                small
+                    .filter(|role| fields::is_joined(self.casting, *role))
+                    .collect()
             }
-            Style::Memory => None,
-            Style::Trading => Some(Role::Figure),
+            Style::Memory => Vec::new(),
+            Style::Trading => vec![Role::Figure],
         };
-        for (index, column) in role.into_iter().flat_map(|role| self.casting.all(role)) {
+        for (index, column) in roles.into_iter().flat_map(|role| self.casting.all(role)) {
             lines.add(
                 &self.fields[index],
                 fields::label(column).replace('_', " "),
@@ -265,7 +268,7 @@ impl Draft<'_> {
         for (role, field) in fields::slots(self.casting.style) {
             if fields::is_joined(self.casting, *role) {
                 let part = |(index, column): (usize, &Column)| match &self.fields[index] {
-                    own if *role == Role::Note
+                    own if *role != Role::Text
                         && column.header.is_some()
                         && !column.means(Meaning::Note) =>
                     {

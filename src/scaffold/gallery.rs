@@ -107,6 +107,10 @@ fn is_drawing(picture: &Picture) -> Result<bool, Diagnostic> {
     const SAMPLES: usize = 4_001;
     const FLAT_COLOURS: usize = 6;
     let (width, height) = picture.pixels;
+    // A panorama would lose most of itself.
+    if width.max(height) / 5 > width.min(height) / 2 {
+        return Ok(true);
+    }
     if width.saturating_mul(height) > MOST_PIXELS {
         return Ok(!picture.is_opaque);
     }

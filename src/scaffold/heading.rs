@@ -54,7 +54,7 @@ fn evidence(top: &str, below: &Column) -> i32 {
     } else if is_sentence(top) {
         -2
     } else if is_capital(top) && below.is_mostly(|text| text.starts_with(char::is_lowercase)) {
-        2
+        1
     } else {
         i32::from(below.holds_groups())
     }

@@ -259,8 +259,14 @@ fn used(matchings: &[Matching], pictures: usize) -> Vec<bool> {
 
 /// In a quiz, a picture that is named like the answer belongs beside the answer.
 fn gives_answers_away(casting: &Casting, main: &Matching) -> bool {
-    let asks =
-        |it: &Column| it.is_mostly(|text| text.ends_with(['?', '？'])) && it.values().len() > 1;
+    // "What is this?" on every card asks about the picture.
+    let asks = |it: &Column| {
+        it.values()
+            .iter()
+            .filter(|text| text.ends_with(['?', '？']))
+            .count()
+            > 1
+    };
     casting.first(Role::Question).is_some_and(asks)
         && casting.first(Role::SecondPicture).is_none()
         && main

@@ -12,6 +12,8 @@ const MOST_FIGURES: usize = 12;
 const MOST_NOTES: usize = 6;
 /// The longest words that stand among figures, such as a habitat.
 const LONGEST_FIGURE: usize = 24;
+/// The longest words that are taken for half of a pair, and not for a question.
+const LONGEST_WORD: usize = 30;
 
 /// A role for each column of a sheet.
 pub(super) struct Casting<'s> {
@@ -127,6 +129,7 @@ impl<'s> Casting<'s> {
                     && self.cast(Role::Copies, |it| sheet.copies.first() == Some(&it.place));
         }
         self.cast_all(Role::Unused, usize::MAX, is_stray);
+        self.cast_translations();
         let others = self.free().count().saturating_sub(1);
         self.cast(Role::Unused, |column| {
             let is_id = (column.header.as_deref()).is_some_and(|it| it.eq_ignore_ascii_case("id"));
@@ -134,6 +137,21 @@ impl<'s> Casting<'s> {
                 || column.place == 0 && column.counts_rows();
             is_id && others > 0 || is_index && others > 1
         });
+    }
+
+    /// Of `Name [en]` and `Name [de]`, shows the first, unless the two are a card's two sides.
+    fn cast_translations(&mut self) {
+        let columns = &self.sheet.columns;
+        let is_later = |column: &Column| {
+            let mut earlier = columns.iter().take_while(|it| it.place < column.place);
+            (column.translated())
+                .is_some_and(|stem| earlier.any(|it| it.translated().as_ref() == Some(&stem)))
+        };
+        if self.free().filter(|(_, it)| !is_later(it)).count() > 2
+            || self.free().filter(|(_, it)| is_later(it)).count() > 1
+        {
+            self.cast_all(Role::Unused, usize::MAX, is_later);
+        }
     }
 
     /// `needed` is how many columns must be left for the card's own words.
@@ -157,7 +175,10 @@ impl<'s> Casting<'s> {
             it.means(Meaning::Category) && !it.has_no_repeats() && is_label(it)
         }) || is_wide
             && self.cast(Role::Category, |it| {
-                it.holds_groups() && !is_spoken_for(it) && (it.place != first || it.cells.len() > 5)
+                it.holds_groups()
+                    && !it.is_choice()
+                    && !is_spoken_for(it)
+                    && (it.place != first || it.cells.len() > 5)
             });
     }
 
@@ -182,9 +203,12 @@ impl<'s> Casting<'s> {
                 && has(Meaning::Name)
                 && (has_pictures || is_of_a_game.contains(&true))
             || has(Meaning::Name) && figures > 0 && has_pictures
+            || free.len() == 1 && self.first(Role::Copies).is_some()
         {
             Style::Trading
-        } else if free.is_empty() || free.len() == 1 && !has_pictures {
+        } else if free.is_empty()
+            || free.len() == 1 && !has_pictures && free[0].longest() <= LONGEST_WORD
+        {
             Style::Memory
         } else {
             Style::Flash
@@ -218,8 +242,12 @@ impl<'s> Casting<'s> {
         if has_pictures && self.free().count() == 1 {
             self.cast(Role::Answer, |it| !it.means(Meaning::Question));
         }
+        let choices = self.free().filter(|(_, it)| it.is_choice()).count();
+        if choices > 1 && self.free().count() >= choices + 2 {
+            self.cast_all(Role::Hint, MOST_NOTES, Column::is_choice);
+        }
         self.cast_two(Role::Question, Role::Answer);
-        self.cast(Role::Hint, |it| it.means(Meaning::Hint));
+        self.cast_all(Role::Hint, 1, |it| it.means(Meaning::Hint));
         self.cast_all(Role::Note, MOST_NOTES, |_| true);
     }
 

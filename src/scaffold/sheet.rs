@@ -78,7 +78,12 @@ impl Sheet {
             .iter()
             .skip(top.saturating_sub(usize::from(!has_header)))
             .flat_map(|it| &it.1);
-        let places = BTreeSet::from_iter(cells.map(|(place, _)| *place));
+        // A row that is wider than its header has a stray comma, which reading it reports.
+        let width = survey.widths[top].filter(|_| has_header);
+        let places = cells.map(|(place, _)| *place);
+        let places = BTreeSet::from_iter(
+            places.filter(|it| width.is_none_or(|width| (*it as usize) < width)),
+        );
         let here = Place::file(file);
         options.header_row = Some(placed(header_row as u32, &here));
         // A field keeps its header's words, by which a column of copies is told.
@@ -93,14 +98,21 @@ impl Sheet {
             )
         };
         options.columns = places.iter().map(name_of).collect();
+        let mut found = Diagnostics::default();
         let table = table::read(
             files,
             path,
             &here,
             &options,
             &mut Allowance::default(),
-            faults,
+            &mut found,
         );
+        faults.extend(found.into_vec().into_iter().map(|it| match it.kind() {
+            Code::EncodingGuessed => it.hint(
+                "if those are wrong, save the file as UTF-8, or change `encoding` in deck.toml",
+            ),
+            _ => it,
+        }));
         let table = table.filter(|_| !faults.has_errors())?;
         let column = |(index, place): (usize, &u32)| {
             Column::new(*place, header_of(*place), table.cells_of(index))
@@ -172,7 +184,8 @@ fn surveyed(
             return Err(Diagnostic::usage(cause).hint("leave it out"));
         }
         let survey = Survey::new(files, path, options)?;
-        options.separator = joiner(&survey).map(|it| placed(it.to_string(), &here));
+        let separator = joiner(&survey).or(is_prose(&survey, bytes).then_some('\t'));
+        options.separator = separator.map(|it| placed(it.to_string(), &here));
         return match options.separator {
             Some(_) => Ok((Survey::new(files, path, options)?, Vec::new())),
             None => Ok((survey, Vec::new())),
@@ -210,6 +223,17 @@ fn surveyed(
             .any(|name| name.to_lowercase() == it.to_lowercase())
     }));
     Ok((survey, names))
+}
+
+/// Whether the file is a list of sentences, whose commas part no cells.
+fn is_prose(survey: &Survey, bytes: &[u8]) -> bool {
+    let lines = &survey.lines[survey.top..];
+    let whole = survey.widths[survey.top..]
+        .iter()
+        .filter(|it| **it == Some(1))
+        .count();
+    let mut commas = bytes.windows(2).filter(|pair| pair[0] == b',').peekable();
+    3 * whole >= lines.len() && commas.peek().is_some() && commas.all(|pair| pair[1] == b' ')
 }
 
 /// The sign in a list whose every line is like `dog = perro`.

@@ -1,6 +1,6 @@
 //! Checks a new deck before anyone has saved it.
 
-use crate::base::diagnostic::{Code, Diagnostics, Severity};
+use crate::base::diagnostic::{Code, Diagnostics, Severity, counted};
 use crate::deck::{self, LoadOptions};
 use crate::engine::scaffold::File;
 use crate::engine::{self, Engine, Progress};
@@ -51,7 +51,15 @@ pub(super) fn run(
             *text = [before, &allowed, after].concat().into_bytes();
         }
     }
-    found.extend(report.diagnostics.into_iter().map(|it| match it.kind() {
+    // A script that no font has would fill the screen, letter by letter.
+    let (mut letters, mut advice): (Vec<_>, Vec<_>) =
+        (report.diagnostics.into_iter()).partition(|it| it.kind() == Code::GlyphMissing);
+    let others = letters.split_off(letters.len().min(1));
+    advice.extend(letters.pop().map(|first| match others.len() {
+        0 => first,
+        more => first.note(format!("nor for {}", counted(more, "other character"))),
+    }));
+    found.extend(advice.into_iter().map(|it| match it.kind() {
         Code::Stopped => it,
         _ => it.with_severity(Severity::Warning),
     }));

@@ -26,7 +26,7 @@ const WORDS: [(&str, &str); 12] = [
         "en",
         "picture image img photo photograph pic art artwork illustration icon file filename portrait \
         | flavour flavor quote lore motto tagline | hint clue pronunciation phonetic ipa pinyin romaji \
-        | question front prompt q term problem | answer back a translation definition meaning solution match \
+        | question front prompt q term problem | answer back a translation definition meaning solution match correct \
         | id no nr number num index code ref | category type kind class group suit faction topic subject \
         theme family element team tag unit chapter lesson set deck rarity | colour color \
         | name title word card item animal character country phrase vocabulary \

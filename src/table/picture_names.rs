@@ -13,7 +13,7 @@ const ARTICLES: &str = "the a an to der die das ein eine el la los las un una le
     o os as um uma de het een en ett";
 
 /// Ways to spell a name, from the strictest. Two names match if one of these spells them alike.
-const SPELLINGS: [fn(&str) -> String; 7] = [
+const SPELLINGS: [fn(&str) -> String; 8] = [
     |name| name.replace('\\', "/").to_lowercase(),
     |name| file_name(name).to_lowercase(),
     |name| bare_name(name).into(),
@@ -21,6 +21,7 @@ const SPELLINGS: [fn(&str) -> String; 7] = [
     |name| squeezed(bare_name(name)),
     |name| squeezed(&without_umlauts(bare_name(name))),
     |name| squeezed(kernel(bare_name(name))),
+    |name| squeezed(&without_umlauts(kernel(bare_name(name)))),
 ];
 /// These first spellings tell `año` from `ano`.
 const EXACT: usize = 4;

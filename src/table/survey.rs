@@ -10,6 +10,8 @@ use crate::files::{FilePath, Files};
 pub(crate) struct Survey {
     /// The rows that hold something: each one's number, and its filled cells with their columns.
     pub lines: Vec<(usize, Vec<(u32, Value)>)>,
+    /// In a CSV file, how many cells each of those has, empty ones included.
+    pub widths: Vec<Option<usize>>,
     /// The position of the first that is no title.
     pub top: usize,
 }
@@ -26,6 +28,7 @@ impl Survey {
             };
             Ok(Self {
                 top: layout::header(&grid.lines, options)?,
+                widths: grid.lines.iter().map(|it| it.width).collect(),
                 lines: Vec::from_iter((grid.lines.into_iter()).map(|it| (it.number, it.cells))),
             })
         };

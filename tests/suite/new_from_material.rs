@@ -46,7 +46,7 @@ fn assert_clean(folder: &Folder) {
 #[test]
 fn columns_are_told_by_their_headers_and_cells() {
     use Role::*;
-    let cases: [(&str, Style, Option<usize>, &[Role]); 8] = [
+    let cases: [(&str, Style, Option<usize>, &[Role]); 12] = [
         (
             "dog,perro\ncat,gato",
             Style::Flash,
@@ -82,6 +82,30 @@ fn columns_are_told_by_their_headers_and_cells() {
             Style::Flash,
             Some(1),
             &[Unused, Question, Answer],
+        ),
+        (
+            "Question,A,B,Answer\nPeru?,Lima,Quito,A",
+            Style::Flash,
+            Some(1),
+            &[Question, Hint, Hint, Answer],
+        ),
+        (
+            "Name [en],Name [de],Cost,Text\nOwl,Eule,1,Fly.",
+            Style::Trading,
+            Some(1),
+            &[Name, Unused, Figure, Text],
+        ),
+        (
+            "What do you like to eat, and why?\nTell us of a dream.",
+            Style::Flash,
+            None,
+            &[Question],
+        ),
+        (
+            "Name,Count\nWheat,19\nOre,7",
+            Style::Trading,
+            Some(1),
+            &[Name, Copies],
         ),
         ("owl\nbat\nfox", Style::Memory, None, &[Word]),
         (
@@ -158,6 +182,19 @@ fn pictures_are_matched_in_any_case_or_accent_and_found_when_added_later() {
 }
 
 #[test]
+fn a_picture_of_the_answer_goes_behind() {
+    let table = "Who hoots?,owl\nWho is sly?,fox\nName a prime.,7\n";
+    let folder = Folder::with(&[("quiz.csv", table)]);
+    folder.write("photos/owl.png", photograph(900, 900));
+    folder.ok(&["new", "deck", "--from", "quiz.csv", "--pictures", "photos"]);
+    assert_eq!(field(&folder, "picture"), json!(["", "", ""]));
+    assert_eq!(
+        field(&folder, "second_picture"),
+        json!(["pictures/owl.png", "", ""])
+    );
+}
+
+#[test]
 fn every_style_shows_photographs_of_either_shape_and_spares_ink() {
     let folder = Folder::empty();
     folder.write("photos/01_Tall_tree.png", photograph(900, 1300));
@@ -187,7 +224,7 @@ fn every_style_shows_photographs_of_either_shape_and_spares_ink() {
 fn long_and_short_words_fit_every_style() {
     let table = "Frage,Antwort\nEi,0\n\
         Rindfleischetikettierungsüberwachungsaufgabenübertragungsgesetz,καλημέρα\n\
-        <b>{{ a }}</b> & \"b\",Das Licht wird an den Molekülen der Luft gestreut und blaues Licht \
+        {{ a }} & \"b\",Das <b>Licht</b> wird an den Molekülen der Luft gestreut und blaues Licht \
         wird dabei sehr viel stärker gestreut als rotes.\n";
     for style in ["flash", "memory", "trading"] {
         let folder = Folder::with(&[("t.csv", table)]);
@@ -239,8 +276,13 @@ fn the_library_makes_a_deck_from_memory_to_memory() {
 #[test]
 fn wrong_material_is_refused_and_nothing_is_written() {
     let folder = Folder::with(&[("empty.csv", ""), ("a.pdf", "%PDF-1.7"), ("none/a.txt", "")]);
+    folder.write(
+        "commas.csv",
+        "English,Spanish\nhello, friend,hola\ncow,vaca",
+    );
     for (flags, status, said) in [
         (&["--from", "empty.csv"][..], 1, "empty"),
+        (&["--from", "commas.csv"], 1, "this row runs to column C"),
         (&["--from", "absent.csv"], 1, "cannot read `absent.csv`"),
         (&["--from", "a.pdf"], 1, "XLSX, ODS or CSV"),
         (&["--from", "none"], 2, "--pictures none"),
