@@ -53,7 +53,7 @@ enum Command {
     Diff(diff::Args),
     /// Show the exact chances of drawing matching cards
     Odds(odds::Args),
-    /// Start a deck to edit: from a spreadsheet or photographs, a built-in deck, or a small starter
+    /// Start a deck to edit: from a spreadsheet, photographs, a built-in deck or nothing
     New(new::Args),
     /// Show a deck in the browser, and redraw it whenever a file is saved
     #[cfg(feature = "preview")]

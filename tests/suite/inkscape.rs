@@ -18,6 +18,10 @@ fn drawings(folder: &Path, found: &mut Vec<String>) {
 
 fn survives(new: &[&str]) {
     let folder = Folder::empty();
+    folder.write(
+        "cards.csv",
+        "Name,Type,Cost,Text,Flavour\nOwl,Air,3,Draw a card.,Who?\nBat,Air,,,",
+    );
     folder.ok(new);
     let draw = |when: &str| {
         folder.ok(&[
@@ -52,6 +56,14 @@ fn survives(new: &[&str]) {
 #[ignore = "needs Inkscape and Poppler"]
 fn the_starter_survives() {
     survives(&["new", "deck"]);
+}
+
+#[test]
+#[ignore = "needs Inkscape and Poppler"]
+fn the_styles_survive() {
+    for style in ["flash", "memory", "trading"] {
+        survives(&["new", "deck", "--from", "cards.csv", "--style", style]);
+    }
 }
 
 #[test]

@@ -26,6 +26,12 @@ fn photograph(width: u32, height: u32) -> Vec<u8> {
     file.into_inner()
 }
 
+/// How many square millimetres have exactly this colour, at 72 dpi.
+fn area(face: &Image, colour: [u8; 3]) -> f64 {
+    let pixels = face.pixels.iter().filter(|pixel| **pixel == colour);
+    pixels.count() as f64 * (25.4_f64 / 72.0).powi(2)
+}
+
 fn made(table: &str) -> NewDeck {
     let material = Material::default().table("cards.csv", table);
     material.make(UNWATCHED).unwrap()
@@ -211,9 +217,9 @@ fn every_style_shows_photographs_of_either_shape_and_spares_ink() {
             let faces =
                 Vec::from_iter(faces.map(|it| Image::read(&folder.read(&format!("{out}/{it}")))));
             // The band is a fifth of a picture that is at least 52 mm each way.
-            let pictured = faces.iter().filter(|face| face.area(MAGENTA) > 400.0);
+            let pictured = faces.iter().filter(|face| area(face, MAGENTA) > 400.0);
             assert_eq!(pictured.count(), cards, "{style}");
-            white.push(faces.iter().map(|face| face.area([255; 3])).sum::<f64>());
+            white.push(faces.iter().map(|face| area(face, [255; 3])).sum::<f64>());
         }
         assert!(white[1] > white[0] + 2_000.0, "{style}: {white:?}");
     }
