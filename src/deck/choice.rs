@@ -212,10 +212,15 @@ impl<'d> Names<'d> {
         let shown = Value::from(name).brief();
         let wrong = loosely(&shown);
         let cards = self.deck.cards.iter();
-        let known = cards.flat_map(|card| [card.name(), card.id.to_string()]);
+        let known = cards.flat_map(|card| {
+            let own = [card.name(), card.id.to_string()];
+            own.into_iter().chain(card.translated_names())
+        });
         let mut ranked = Vec::from_iter(known.filter(|it| it.len() <= 200).map(|known| {
             let loose = loosely(&known);
-            let is_near = wrong.len() > 2 && (loose.contains(&wrong) || wrong.contains(&loose))
+            let is_part = |part: &str, whole: &str| part.len() > 2 && whole.contains(part);
+            let is_near = is_part(&wrong, &loose)
+                || is_part(&loose, &wrong)
                 || nearest(&wrong, [&*loose]).is_some();
             (!is_near, strsim::osa_distance(&wrong, &loose), known)
         }));

@@ -37,6 +37,9 @@ pub(crate) const NAME_FIELDS: [&str; 14] = [
 /// A header may stand under a title.
 const HEADER_LINES: usize = 10;
 
+/// What a list that was copied from a chat or a forum stands between.
+const FENCE: &str = "```";
+
 /// Words of which the headings and totals of deck builders' lists are made.
 const HEADING_WORDS: &str = "about deck decklist list main mainboard maindeck side sideboard board \
     maybeboard extra commander commanders companion tokens total cards creatures spells lands \
@@ -162,7 +165,7 @@ fn rows(grid: &Grid) -> Result<Vec<Entry>, Diagnostic> {
             .all(|(_, it)| text(line, *it) == text(header, *it));
         let Some(name) = written
             .first()
-            .filter(|it| !is_header && !it.contains("---"))
+            .filter(|it| !is_header && !it.contains("---") && !it.starts_with(FENCE))
             .cloned()
         else {
             continue;
@@ -252,7 +255,7 @@ fn without_printing(reading: Reading) -> Reading {
 }
 
 fn is_comment(line: &str) -> bool {
-    line.starts_with('#') || line.starts_with("//")
+    ["#", "//", FENCE].iter().any(|it| line.starts_with(it))
 }
 
 /// Whether a line looks like a comment, a heading, a total or a rule across the page.

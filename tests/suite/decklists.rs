@@ -53,7 +53,7 @@ fn every_usual_way_to_write_a_list_gives_the_same_cards() {
         "- 3× Aschedrache # the best\n* [x] Glutwachter\n• x2 fee // or not\n# 4 coins\n//pair",
         "About\nName Burn\n\nDeck\n2 Ash, the Drake (AB1) 12 *F*\n1 warden [Guard]\n\nSideboard\nSB: 1 drake\n2 [AB1] fee",
         "Dragons (4)\n3 drake AB 12\n1 warden\n-----\nGifts:\nfee (AB1) x2\n0 coins\nTotal cards: 6\n6 cards",
-        "drake\ndrake\nwarden\nfee\ndrake\nfee\n",
+        "```text\ndrake\ndrake\nwarden\nfee\ndrake\nfee\n```\n",
         "My deck;;\nSet;Qty;Card name\nA;3;Ash, the Drake\nA;;Ember Warden\n;;\nB;2;Fée's Gift\n;6;Total",
         "| Count | Name |\n|---|---|\n| 3 | drake |\n| 1 | warden |\n| 2 | fee |",
     ];
@@ -100,6 +100,12 @@ fn a_line_that_is_not_sure_is_refused_with_the_way_out() {
             "card-unknown",
             Some(2),
             "the nearest names are",
+        ),
+        (
+            "Glutwechter",
+            "card-unknown",
+            Some(1),
+            "did you mean `Glutwächter`",
         ),
         ("3 Lands", "card-unknown", Some(1), "`Lands`"),
         ("2 -1", "card-unknown", Some(1), "`-1`"),

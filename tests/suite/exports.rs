@@ -221,7 +221,7 @@ fn tabletop_simulator_gets_a_stack_for_each_size_and_a_lone_card() {
     let folder = Folder::with(&[
         ("game.toml", deck),
         ("card.svg", &face("63.5 88.9")),
-        ("mat.svg", &face("177.8 177.8")),
+        ("mat.svg", &face("177.8 177.8' width='7in' height='7in")),
     ]);
     let [cards, mat] = &on_the_table(&folder)[..] else {
         panic!("not two objects")

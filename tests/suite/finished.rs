@@ -105,6 +105,20 @@ fn a_picture_of_another_shape_is_refused_in_pixels_or_cropped() {
 }
 
 #[test]
+fn a_picture_too_large_for_a_card_is_pointed_to_import() {
+    for (width, status) in [(190, 0), (290, 1)] {
+        let size = format!("width='{width}mm' height='178mm' viewBox='0 0 {width} 178'");
+        let sheet = format!("<svg xmlns='http://www.w3.org/2000/svg' {size}/>");
+        let folder = Folder::with(&[("sheet.svg", &sheet)]);
+        folder.fails(
+            &["list", "."],
+            status,
+            &["`deckpress import` cuts them out"],
+        );
+    }
+}
+
+#[test]
 fn bleed_is_mirrored_from_inside_a_cut_line() {
     let front = picture(TRIM, |x, y| match x.min(749 - x).min(y).min(1049 - y) {
         0 => BLACK,

@@ -27,6 +27,7 @@ const MISFITS: [f64; 2] = [0.005, 0.012];
 const SAMPLED_PICTURES: usize = 9;
 /// A picture that records a larger size than this is a photograph, if it is asked to be a card.
 const LARGEST_CARD: Size = Size::mm(100.0, 150.0);
+const IF_A_SHEET: &str = "if it is a sheet of several cards, `deckpress import` cuts them out";
 
 /// What the deck file would say.
 struct Guess {
@@ -86,9 +87,12 @@ pub(super) fn source(loader: &mut Loader, asked: Option<Size>) -> Result<Source,
     };
     let text = deck_file(&guess.size, guess.bleed, asked.is_some());
     if let Some(doubt) = guess.doubt {
-        let warning = Diagnostic::warning(Code::SizeGuessed, doubt).hint(format!(
+        let mut warning = Diagnostic::warning(Code::SizeGuessed, doubt).hint(format!(
             "if that is wrong, write `{name}` like this, and change it:\n\n{text}"
         ));
+        if presets::card_size(&guess.size).is_ok_and(|size| !is_card(size)) {
+            warning = warning.note(IF_A_SHEET);
+        }
         loader
             .faults
             .push(warning.at(Place::file(files.name(first))));
@@ -123,10 +127,13 @@ fn typical<'p>(
     Ok((turned.into_iter().next().filter(|_| is_outvoted)).unwrap_or(first))
 }
 
+fn is_card(size: Size) -> bool {
+    size.fits(LARGEST_CARD) || size.turned().fits(LARGEST_CARD)
+}
+
 /// Finished cards keep their own size, to be scaled. Anything else becomes cards of this one.
 fn for_asked(guess: Option<Guess>, asked: Size) -> Guess {
     let own = |guess: &Guess| presets::card_size(&guess.size).unwrap_or_default();
-    let is_card = |size: Size| size.fits(LARGEST_CARD) || size.turned().fits(LARGEST_CARD);
     let asked_with = |bleed| Guess {
         size: written(asked),
         bleed,
@@ -168,12 +175,14 @@ fn unknown(measure: &Measure, deck_name: &str) -> Diagnostic {
     let cause = format!(
         "cannot tell the cards' size: this picture has {width} × {height} pixels, and no usual shape"
     );
-    Diagnostic::error(Code::SizeUnknown, cause).hint(format!(
-        "to crop photographs into cards, build them with {}. For finished cards, write \
+    Diagnostic::error(Code::SizeUnknown, cause)
+        .note(IF_A_SHEET)
+        .hint(format!(
+            "to crop photographs into cards, build them with {}. For finished cards, write \
          `{deck_name}` like this, with their real size and bleed:\n\n{}",
-        option("size poker"),
-        deck_file(&example, "0mm", true)
-    ))
+            option("size poker"),
+            deck_file(&example, "0mm", true)
+        ))
 }
 
 /// Every preset, upright and on its side, with how to write it.
