@@ -44,6 +44,14 @@ impl OpenOptions {
         self
     }
 
+    /// Changes one key, as a deck that extends this one would: `set("data.hue.rock", "#0a7d55")`.
+    /// The value is text, or TOML for a key that holds something else. A path starts from the current
+    /// folder, or for a deck in memory from the top. Of two values for one key, the later wins.
+    pub fn set(mut self, key: impl Into<String>, value: impl Into<String>) -> Self {
+        self.load.keys.push((key.into(), value.into()));
+        self
+    }
+
     /// Lets the deck read any file under this folder.
     pub fn root(mut self, folder: impl Into<PathBuf>) -> Self {
         self.load.root = Some(folder.into());
@@ -91,8 +99,12 @@ impl Deck {
     /// # Errors
     /// As [`Deck::open`].
     pub fn open_with(deck: impl AsRef<Path>, options: &OpenOptions) -> Result<Self, Error> {
+        let locate = match options.load.keys[..] {
+            [] => files::locate,
+            _ => files::locate_to_change,
+        };
         Self::load(
-            files::locate(deck.as_ref(), options.load.root.as_deref())?,
+            locate(deck.as_ref(), options.load.root.as_deref())?,
             options,
         )
     }

@@ -6,6 +6,7 @@ mod deck;
 mod diff;
 mod error;
 mod export;
+mod extending;
 mod inspect;
 mod material;
 mod options;

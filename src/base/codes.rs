@@ -49,6 +49,8 @@ pub enum Code {
     Expression,
     /// An expression is malformed, or calls an unknown filter or function.
     ExpressionSyntax,
+    /// A deck extends itself, or a deck that extends it.
+    ExtendsCircle,
     /// Fields are worked out from each other, in a circle.
     FieldCircular,
     /// A card's field is given twice.
@@ -207,7 +209,7 @@ pub enum Code {
     TextHidden,
     /// HTML in a card's text prints as it is typed.
     TextHtml,
-    /// A language lacks some of the deck's text, or its rulebook.
+    /// A language lacks some of the deck's text, or its rulebook. In a deck that extends another, lacking text is a warning.
     TextMissing,
     /// Letters or icons run more than 0.25 mm out of the safe zone.
     TextOutsideSafe,
@@ -280,6 +282,7 @@ impl Code {
                     | Self::SvgUnsupported
                     | Self::TextHidden
                     | Self::TextHtml
+                    | Self::TextMissing
                     | Self::TextOutsideSafe
                     | Self::TextOverflow
                     | Self::TextOverlap

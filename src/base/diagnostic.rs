@@ -78,6 +78,14 @@ impl Place {
         }
     }
 
+    /// What is written there, if this is a part of a text.
+    pub fn text(&self) -> &str {
+        match &self.within {
+            Within::Span(text, span) => &text[span.clone()],
+            _ => "",
+        }
+    }
+
     fn start(&self) -> usize {
         match &self.within {
             Within::Whole => 0,

@@ -22,6 +22,10 @@ pub(crate) const DECK_FILE_BYTES: u64 = 2 * MIB;
 /// A decklist.
 pub(crate) const LIST_BYTES: u64 = 4 * MIB;
 pub(crate) const LIST_LINES: usize = 20_000;
+/// The decks that one deck extends, each through the last.
+pub(crate) const BASES: usize = 16;
+/// The names in a key that is set for one run.
+pub(crate) const KEY_DEPTH: usize = 32;
 /// The `[[rules]]` of a deck.
 pub(crate) const RULES: usize = 1_000;
 /// The faults that one step of loading reports. More would tell nobody anything.

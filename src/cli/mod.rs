@@ -13,6 +13,7 @@ mod export;
 mod judging;
 mod list;
 mod new;
+mod new_extending;
 mod new_from_material;
 mod odds;
 mod playtest;

@@ -14,6 +14,9 @@ pub(super) struct Args {
     /// A spreadsheet with a card in each row (CSV, TSV, XLSX or ODS), or a built-in deck to copy
     #[arg(long, value_name = "TABLE|DECK", value_hint = clap::ValueHint::FilePath)]
     from: Option<PathBuf>,
+    /// Write only a few lines that change this deck: a built-in deck's name, or a path
+    #[arg(long, value_name = "DECK", conflicts_with_all = ["from", "pictures"])]
+    extends: Option<PathBuf>,
     #[command(flatten)]
     material: super::new_from_material::Args,
 }
@@ -61,14 +64,21 @@ pub(super) fn run(args: Args, console: &mut Console) -> Outcome {
         ));
     }
     args.material.refuse()?;
-    let files = api::new_deck(built_in.as_deref())?;
-    api::save_new_deck(&files, &args.dir)?;
-    let what = built_in.map_or("a starter deck".into(), |name| format!("a copy of {name}"));
-    let deck = as_typed(&args.dir);
+    let mut deck = as_typed(&args.dir);
+    let what = if let Some(base) = &args.extends {
+        if let Some(root) = super::new_extending::write(&args.dir, base)? {
+            deck += &format!(" --root {}", as_typed(&root));
+        }
+        format!("a deck that extends {}", as_typed(base))
+    } else {
+        let files = api::new_deck(built_in.as_deref())?;
+        api::save_new_deck(&files, &args.dir)?;
+        let what = built_in.map_or("a starter deck".into(), |name| format!("a copy of {name}"));
+        format!("{what}, in {}", counted(files.len(), "file"))
+    };
     console.say(format_args!(
-        "{}: {what}, in {}. Start with deck.toml.\n\n{}",
+        "{}: {what}. Start with deck.toml.\n\n{}",
         printable_name(&args.dir.to_string_lossy()),
-        counted(files.len(), "file"),
         next_steps(&deck),
     ))
 }

@@ -13,6 +13,16 @@ pub(super) struct DeckArgs {
     /// Let the deck read any file under this folder
     #[arg(long, value_name = "DIR")]
     pub root: Option<PathBuf>,
+    /// Change one key of the deck for this run, as in data.hue.rock=#0a7d55; may be repeated
+    #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
+    pub set: Vec<(String, String)>,
+}
+
+fn key_and_value(typed: &str) -> Result<(String, String), &'static str> {
+    let pair = typed
+        .split_once('=')
+        .map(|(key, value)| (key.into(), value.into()));
+    pair.ok_or("write a key, `=` and a value with no spaces between, as in data.hue.rock=#0a7d55")
 }
 
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -30,7 +40,9 @@ pub(super) struct LookArgs {
 
 impl DeckArgs {
     pub fn options(&self, look: &LookArgs) -> OpenOptions {
-        (OpenOptions::default().low_ink(look.low_ink))
+        let set = |options: OpenOptions, (key, value): &(String, String)| options.set(key, value);
+        (self.set.iter().fold(OpenOptions::default(), set))
+            .low_ink(look.low_ink)
             .given(self.root.as_ref(), OpenOptions::root)
             .given(look.lang.as_ref(), OpenOptions::lang)
             .given(look.size.as_ref(), OpenOptions::size)

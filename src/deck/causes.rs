@@ -3,25 +3,25 @@
 //! A wrong value is found where it is used, which may be in many templates. It is reported where it
 //! was written: in the deck file, or in a spreadsheet's row.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::file::Chain;
 use super::languages::is_same_language;
 use super::model::{Card, Deck};
 use super::written::{self, Written};
 use crate::base::diagnostic::{Code, Culprit, Diagnostic, Place, listed};
 use crate::base::limits;
 use crate::expr::Value;
-use crate::files::{FilePath, Files};
 
 const MOST_PLACES_SHOWN: usize = 8;
 
 /// Where a deck's values can have come from.
 pub(super) struct Sources<'a> {
-    pub files: &'a Files,
-    pub file: &'a FilePath,
+    pub chain: &'a Chain,
     pub cards: &'a [Card],
     pub lang: &'a str,
     pub low_ink: bool,
@@ -46,8 +46,7 @@ impl Deck {
     /// The same findings, with one diagnostic for each cause.
     pub fn by_cause(&self, found: Vec<Diagnostic>) -> Vec<Diagnostic> {
         let sources = Sources {
-            files: &self.files,
-            file: &self.file,
+            chain: &self.chain,
             cards: &self.cards,
             lang: &self.lang,
             low_ink: self.low_ink,
@@ -88,7 +87,7 @@ impl Sources<'_> {
         }
         let mut tracer = Tracer {
             sources: self,
-            written: written::texts(self.files, self.file),
+            written: written::texts(self.chain),
             by_id: self.cards.iter().map(|card| (&*card.id, card)).collect(),
             refusals: FxHashMap::default(),
         };
@@ -163,9 +162,11 @@ impl Tracer<'_> {
             [table, code, ..] if &**table == "text" => is_same_language(code, lang),
             _ => it.is_under(&["data"]) || low_ink && it.is_under(&["low_ink"]),
         };
-        let found: Vec<&Written> = (self.written.iter().filter(is_in_use))
+        let mut found: Vec<&Written> = (self.written.iter().filter(is_in_use))
             .filter(|it| culprit.is_in(&it.text))
             .collect();
+        // A base most likely worked until it was changed.
+        found.sort_by_key(|it| Reverse(it.tier));
         Some(Origin {
             name: format!("`{}`", found.first()?.keys.join(".")),
             places: found.iter().map(|it| it.place.clone()).collect(),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::file::{Entries, Setting};
+use super::file::{Entries, Setting, plain_language};
 use super::loader::{LoadOptions, Loader};
 use crate::base::diagnostic::{Code, Diagnostic, Placed, some_of};
 use crate::expr::Value;
@@ -20,7 +20,7 @@ fn table(entries: &[(Arc<str>, Placed<Value>)]) -> Value {
 
 /// Whether two codes name one language: `pt_BR` is `pt-br`.
 pub(super) fn is_same_language(a: &str, b: &str) -> bool {
-    (a.trim().replace('_', "-")).eq_ignore_ascii_case(&b.trim().replace('_', "-"))
+    plain_language(a) == plain_language(b)
 }
 
 /// The language of the deck if none is asked for.
@@ -45,7 +45,9 @@ pub(super) fn text(
         let code = options.lang.as_deref().unwrap_or(own(text, default));
         return (code.to_owned(), table(&[]));
     };
-    check_same_keys(languages, loader);
+    if !loader.chain.has_base() {
+        check_same_keys(languages, loader);
+    }
     let mut find = |wanted: &str, place| {
         let found = (languages.iter()).find(|(code, _)| is_same_language(code, wanted));
         let codes: Vec<&str> = languages.iter().map(|(code, _)| &**code).collect();
@@ -59,7 +61,41 @@ pub(super) fn text(
     let own = default.placed().and_then(|it| find(&it.value, &it.place));
     let asked = (options.lang.as_ref()).and_then(|lang| find(lang, &first.1.place));
     let (code, words) = asked.or(own).unwrap_or(first);
-    (code.to_string(), table(&words.value.0))
+    let mut chosen = table(&words.value.0);
+    let lenders = own
+        .into_iter()
+        .chain(languages)
+        .filter(|_| loader.chain.has_base());
+    for (lender, theirs) in Vec::from_iter(lenders) {
+        let mut lent = Vec::new();
+        borrow_words(&mut chosen, &table(&theirs.value.0), "", &mut lent);
+        if !lent.is_empty() {
+            let cause = format!("`[text.{code}]` lacks {}", some_of(&lent, 11));
+            let warning = Diagnostic::warning(Code::TextMissing, cause)
+                .note(format!("the words of `[text.{lender}]` stand in"))
+                .hint(format!("add them under `[text.{code}]` in your deck file"));
+            loader.report(&words.place, warning);
+        }
+    }
+    (code.to_string(), chosen)
+}
+
+/// Gives `own` each key of `other` that it lacks, and notes their names. A deck that extends another
+/// cannot be asked to know all of that one's languages, nor to translate it all at once.
+fn borrow_words(own: &mut Value, other: &Value, path: &str, lent: &mut Vec<String>) {
+    let (Value::Table(own), Value::Table(other)) = (own, other) else {
+        return;
+    };
+    let own = Arc::make_mut(own);
+    for (key, value) in other.iter() {
+        match own.get_mut(key) {
+            Some(inner) => borrow_words(inner, value, &format!("{path}{key}."), lent),
+            None => {
+                own.insert(key.clone(), value.clone());
+                lent.push(format!("{path}{key}"));
+            }
+        }
+    }
 }
 
 /// Reports each key that one language has and another lacks.

@@ -6,10 +6,12 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::causes::Sources;
+use super::file::Chain;
 use super::loader::{LoadOptions, Loader};
 use super::model::{Card, Deck};
+use super::paths::Paths;
 use super::{
-    cards, file, formulas, implied, languages, not_a_deck, resizing, settings, side_tables,
+    bases, cards, file, formulas, implied, languages, not_a_deck, resizing, settings, side_tables,
 };
 use crate::base::diagnostic::{Diagnostics, Place, option};
 use crate::base::presets;
@@ -24,6 +26,8 @@ pub(crate) fn load(located: Located, options: &LoadOptions) -> Result<Deck, Diag
     let mut loader = Loader {
         files: &located.files,
         file: &located.deck_file,
+        chain: Chain::default(),
+        paths: Paths::default(),
         faults: Diagnostics::default(),
         work: Work::for_deck(),
         allowance: Allowance::default(),
@@ -37,10 +41,14 @@ pub(crate) fn load(located: Located, options: &LoadOptions) -> Result<Deck, Diag
     } else {
         implied::source(&mut loader, options.size)
     };
-    let source = source.map_err(|fault| loader.faults.push(fault)).ok();
-    let Some(mut file) = source.and_then(|source| file::read(&source, &mut loader.faults)) else {
+    match source.and_then(|source| bases::chain(source, &options.keys, &mut loader)) {
+        Ok(chain) => loader.chain = chain,
+        Err(fault) => loader.faults.push(fault),
+    }
+    let Some(mut file) = file::read(&loader.chain, &mut loader.faults) else {
         return Err(loader.faults);
     };
+    loader.paths = Paths::new(&loader.chain, loader.files);
     let about = file.deck.take().unwrap_or_default();
     let (lang, text) = languages::text(&file.text, &about.language, options, &mut loader);
     let data = languages::data(&file.data, &file.low_ink, options.low_ink, &mut loader);
@@ -112,7 +120,10 @@ pub(crate) fn load(located: Located, options: &LoadOptions) -> Result<Deck, Diag
         stem: located.stem,
         files: Arc::clone(&located.files),
         album: options.album.clone(),
-        file: located.deck_file,
+        file: located.deck_file.clone(),
+        font_homes: settings::font_homes(&loader),
+        chain: loader.chain,
+        paths: Arc::new(loader.paths),
         lang,
         low_ink: options.low_ink,
         has_formulas: switch.is_some(),
@@ -144,8 +155,7 @@ pub(crate) fn load(located: Located, options: &LoadOptions) -> Result<Deck, Diag
 /// The faults so far, each at the line or row that caused it.
 fn by_cause(loader: Loader, cards: &[Card], lang: &str, options: &LoadOptions) -> Diagnostics {
     let sources = Sources {
-        files: loader.files,
-        file: loader.file,
+        chain: &loader.chain,
         cards,
         lang,
         low_ink: options.low_ink,

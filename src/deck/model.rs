@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::file::Rule;
+use super::file::{Chain, Rule};
+use super::paths::Paths;
 use super::settings::{Rulebook, TuckBox};
 use super::styles::Styles;
 use crate::base::cache::Key;
@@ -26,6 +27,10 @@ pub(crate) struct Deck {
     /// Without one, each run opens the pictures for itself.
     pub album: Option<Arc<Album>>,
     pub file: FilePath,
+    pub chain: Chain,
+    pub paths: Arc<Paths>,
+    /// The folders whose `fonts` it can use.
+    pub font_homes: Vec<FilePath>,
     pub lang: String,
     pub low_ink: bool,
     /// Whether the rulebook is a template.

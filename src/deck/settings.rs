@@ -1,14 +1,15 @@
 //! The tables of a deck file that are not about its cards: print defaults, rulebook, box and icons.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::file::{BoxTable, CheckTable, Entries, PrintTable, RulebookTable, Setting, ShortOr};
 use super::languages::is_same_language;
 use super::loader::Loader;
-use crate::base::diagnostic::{Code, Diagnostic, Placed};
+use super::written;
+use crate::base::diagnostic::{Code, Diagnostic, Place, Placed};
 use crate::base::units::Length;
 use crate::expr::{Interpolation, Scope, Value, composed};
-use crate::files::FilePath;
+use crate::files::{FilePath, Files, ROOT_MARKER};
 use crate::options::Asked;
 use crate::table::names_a_picture;
 
@@ -72,7 +73,7 @@ fn path(
     loader: &mut Loader,
 ) -> Option<FilePath> {
     let Placed { value, place } = loader.rendered(key, scope)?;
-    loader.accept(&place, loader.find_file(&value))
+    loader.accept(&place, loader.find_file(&place, &value))
 }
 
 pub(super) fn rulebook(
@@ -131,41 +132,76 @@ pub(super) fn tuck_box(key: &Setting<BoxTable>, scope: &Scope, loader: &mut Load
     }
 }
 
-/// The pictures in the icon folder, and then those that `[icons]` names.
+/// For each deck file from the furthest base on, the pictures in its icon folder, and then those
+/// that its `[icons]` names.
 pub(super) fn icons(
     folder: &Setting<String>,
     named: &Setting<Entries<String>>,
     loader: &mut Loader,
 ) -> IndexMap<String, FilePath> {
-    let files = loader.files;
-    let folder = match folder.placed() {
-        Some(Placed { value, place }) => {
-            let found = files.resolve(loader.file, value).and_then(|path| {
-                if files.is_folder(&path) {
-                    return Ok(path);
-                }
-                let fault =
-                    Diagnostic::error(Code::WrongValue, format!("`{value}` is not a folder"));
-                Err(fault.hint("name single pictures in an `[icons]` table"))
-            });
-            loader.accept(place, found)
-        }
-        None => files.resolve(loader.file, DEFAULT_ICON_FOLDER).ok(),
-    };
+    let (files, chain) = (loader.files, loader.chain.clone());
     let mut icons = IndexMap::new();
-    for path in (folder.iter().flat_map(|folder| files.list(folder)))
-        .filter(|path| names_a_picture(path.file_name()))
-    {
+    for (number, (_, tier)) in chain.tiers().iter().enumerate() {
+        let is_here = |place| chain.number_of(place) == Some(number);
+        let folder = match folder.placed().filter(|it| is_here(&it.place)) {
+            Some(Placed { value, place }) => {
+                loader.accept(place, icon_folder(value, place, loader))
+            }
+            None => tier.file.as_ref().and_then(|file| {
+                let own = chain
+                    .has_base()
+                    .then(|| written::own(tier, "deck", "icons"));
+                let name = own.flatten().unwrap_or(DEFAULT_ICON_FOLDER.into());
+                files.resolve(file, &name).ok()
+            }),
+        };
+        icons.extend(
+            folder
+                .iter()
+                .flat_map(|folder| pictures_by_stem(folder, files)),
+        );
+        for (name, Placed { value, place }) in named.entries() {
+            if is_here(place) {
+                let found = loader.accept(place, loader.find_file(place, value));
+                icons.extend(found.map(|path| (name.to_string(), path)));
+            }
+        }
+    }
+    icons
+}
+
+fn icon_folder(written: &str, place: &Place, loader: &Loader) -> Result<FilePath, Diagnostic> {
+    let path = loader.find(place, written)?;
+    if loader.files.is_folder(&path) {
+        return Ok(path);
+    }
+    let fault = Diagnostic::error(Code::WrongValue, format!("`{written}` is not a folder"));
+    Err(fault.hint("name single pictures in an `[icons]` table"))
+}
+
+fn pictures_by_stem(folder: &FilePath, files: &Files) -> IndexMap<String, FilePath> {
+    let mut pictures = IndexMap::new();
+    for path in (files.list(folder).into_iter()).filter(|path| names_a_picture(path.file_name())) {
         let (stem, _) = path.file_name().rsplit_once('.').unwrap_or_default();
         let name = composed(stem).to_string();
         // Of a drawing and its exported pixels, the drawing prints better.
-        if path.extension() == "svg" || !icons.contains_key(&name) {
-            icons.insert(name, path);
+        if path.extension() == "svg" || !pictures.contains_key(&name) {
+            pictures.insert(name, path);
         }
     }
-    for (name, Placed { value, place }) in named.entries() {
-        let found = loader.accept(place, loader.find_file(value));
-        icons.extend(found.map(|path| (name.to_string(), path)));
+    pictures
+}
+
+/// The folders whose `fonts` a deck can use, the first to be chosen first.
+pub(super) fn font_homes(loader: &Loader) -> Vec<FilePath> {
+    let mut homes = IndexSet::new();
+    // Each deck of a chain keeps the fonts that it has when it is opened by itself.
+    for file in loader.chain.files().filter(|_| loader.chain.has_base()) {
+        let above = file.parent().parent();
+        homes.insert(file.parent());
+        homes.extend(loader.files.find(&above, ROOT_MARKER).map(|_| above));
     }
-    icons
+    homes.retain(|home| !home.is_mounted());
+    homes.insert(FilePath::root());
+    homes.into_iter().collect()
 }

@@ -76,7 +76,7 @@ fn read(
         );
     }
     let Placed { value, place } = loader.rendered(written.from.placed(), scope)?;
-    let path = loader.accept(&place, loader.find_file(&value))?;
+    let path = loader.accept(&place, loader.find_file(&place, &value))?;
     let keys = ReadingKeys {
         sheet: &written.sheet,
         count_column: None,

@@ -1,21 +1,23 @@
-//! Finds where a key or a text was written in the deck file. Only a report of a fault asks, so the
-//! file is read again for it.
+//! Finds where a key or a text was written in the deck's files. Few runs ask, so the files are read
+//! again for it.
 
 use std::sync::Arc;
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::base::diagnostic::{Place, Source};
+use super::file::{self, Chain, Tier};
+use crate::base::diagnostic::{Diagnostics, Place};
 use crate::expr::composed;
-use crate::files::{FilePath, Files};
 
-/// One text in the deck file.
+/// One text in a deck file.
 pub(crate) struct Written {
     /// The keys that lead to it. A list adds none.
     pub keys: Vec<Arc<str>>,
     pub text: Arc<str>,
     pub place: Place,
+    /// The number of its file in the chain.
+    pub tier: usize,
 }
 
 impl Written {
@@ -24,28 +26,33 @@ impl Written {
     }
 }
 
-/// Every text in a deck file, in order. A deck with no file has none.
-pub(crate) fn texts(files: &Files, file: &FilePath) -> Vec<Written> {
+/// Every text of a deck, in order, but for those that a later file replaces.
+pub(crate) fn texts(chain: &Chain) -> Vec<Written> {
     let mut found = Vec::new();
-    if let Ok(source) = files.source(file)
-        && let Ok(table) = DeTable::parse(&source.text)
-    {
-        in_table(table.get_ref(), &source, &mut Vec::new(), &mut found);
+    if let Some(table) = file::merged(chain, &mut Diagnostics::default()) {
+        in_table(&table, chain, &mut Vec::new(), &mut found);
     }
     found
 }
 
-fn in_table(table: &DeTable, source: &Source, keys: &mut Vec<Arc<str>>, found: &mut Vec<Written>) {
+/// The text that one file gives a key, whether or not a later file replaces it.
+pub(super) fn own(tier: &Tier, table: &str, key: &str) -> Option<String> {
+    let file = DeTable::parse(&tier.source.text).ok()?;
+    let value = file.get_ref().get(table)?.get_ref().get(key)?;
+    Some(value.get_ref().as_str()?.to_owned())
+}
+
+fn in_table(table: &DeTable, chain: &Chain, keys: &mut Vec<Arc<str>>, found: &mut Vec<Written>) {
     for (key, value) in table.iter() {
         keys.push(composed(key.get_ref()));
-        in_value(value, source, keys, found);
+        in_value(value, chain, keys, found);
         keys.pop();
     }
 }
 
 fn in_value(
     value: &Spanned<DeValue>,
-    source: &Source,
+    chain: &Chain,
     keys: &mut Vec<Arc<str>>,
     found: &mut Vec<Written>,
 ) {
@@ -53,10 +60,11 @@ fn in_value(
         DeValue::String(text) => found.push(Written {
             keys: keys.clone(),
             text: composed(text),
-            place: source.at(value.span()),
+            place: chain.place(value.span()),
+            tier: chain.number_at(value.span().start),
         }),
-        DeValue::Array(items) => (items.iter()).for_each(|it| in_value(it, source, keys, found)),
-        DeValue::Table(table) => in_table(table, source, keys, found),
+        DeValue::Array(items) => (items.iter()).for_each(|it| in_value(it, chain, keys, found)),
+        DeValue::Table(table) => in_table(table, chain, keys, found),
         _ => {}
     }
 }

@@ -87,7 +87,7 @@ fn wrong_setting(deck: &Deck, batches: &[Batch], asked: &Asked) -> Option<Place>
     let key = ["margin", "paper", "layout"].into_iter().find(|key| {
         without(*key).is_ok_and(|options| batches.iter().all(|it| it.fault(&options).is_none()))
     })?;
-    let mut texts = written::texts(&deck.files, &deck.file).into_iter();
+    let mut texts = written::texts(&deck.chain).into_iter();
     Some(texts.find(|text| text.is_under(&["print", key]))?.place)
 }
 

@@ -20,6 +20,18 @@ pub(crate) fn contents(from: Option<&str>) -> Vec<File> {
 /// Adds the fonts that a deck names, and the schema of its deck file.
 pub(crate) fn completed(mut files: Vec<File>) -> Vec<File> {
     files.extend(fonts_named_in(&files));
+    with_schema(files)
+}
+
+/// A deck that names `base` as `extends`.
+pub(crate) fn extending(base: &deck::Deck, extends: &str) -> Vec<File> {
+    with_schema(vec![(
+        DECK_FILE.into(),
+        base.extending_file(extends).into_bytes(),
+    )])
+}
+
+fn with_schema(mut files: Vec<File>) -> Vec<File> {
     for (_, text) in files.iter_mut().filter(|(name, _)| name == DECK_FILE) {
         text.splice(0..0, format!("#:schema ./{SCHEMA_FILE}\n\n").into_bytes());
     }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use super::listing::folded;
 use super::path::FilePath;
 use super::store::{Store, outside, too_large, unreadable};
 use crate::base::cache::Key;
@@ -22,17 +23,38 @@ pub(super) struct Folder {
     pub real: PathBuf,
     /// As the user would type it, for messages.
     pub shown: PathBuf,
-    pub touched: Mutex<BTreeSet<PathBuf>>,
+    touched: Mutex<BTreeSet<PathBuf>>,
     /// The deck's own folder, if a marker and not the user has made the root wider.
     pub home: Option<PathBuf>,
-    pub strays: Mutex<BTreeSet<String>>,
+    strays: Mutex<BTreeSet<String>>,
+    /// The name, with or without its extension, of the only file that may be read.
+    pub only: Option<String>,
 }
 
 impl Folder {
+    pub fn new(real: PathBuf, shown: PathBuf) -> Self {
+        Self {
+            real,
+            shown,
+            touched: Mutex::default(),
+            home: None,
+            strays: Mutex::default(),
+            only: None,
+        }
+    }
+
+    fn admits(&self, path: &FilePath) -> bool {
+        self.only.as_deref().map(folded).is_none_or(|only| {
+            let name = folded(path.as_str());
+            let stem = name.rsplit_once('.').map(|(stem, _)| stem);
+            name.is_empty() || name == only || stem == Some(&only)
+        })
+    }
+
     /// Where a path really is, if that is under the root.
     fn confine(&self, path: &FilePath) -> Result<PathBuf, Diagnostic> {
         match below(&self.real, path).canonicalize() {
-            Ok(real) if real.starts_with(&self.real) => Ok(real),
+            Ok(real) if real.starts_with(&self.real) && self.admits(path) => Ok(real),
             Ok(_) => Err(outside(&self.name(path))),
             Err(error) => Err(unreadable(&self.name(path), error)),
         }
@@ -91,8 +113,8 @@ impl Store for Folder {
         Ok(bytes)
     }
 
-    fn strip_root<'a>(&self, absolute: &'a str) -> Option<&'a str> {
-        Path::new(absolute).strip_prefix(&self.real).ok()?.to_str()
+    fn on_disk(&self) -> Option<&Path> {
+        Some(&self.real)
     }
 
     fn stamp(&self, path: &FilePath) -> Option<Key> {

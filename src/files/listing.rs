@@ -38,6 +38,14 @@ impl Listing {
         alike.next().is_none().then_some(first)
     }
 
+    /// The names that are `stem` and an extension, each with that extension in lower case.
+    pub fn with_stem(&self, stem: &str) -> impl Iterator<Item = (&str, &str)> {
+        let start = folded(stem) + ".";
+        let from = self.forwards.partition_point(|(own, _)| *own < start);
+        (self.forwards[from..].iter())
+            .map_while(move |(own, name)| Some((name.as_str(), own.strip_prefix(&start)?)))
+    }
+
     pub fn nearest(&self, wrong: &str) -> Option<&str> {
         let by_start = around(&self.forwards, folded(wrong));
         nearest(
@@ -54,7 +62,7 @@ fn around(all: &[(String, String)], spelt: String) -> impl Iterator<Item = &str>
     near.iter().map(|(_, name)| name.as_str())
 }
 
-fn folded(name: &str) -> String {
+pub(super) fn folded(name: &str) -> String {
     name.to_lowercase().nfc().collect()
 }
 

@@ -6,12 +6,13 @@ use std::sync::Arc;
 use super::embedded;
 use super::folder::Folder;
 use super::memory::Memory;
+use super::mounts::built_in_file;
 use super::path::FilePath;
 use super::root::Files;
 use crate::base::diagnostic::{Code, Diagnostic, option};
 
-const DECK_FILE: &str = "deck.toml";
-const ROOT_MARKER: &str = ".deckpress-root";
+pub(crate) const DECK_FILE: &str = "deck.toml";
+pub(crate) const ROOT_MARKER: &str = ".deckpress-root";
 
 /// A deck that has been found, and not yet read.
 #[derive(Debug)]
@@ -115,17 +116,23 @@ pub(crate) fn locate(deck: &Path, root: Option<&Path>) -> Result<Located, Diagno
         path.join(&part.to_string_lossy())
     });
     let shown = shown.strip_prefix(".").unwrap_or(&shown).to_owned();
-    let files = Files::new(Folder {
-        real: real_root,
-        shown,
-        touched: Default::default(),
-        home: marked_parent
-            .filter(|_| root.is_none())
-            .map(|_| folder.clone()),
-        strays: Default::default(),
-    });
+    let mut store = Folder::new(real_root, shown);
+    store.home = (marked_parent.filter(|_| root.is_none())).map(|_| folder.clone());
+    let files = Files::new(store);
     let folder_name = folder.file_name().unwrap_or_default().to_string_lossy();
     Ok(Located::new(files, &inside, &file, &folder_name))
+}
+
+/// As [`locate`], for a deck whose keys will be set. A built-in deck then has the current folder as
+/// its root, as a deck there that extended it would.
+pub(crate) fn locate_to_change(deck: &Path, root: Option<&Path>) -> Result<Located, Diagnostic> {
+    let built_in = deck.to_str().filter(|_| !deck.exists());
+    let Some(file) = built_in.and_then(built_in_file) else {
+        return locate(deck, root);
+    };
+    let shown = root.unwrap_or(Path::new(""));
+    let files = Files::new(Folder::new(real(shown)?, shown.to_owned()));
+    Ok(Located::new(files, &file.parent(), file.file_name(), ""))
 }
 
 fn built_in(deck: &Path) -> Option<Located> {

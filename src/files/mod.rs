@@ -10,12 +10,14 @@ mod kind;
 mod listing;
 mod locate;
 mod memory;
+mod mounts;
 mod path;
 mod root;
 mod store;
 
 pub(crate) use decode::decode;
 pub(crate) use kind::Kind;
-pub(crate) use locate::{Located, in_memory, locate};
+pub(crate) use locate::{DECK_FILE, Located, ROOT_MARKER, in_memory, locate, locate_to_change};
+pub(crate) use mounts::built_in_file;
 pub(crate) use path::FilePath;
-pub(crate) use root::Files;
+pub(crate) use root::{Files, Sought};

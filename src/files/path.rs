@@ -3,6 +3,9 @@
 use std::path::{Component, Path};
 use std::sync::Arc;
 
+/// Starts the first part of a path that is not under the root. No file's name holds it.
+const MOUNT: char = '\0';
+
 /// A path from the root, with `/` between its parts and no `.` or `..` among them.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct FilePath(Arc<str>);
@@ -10,6 +13,22 @@ pub(crate) struct FilePath(Arc<str>);
 impl FilePath {
     pub fn root() -> Self {
         Self("".into())
+    }
+
+    /// The top of some files that are kept apart from the root's.
+    pub(super) fn mount(name: &str) -> Self {
+        Self(format!("{MOUNT}{name}").into())
+    }
+
+    /// The name of the mount that this is under, and the path from its top.
+    pub(super) fn mounted(&self) -> Option<(&str, Self)> {
+        let path = self.0.strip_prefix(MOUNT)?;
+        let (name, inside) = path.split_once('/').unwrap_or((path, ""));
+        Some((name, Self(inside.into())))
+    }
+
+    pub fn is_mounted(&self) -> bool {
+        self.0.starts_with(MOUNT)
     }
 
     pub fn as_str(&self) -> &str {
@@ -51,8 +70,8 @@ impl FilePath {
         for part in relative.split('/') {
             match part {
                 "" | "." => {}
-                ".." => _ = parts.pop()?,
-                _ if is_name(part) => parts.push(part),
+                ".." => _ = parts.pop().filter(|top| !top.starts_with(MOUNT))?,
+                _ if is_name(part) && !part.starts_with(MOUNT) => parts.push(part),
                 _ => return None,
             }
         }

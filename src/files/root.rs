@@ -1,7 +1,7 @@
 //! The files under one deck's root, found by their paths as people write them.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use encoding_rs::Encoding;
@@ -9,22 +9,37 @@ use percent_encoding::percent_decode_str;
 
 use super::decode::{Decoded, decode_as};
 use super::embedded;
+use super::kind::Kind;
 use super::listing::Listing;
+use super::mounts::Mounts;
 use super::path::{FilePath, is_absolute};
 use super::store::{Store, outside};
 use crate::base::cache::Key;
 use crate::base::diagnostic::{Code, Diagnostic, Source, option, some_of};
 use crate::base::{limits, locked};
 
+const FROM_ITS_FILE: &str = "a path starts from the folder of the file that names it";
+/// Of pictures that share a name, the first of these is taken, since it prints best.
+const PICTURE_FORMATS: [&str; 7] = ["svg", "svgz", "png", "jpg", "jpeg", "webp", "gif"];
+
+/// What a path is to lead to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sought {
+    /// The file or folder of just that name.
+    Named,
+    /// A file, whose extension may have been left out if it is a picture.
+    Picture,
+}
+
 #[derive(Debug)]
-pub(crate) struct Files(Box<dyn Store>, Listings);
+pub(crate) struct Files(Mounts, Listings);
 
 /// Of the folders in which a name has been missed, each with its stamp at the time.
 type Listings = Mutex<BTreeMap<String, (Option<Key>, Arc<Listing>)>>;
 
 impl Files {
     pub(super) fn new(store: impl Store + 'static) -> Self {
-        Self(Box::new(store), Mutex::default())
+        Self(Mounts::new(store), Mutex::default())
     }
 
     /// The files embedded in the program.
@@ -118,6 +133,91 @@ impl Files {
             .ok_or_else(|| self.missing(&decoded))
     }
 
+    /// As [`Self::resolve`], for what is sought.
+    pub fn seek(
+        &self,
+        from: &FilePath,
+        written: &str,
+        sought: Sought,
+    ) -> Result<FilePath, Diagnostic> {
+        let found = self.resolve(from, written);
+        if sought == Sought::Named || found.as_ref().is_ok_and(|path| !self.is_folder(path)) {
+            return found;
+        }
+        let plain = written.trim().replace('\\', "/");
+        let decoded = percent_decode_str(&plain).decode_utf8_lossy();
+        let picture = [&*plain, &*decoded].into_iter().find_map(|spelling| {
+            let stem = self.wanted(from, spelling).ok()?;
+            let folder = self.find(&FilePath::root(), stem.parent().as_str())?;
+            self.pictures_named(&folder, stem.file_name())
+                .into_iter()
+                .next()
+        });
+        picture.map_or(found, Ok)
+    }
+
+    /// The pictures in a folder that are called `stem` and an extension, the best first. One that
+    /// cannot be read is given only if there is no other, so that its own fault is told.
+    pub fn pictures_named(&self, folder: &FilePath, stem: &str) -> Vec<FilePath> {
+        self.0.touch(folder);
+        let listing = self.listing(folder);
+        let all: Vec<_> = listing.with_stem(stem).collect();
+        let of = |format| {
+            all.iter()
+                .filter(move |(_, extension)| *extension == format)
+        };
+        let mut found: Vec<_> = PICTURE_FORMATS.into_iter().flat_map(of).collect();
+        if found.is_empty() {
+            found.extend(
+                (all.iter()).find(|it| Kind::by_extension(it.1) == Some(Kind::OtherPicture)),
+            );
+        }
+        found.iter().map(|(name, _)| folder.join(name)).collect()
+    }
+
+    /// Finds a path that starts from the current folder, or in memory from the top. If the user has
+    /// typed it whole, that one file may lie outside the root.
+    pub fn seek_typed(
+        &self,
+        typed: &str,
+        is_whole: bool,
+        sought: Sought,
+    ) -> Result<FilePath, Diagnostic> {
+        if self.0.on_disk().is_none() {
+            return self.seek(&FilePath::root(), typed, sought);
+        }
+        let typed = typed.trim();
+        // A shell leaves a `~` that follows `=` as it is.
+        let at_home =
+            (typed.strip_prefix("~/")).and_then(|it| Some(std::env::home_dir()?.join(it)));
+        let shown = at_home.unwrap_or_else(|| typed.into());
+        let path = Path::new(".").join(&shown);
+        let path = path.canonicalize().unwrap_or(path);
+        let folder = path.parent().and_then(|folder| folder.canonicalize().ok());
+        let from_here = "this path starts from the current folder";
+        let Some((folder, name)) = folder.zip(path.file_name().and_then(|it| it.to_str())) else {
+            let fault = Diagnostic::error(Code::FileMissing, format!("cannot find `{typed}`"));
+            return Err(fault.hint(from_here));
+        };
+        let whole = match self.under_root(&folder.join(name)) {
+            Some(inside) => inside,
+            None if is_whole && !(sought == Sought::Named && path.is_dir()) => {
+                let shown = shown.parent().unwrap_or(&shown);
+                self.0.admit(folder, shown, name).join(name)
+            }
+            None => return Err(outside(typed)),
+        };
+        (self.seek(&whole, whole.file_name(), sought)).map_err(|fault| match fault.hint_text() {
+            Some(FROM_ITS_FILE) => fault.hint(from_here),
+            _ => fault,
+        })
+    }
+
+    fn under_root(&self, absolute: &Path) -> Option<FilePath> {
+        let inside = absolute.strip_prefix(self.0.on_disk()?).ok()?;
+        FilePath::root().follow(&inside.to_str()?.replace('\\', "/"))
+    }
+
     /// The path that `plain` spells, whether or not anything is there.
     fn wanted(&self, from: &FilePath, plain: &str) -> Result<FilePath, Diagnostic> {
         let local = plain.strip_prefix("file://").unwrap_or(plain);
@@ -128,7 +228,7 @@ impl Files {
             ));
         }
         let path = if is_absolute(local) {
-            (self.0.strip_root(local)).and_then(|inside| FilePath::root().follow(inside))
+            self.under_root(Path::new(local))
         } else {
             from.parent().follow(local)
         };
@@ -163,7 +263,7 @@ impl Files {
         self.0.touch(path);
         let hint = match self.listing(&path.parent()).nearest(path.file_name()) {
             Some(near) => format!("did you mean `{near}`?"),
-            None => "a path starts from the folder of the file that names it".into(),
+            None => FROM_ITS_FILE.into(),
         };
         let cause = format!("cannot find `{}`", self.name(path));
         Diagnostic::error(Code::FileMissing, cause).hint(hint)

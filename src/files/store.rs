@@ -1,7 +1,7 @@
 //! What a place that holds a deck's files can do, and the ways in which it fails.
 
 use std::fmt::{Debug, Display};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::path::FilePath;
@@ -18,8 +18,8 @@ pub(super) trait Store: Debug + Send + Sync {
     /// A file's bytes, if it has no more than `most`.
     fn read(&self, path: &FilePath, most: u64) -> Result<Vec<u8>, Diagnostic>;
 
-    /// The part of an absolute path that is below the root.
-    fn strip_root<'a>(&self, _absolute: &'a str) -> Option<&'a str> {
+    /// The root's folder, with links resolved.
+    fn on_disk(&self) -> Option<&Path> {
         None
     }
 

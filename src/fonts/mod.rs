@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use crate::base::cache::{Key, KeyBuilder};
 use crate::base::diagnostic::{Code, Diagnostic, nearest};
-use crate::files::Files;
+use crate::files::{FilePath, Files};
 pub(crate) use font::{Axis, Font};
 pub(crate) use request::FontRequest;
 use shelf::{Entry, Shelf};
@@ -42,9 +42,14 @@ pub(crate) struct Fonts {
 impl Fonts {
     /// The fonts that a deck can use, and the faults in its own.
     pub fn load(files: &Files) -> (Self, Vec<Diagnostic>) {
+        Self::load_from(files, &[FilePath::root()])
+    }
+
+    /// The same for a deck that has a `fonts` folder in any of `homes`.
+    pub fn load_from(files: &Files, homes: &[FilePath]) -> (Self, Vec<Diagnostic>) {
         let mut faults = Vec::new();
         let fonts = Self {
-            own: [Shelf::of_deck(files, &mut faults), Shelf::embedded()],
+            own: [Shelf::of_deck(files, homes, &mut faults), Shelf::embedded()],
             system: OnceLock::new(),
             opened: Mutex::default(),
             choices: Mutex::default(),

@@ -83,11 +83,11 @@ impl Shelf {
         shelf
     }
 
-    /// The fonts in `fonts/` under a deck's root.
-    pub fn of_deck(files: &Files, faults: &mut Vec<Diagnostic>) -> Self {
+    /// The fonts in `fonts/` under each of `homes`.
+    pub fn of_deck(files: &Files, homes: &[FilePath], faults: &mut Vec<Diagnostic>) -> Self {
         let mut database = Database::new();
-        let top = files.find(&FilePath::root(), "fonts");
-        let mut pending: Vec<_> = top.into_iter().map(|folder| (folder, 0)).collect();
+        let tops = (homes.iter().rev()).filter_map(|home| files.find(home, "fonts"));
+        let mut pending: Vec<_> = tops.map(|folder| (folder, 0)).collect();
         let mut web_fonts = Vec::new();
         while let Some((path, depth)) = pending.pop() {
             if files.is_folder(&path) && depth <= FOLDER_DEPTH {

@@ -88,7 +88,7 @@ pub(crate) struct Faces {
 impl Faces {
     /// Also gives the faults in the deck's fonts.
     pub fn new(deck: &Arc<Deck>, bleed: Length) -> (Self, Vec<Diagnostic>) {
-        let (fonts, faults) = Fonts::load(&deck.files);
+        let (fonts, faults) = Fonts::load_from(&deck.files, &deck.font_homes);
         let weigh = |drawn: &Drawn| {
             drawn
                 .face
@@ -101,7 +101,7 @@ impl Faces {
             deck: deck.clone(),
             typesetter: Typesetter::new(fonts),
             bleed,
-            library: Library::new(deck.files.clone(), album),
+            library: Library::new(deck.files.clone(), deck.paths.clone(), album),
             drawings: Drawings::new(),
             bleeds: Bleeds::new(),
             rims: Rims::new(),

@@ -17,6 +17,7 @@ mod decklists;
 mod diff;
 mod drawings;
 mod exports;
+mod extending;
 mod faces;
 mod files_and_terminal;
 mod fingerprints;

@@ -30,7 +30,7 @@ pub(super) fn read(
     }
     let files = loader.files;
     let Placed { value, place } = &loader.rendered(written.from.placed(), scope)?;
-    let path = loader.accept(place, files.resolve(loader.file, value))?;
+    let path = loader.accept(place, loader.find(place, value))?;
     if files.is_folder(&path) {
         keys.refuse(&[], "a folder", loader);
         pictured::refuse(written, "a folder", loader);

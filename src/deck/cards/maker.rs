@@ -24,7 +24,8 @@ pub(super) struct Maker<'a, 'l> {
     loader: &'a mut Loader<'l>,
     /// Whether `globals` has the fields of every table.
     knows_all_fields: bool,
-    paths: FxHashMap<Arc<str>, Result<FilePath, Diagnostic>>,
+    /// By the file that names each, and what it says.
+    paths: FxHashMap<(Arc<str>, Arc<str>), Result<FilePath, Diagnostic>>,
     sizes: FxHashMap<Arc<str>, Size>,
     /// The first row that holds each wrong value.
     wrong_cells: FxHashMap<Culprit, Place>,
@@ -301,16 +302,17 @@ impl<'a, 'l> Maker<'a, 'l> {
         let lacks_front = || required("front", "templates/front.svg").at(draft.plan.place.clone());
         match (draft.cell(side), key) {
             (Some(cell), _) if is_back && means_none(cell) => Ok(None),
-            (Some(cell), _) => {
-                (self.path(cell).map(Some)).map_err(|fault| draft.in_cell(side, fault))
-            }
+            (Some(cell), _) => (self
+                .path(cell, draft.plan.from.unwrap_or(draft.plan.place))
+                .map(Some))
+            .map_err(|fault| draft.in_cell(side, fault)),
             (None, Setting::Given(formula))
                 if let Recipe::Fixed(written) = formula.value
                     && !written.is_blank()
                     && !means_none(written) =>
             {
                 // A fixed path is wrong once, and not on each card.
-                let found = self.path(written);
+                let found = self.path(written, &formula.place);
                 Ok(self.loader.accept(&formula.place, found))
             }
             (None, Setting::Given(formula)) => {
@@ -318,7 +320,8 @@ impl<'a, 'l> Maker<'a, 'l> {
                 match (is_back, written.is_blank()) {
                     (true, blank) if blank || means_none(written) => Ok(None),
                     (false, true) => Err(lacks_front()),
-                    _ => (self.path(written).map(Some)).map_err(|it| it.at(formula.place.clone())),
+                    _ => (self.path(written, &formula.place).map(Some))
+                        .map_err(|it| it.at(formula.place.clone())),
                 }
             }
             (None, Setting::Absent) if !is_back => Err(lacks_front()),
@@ -326,15 +329,15 @@ impl<'a, 'l> Maker<'a, 'l> {
         }
     }
 
-    fn path(&mut self, written: &Value) -> Result<FilePath, Diagnostic> {
-        let written = as_text(written, "a path")?;
+    fn path(&mut self, written: &Value, key: &Place) -> Result<FilePath, Diagnostic> {
+        let written = (key.file.clone(), as_text(written, "a path")?);
         if !self.paths.contains_key(&written) {
-            self.hold(written.len() as u64)?;
+            self.hold(written.1.len() as u64)?;
         }
         let loader = &self.loader;
         let found = self.paths.entry(written);
         found
-            .or_insert_with_key(|written| loader.find_file(written))
+            .or_insert_with_key(|(_, written)| loader.find_file(key, written))
             .clone()
     }
 

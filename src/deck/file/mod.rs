@@ -1,6 +1,9 @@
 //! The deck file as it is written: its tables and keys, each with its place.
 
+mod assignment;
+mod chain;
 mod containers;
+mod merge;
 mod range;
 mod reading;
 mod recipe;
@@ -17,7 +20,9 @@ use schemars::transform::RecursiveTransform;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+pub(crate) use chain::{Chain, Tier};
 pub(crate) use containers::{Entries, Several, ShortOr};
+pub(super) use merge::plain_language;
 pub(crate) use range::{Amount, Bounds, Domain, combination, product};
 pub(super) use recipe::Recipe;
 pub(crate) use rule::{Deal, Reach, Rule, RuleSeverity, Tournament};
@@ -29,7 +34,7 @@ pub(super) use tables::{
 };
 pub(super) use values::{Named, TextEncoding};
 
-use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Place, Source};
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Place, Placed, Source};
 use crate::base::limits;
 
 /// The newest format that this program reads.
@@ -46,19 +51,30 @@ pub(crate) fn schema() -> serde_json::Value {
     let schema = settings.into_generator().into_root_schema_for::<DeckFile>();
     let mut schema = schema.to_value();
     schema["title"] = "deckpress deck file".into();
-    schema["required"] = serde_json::json!(["format", "cards"]);
+    schema["required"] = serde_json::json!(["format"]);
+    schema["anyOf"] = serde_json::json!([{ "required": ["cards"] }, { "required": ["extends"] }]);
     schema["properties"]["format"]["const"] = FORMAT.into();
     schema
 }
 
-/// Reads a deck file. Gives nothing if its faults leave nothing more to check.
-pub(super) fn read(source: &Source, faults: &mut Diagnostics) -> Option<DeckFile> {
-    let whole = || Place::file(source.name.clone());
+/// What a deck file's `extends` says. If the file cannot be read, [`read`] will tell why.
+pub(super) fn base_named_in(source: &Source) -> Option<Placed<String>> {
+    let may_extend = source.text.contains("extends");
+    let table = may_extend.then(|| parse(source, &mut Diagnostics::default()))??;
+    let name = table.get("extends")?;
+    Some(Placed {
+        value: name.get_ref().as_str()?.to_owned(),
+        place: source.at(name.span()),
+    })
+}
+
+/// One file's tables, if it is of a format that can be read.
+fn parse<'t>(source: &'t Source, faults: &mut Diagnostics) -> Option<DeTable<'t>> {
     if source.text.len() as u64 > limits::DECK_FILE_BYTES {
         let most = limits::DECK_FILE_BYTES >> 20;
         let cause = format!("this deck file is over the limit of {most} MiB");
         let fault = Diagnostic::error(Code::Limit, cause).hint("move the cards into a spreadsheet");
-        faults.push(fault.at(whole()));
+        faults.push(fault.at(Place::file(source.name.clone())));
         return None;
     }
     let table = DeTable::parse(&source.text);
@@ -67,16 +83,57 @@ pub(super) fn read(source: &Source, faults: &mut Diagnostics) -> Option<DeckFile
         .ok()?;
     // A newer format's keys are not slips, so they are not read at all.
     if let Some(format) = table.get_ref().get("format") {
-        let number = reading::read(format.clone(), source, faults)?;
+        let alone = Chain::new([Tier {
+            source: source.clone(),
+            file: None,
+        }]);
+        let number = reading::read(format.clone(), &alone, faults)?;
         let report = |fault: Diagnostic| faults.push(fault.at(source.at(format.span())));
         check_format(number).map_err(report).ok()?;
     }
-    let table = Spanned::new(table.span(), DeValue::Table(table.into_inner()));
-    let file: DeckFile = reading::read(table, source, faults)?;
+    Some(table.into_inner())
+}
+
+/// The tables of all the tiers as one. `format` and `extends` are the furthest base's.
+pub(super) fn merged<'t>(chain: &'t Chain, faults: &mut Diagnostics) -> Option<DeTable<'t>> {
+    let ((_, base), later) = chain.tiers().split_first()?;
+    let mut table = parse(&base.source, faults)?;
+    for (start, Tier { source, file }) in later {
+        let changes = if file.is_some() {
+            let mut changes = parse(source, faults)?;
+            changes.remove("extends");
+            if changes.remove("format").is_none() {
+                faults.push(no_format(source));
+            }
+            changes
+        } else {
+            let changes = assignment::table(source, &table);
+            (changes.map_err(|fault| faults.push(fault))).unwrap_or_default()
+        };
+        merge::change(&mut table, merge::shifted_table(changes, *start));
+    }
+    if !later.is_empty() {
+        merge::spell_paths_apart(&mut table, chain);
+    }
+    Some(table)
+}
+
+fn no_format(source: &Source) -> Diagnostic {
+    Diagnostic::error(Code::Format, "this deck file does not give its `format`")
+        .hint(format!("write `format = {FORMAT}` on its first line"))
+        .at(source.at(0..0))
+}
+
+/// Reads a deck's files. Gives nothing if their faults leave nothing more to check.
+pub(super) fn read(chain: &Chain, faults: &mut Diagnostics) -> Option<DeckFile> {
+    let table = Spanned::new(0..0, DeValue::Table(merged(chain, faults)?));
+    let file: DeckFile = reading::read(table, chain, faults)?;
     if file.format.is_absent() {
-        let fault = Diagnostic::error(Code::Format, "this deck file does not give its `format`");
-        let hint = format!("write `format = {FORMAT}` on its first line");
-        faults.push(fault.hint(hint).at(source.at(0..0)));
+        faults.push(no_format(&chain.tiers()[0].1.source));
+    }
+    // Without its base, a deck would seem to lack nearly everything.
+    if file.extends.is_faulty() {
+        return None;
     }
     if let Some(extra) = file.rules.get().and_then(|rules| rules.get(limits::RULES)) {
         let cause = format!(

@@ -16,35 +16,35 @@ use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 use toml::de::DeValue;
 
+use super::chain::Chain;
 use super::setting::Setting;
-use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Place, Placed, Source, nearest};
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Place, Placed, nearest};
 use crate::base::limits;
 use crate::expr::{Value, composed};
 
 // A derived `Deserialize` cannot hand anything to its fields, so these wait here during `read`.
 thread_local! {
-    static SOURCE: RefCell<Option<Source>> = const { RefCell::new(None) };
+    static CHAIN: RefCell<Option<Chain>> = const { RefCell::new(None) };
     static FAULTS: RefCell<Vec<Diagnostic>> = const { RefCell::new(Vec::new()) };
     /// The span of the key whose value is read next.
     static KEY: Cell<Option<Range<usize>>> = const { Cell::new(None) };
 }
 
-/// Reads a value parsed from `source`. Gives nothing only after reporting a fault.
+/// Reads a value parsed from `chain`. Gives nothing only after reporting a fault.
 pub(super) fn read<T: Readable>(
     value: Spanned<DeValue>,
-    source: &Source,
+    chain: &Chain,
     faults: &mut Diagnostics,
 ) -> Option<T> {
-    SOURCE.set(Some(source.clone()));
+    CHAIN.set(Some(chain.clone()));
     let setting = Setting::deserialize(value.into_deserializer());
-    SOURCE.take();
+    CHAIN.take();
     faults.extend(FAULTS.take());
     setting.ok()?.take()
 }
 
-/// The one step from the parser's offsets to a file.
 fn place(span: Range<usize>) -> Place {
-    SOURCE.with_borrow(|source| source.as_ref().expect("`read` sets it").at(span))
+    CHAIN.with_borrow(|chain| chain.as_ref().expect("`read` sets it").place(span))
 }
 
 fn has_room_for_faults() -> bool {

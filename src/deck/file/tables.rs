@@ -25,6 +25,8 @@ use crate::table::Decimals;
 pub(crate) struct DeckFile {
     /// The version of this file's format: 1.
     pub format: Setting<u32>,
+    /// The deck that this one changes: a built-in deck's name, or the path of a deck.
+    pub extends: Setting<String>,
     /// What the deck is.
     pub deck: Setting<DeckTable>,
     /// What every card shares.

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use super::memo::Memo;
 use crate::base::cache::{Cache, Key, KeyBuilder};
 use crate::base::diagnostic::{Code, Diagnostic, Place};
+use crate::deck::Paths;
 use crate::expr::{Interpolation, Scope};
-use crate::files::{self, FilePath, Files};
+use crate::files::{self, FilePath, Files, Sought};
 use crate::pictures::{Album, Picture};
 use crate::template::node::Node;
 use crate::template::read::{Document, Names, Plan};
@@ -31,6 +32,7 @@ pub(super) struct Included {
 
 pub(in crate::template) struct Library {
     files: Arc<Files>,
+    starts: Arc<Paths>,
     album: Arc<Album>,
     paths: Cache<Result<FilePath, Diagnostic>>,
     assets: Cache<Result<Asset, Diagnostic>>,
@@ -41,9 +43,10 @@ pub(in crate::template) struct Library {
 }
 
 impl Library {
-    pub fn new(files: Arc<Files>, album: Arc<Album>) -> Self {
+    pub fn new(files: Arc<Files>, starts: Arc<Paths>, album: Arc<Album>) -> Self {
         Self {
             files,
+            starts,
             album,
             paths: Cache::new(4096, |_| 1),
             assets: Cache::new(CACHED_BYTES, |asset| match asset {
@@ -60,10 +63,22 @@ impl Library {
         }
     }
 
-    pub fn resolve(&self, from: &FilePath, written: &str) -> Result<FilePath, Diagnostic> {
-        let key = Key::of(from.as_str()).and(Key::of(written));
-        self.paths
-            .get_or_make(key, || self.files.resolve(from, written))
+    /// The file that an `href` in `from` leads to. `is_worked_out` if values have gone into it.
+    pub fn resolve(
+        &self,
+        from: &FilePath,
+        written: &str,
+        is_worked_out: bool,
+    ) -> Result<FilePath, Diagnostic> {
+        let key = (Key::of(from.as_str()).and(Key::of(written))).and(Key(is_worked_out.into()));
+        let find = if is_worked_out {
+            Paths::worked_out
+        } else {
+            Paths::fixed
+        };
+        (self.paths).get_or_make(key, || {
+            find(&self.starts, &self.files, from, written, Sought::Picture)
+        })
     }
 
     pub fn open(&self, path: &FilePath) -> Result<Asset, Diagnostic> {

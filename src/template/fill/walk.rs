@@ -156,7 +156,10 @@ impl Filler<'_> {
         self.view = outer_view;
         let outer_reads = std::mem::take(&mut self.link_reads);
         let faults = self.faults.len();
-        let node = is_sound.then(|| self.linked(parts, file, scope)).flatten();
+        let is_worked_out = varying.values.iter().any(|(name, _)| &**name == "href");
+        let node = is_sound
+            .then(|| self.linked(parts, file, is_worked_out, scope))
+            .flatten();
         if let [fault] = &mut self.faults[faults..] {
             values::blame_link(fault, varying, scope);
         }
@@ -167,7 +170,13 @@ impl Filler<'_> {
     }
 
     /// Finishes an element, with whatever its `href` leads to.
-    fn linked(&mut self, mut parts: Parts, file: &FilePath, scope: &Scope) -> Option<Arc<Node>> {
+    fn linked(
+        &mut self,
+        mut parts: Parts,
+        file: &FilePath,
+        is_worked_out: bool,
+        scope: &Scope,
+    ) -> Option<Arc<Node>> {
         let is_linked = parts.get("href").is_some_and(|href| !href.starts_with('#'));
         let Some(href) = is_linked
             .then(|| node::take(&mut parts.attributes, "href"))
@@ -197,7 +206,7 @@ impl Filler<'_> {
             .rsplit_once('#')
             .filter(|_| !is_picture)
             .map_or((&*href, None), |(path, id)| (path, Some(id)));
-        let path = self.accept(self.library.resolve(file, written), &place)?;
+        let path = self.accept(self.library.resolve(file, written, is_worked_out), &place)?;
         let key = Key::of(path.as_str());
         match self.accept(self.library.open(&path), &place)? {
             Asset::Svg(document) if !is_picture => {
