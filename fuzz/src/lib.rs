@@ -31,9 +31,37 @@ pub fn open(deck: &[u8], cards: &[u8], front: &[u8]) -> Option<Deck> {
 }
 
 pub fn print(deck: &[u8], cards: &[u8], front: &[u8]) {
+    print_if_small(open(deck, cards, front));
+}
+
+/// Prints the deck file `own`, which may extend `base` or a built-in deck, with some keys set.
+pub fn print_changed<'a>(own: &[u8], keys: impl Iterator<Item = (&'a str, &'a str)>) {
+    let front =
+        "<svg viewBox='0 0 58 81'><image width='9' height='9' href='{{ deck.data.art.a }}'/></svg>";
+    let more = "[data.art]\na = 'coin'\n[data.hue]\na = 'red'\n[low_ink.hue]\na = '#fcc'\n[text.en]\nname = 'Ash'\n";
+    let base = format!("{DECK}{more}");
+    let files = [
+        ("deck.toml", own),
+        ("base/deck.toml", base.as_bytes()),
+        ("base/cards.csv", CARDS.as_bytes()),
+        ("base/front.svg", front.as_bytes()),
+        ("base/coin.svg", COIN.as_bytes()),
+        ("icons/coin.svg", COIN.as_bytes()),
+    ];
+    let options = keys.fold(OpenOptions::default(), |options, (key, value)| {
+        options.set(key, value)
+    });
+    let deck = Deck::from_files("", files, &options).map_err(explain).ok();
+    if let Some(deck) = &deck {
+        assert!(!deck.extending_deck("base").is_empty());
+    }
+    print_if_small(deck);
+}
+
+fn print_if_small(deck: Option<Deck>) {
     let is_small =
         |deck: &Deck| deck.cards().map(|card| card.count()).sum::<u32>() <= MOST_CARDS_PRINTED;
-    if let Some(deck) = open(deck, cards, front).filter(is_small) {
+    if let Some(deck) = deck.filter(is_small) {
         match deck.pdf(&PdfOptions::default().force(true)) {
             Ok(pdf) => assert!(
                 pdf.warnings

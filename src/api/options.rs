@@ -45,7 +45,8 @@ macro_rules! shared {
             self.with(|asked| asked.list = input(name, Some(list)))
         }
 
-        /// Turns failed rules and overflowing text into warnings.
+        /// Turns failed rules and overflowing text into warnings. A missing picture or font then has
+        /// a stand-in, with a warning.
         pub fn force(self, force: bool) -> Self {
             self.with(|asked| asked.policy.is_forced = force)
         }

@@ -61,13 +61,13 @@ pub enum Code {
     FieldUnknown,
     /// A picture, font or workbook is damaged.
     FileDamaged,
-    /// A file that the deck names is not there.
+    /// A file that the deck names is not there. For a picture, it is a warning in a forced build.
     FileMissing,
     /// A file is there, but cannot be read.
     FileUnreadable,
     /// A picture or workbook is of a kind that cannot be read.
     FileUnsupported,
-    /// A font family is not found. It is a warning if a later one in the list stands in.
+    /// A font family is not found. It is a warning if a later one in the list stands in, and in a forced build.
     FontMissing,
     /// A font comes from this computer, so the deck may look different on another.
     FontSystem,
@@ -209,7 +209,7 @@ pub enum Code {
     TextHidden,
     /// HTML in a card's text prints as it is typed.
     TextHtml,
-    /// A language lacks some of the deck's text, or its rulebook. In a deck that extends another, lacking text is a warning.
+    /// A language lacks some of the deck's text, or a rulebook that is to be printed. In a deck that extends another, lacking text is a warning.
     TextMissing,
     /// Letters or icons run more than 0.25 mm out of the safe zone.
     TextOutsideSafe,
@@ -258,6 +258,7 @@ impl Code {
                     | Self::ColumnUnnamed
                     | Self::CountColumn
                     | Self::EncodingGuessed
+                    | Self::FileMissing
                     | Self::FormulaUncalculated
                     | Self::FontMissing
                     | Self::FontSystem

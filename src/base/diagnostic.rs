@@ -164,6 +164,7 @@ struct Details {
     cards: Vec<Arc<str>>,
     notes: Vec<String>,
     hint: Option<String>,
+    has_stand_in: bool,
 }
 
 impl Diagnostic {
@@ -222,6 +223,17 @@ impl Diagnostic {
         self.0.hint.as_deref()
     }
 
+    /// The same as a warning, if it is about a missing picture or font that has a stand-in. That is
+    /// how a forced build and the preview report it.
+    #[must_use]
+    pub fn in_prototype(self) -> Self {
+        if self.0.has_stand_in {
+            self.with_severity(Severity::Warning)
+        } else {
+            self
+        }
+    }
+
     /// As `Display` shows it, with a terminal's colours.
     pub fn styled(&self) -> String {
         self.render(&Renderer::styled())
@@ -237,6 +249,7 @@ impl Diagnostic {
             cards: Vec::new(),
             notes: Vec::new(),
             hint: None,
+            has_stand_in: false,
         }))
     }
 
@@ -260,6 +273,17 @@ impl Diagnostic {
     pub(crate) fn with_severity(mut self, severity: Severity) -> Self {
         self.0.severity = severity;
         self
+    }
+
+    /// Says that `what` has been drawn in place of the thing that is missing.
+    pub(crate) fn with_stand_in(mut self, what: &str) -> Self {
+        self.0.has_stand_in = true;
+        let force = option("force");
+        self.note(format!("with {force}, {what} prints in its place"))
+    }
+
+    pub(crate) fn has_stand_in(&self) -> bool {
+        self.0.has_stand_in
     }
 
     /// Says where the fault is, unless a more exact place is known already.

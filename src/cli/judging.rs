@@ -16,7 +16,7 @@ pub(super) struct JudgingArgs {
     /// Put out the cards that a decklist names, in lines such as "3 Ember Warden"; - is standard input
     #[arg(long, value_name = "FILE")]
     pub list: Option<PathBuf>,
-    /// Turn failed rules and overflowing text into warnings
+    /// Turn failed rules, overflowing text, and missing pictures and fonts into warnings
     #[arg(long)]
     pub force: bool,
     /// Fail on warnings too

@@ -95,7 +95,7 @@ pub(crate) fn load(located: Located, options: &LoadOptions) -> Result<Deck, Diag
         .flat_map(|card| card.back.iter().chain([&card.front]));
     let templates = IndexSet::<_, FxBuildHasher>::from_iter(faces).into_iter();
     let templates = templates.filter(|path| path.extension() == "svg");
-    for path in templates.chain(rulebook.iter().map(|book| &book.text)) {
+    for path in templates.chain(rulebook.iter().flat_map(|book| &book.text)) {
         let decoded = located.files.decoded(path, None).ok();
         loader.faults.extend(decoded.and_then(|it| it.warning()));
     }

@@ -6,7 +6,7 @@ use super::file::{BoxTable, CheckTable, Entries, PrintTable, RulebookTable, Sett
 use super::languages::is_same_language;
 use super::loader::Loader;
 use super::written;
-use crate::base::diagnostic::{Code, Diagnostic, Place, Placed};
+use crate::base::diagnostic::{Code, Diagnostic, Place, Placed, option};
 use crate::base::units::Length;
 use crate::expr::{Interpolation, Scope, Value, composed};
 use crate::files::{FilePath, Files, ROOT_MARKER};
@@ -18,11 +18,17 @@ const DEFAULT_ICON_FOLDER: &str = "icons";
 
 #[derive(Clone, Debug)]
 pub(crate) struct Rulebook {
-    /// The Markdown file for the deck's language.
-    pub text: FilePath,
+    /// The Markdown file for the deck's language. That there is none matters only if it is printed.
+    pub text: Result<FilePath, Diagnostic>,
     pub font: Option<String>,
     pub heading_font: Option<String>,
     pub colour: Option<[u8; 3]>,
+}
+
+impl Rulebook {
+    pub fn text(&self) -> Result<&FilePath, Diagnostic> {
+        self.text.as_ref().map_err(Diagnostic::clone)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -92,7 +98,17 @@ pub(super) fn rulebook(
     }
     let Placed { value, place } = table.text.placed()?;
     let text = match value {
-        ShortOr::Short(only) => path(table.text.map(|_| only.clone()).placed(), scope, loader),
+        ShortOr::Short(only) => {
+            let only = loader.rendered(table.text.map(|_| only.clone()).placed(), scope)?;
+            match loader.find_file(place, &only.value) {
+                Err(fault)
+                    if fault.kind() == Code::FileMissing && place.text().contains("deck.lang") =>
+                {
+                    Err(fault.at(place.clone()))
+                }
+                found => Ok(loader.accept(place, found)?),
+            }
+        }
         ShortOr::Table(by_language) => {
             let paths: Vec<_> = (by_language.0.iter())
                 .map(|(code, text)| (code, path(Some(text), scope, loader)))
@@ -101,13 +117,20 @@ pub(super) fn rulebook(
             let missing = || {
                 let cause = format!("the rulebook has no text in `{lang}`");
                 Diagnostic::error(Code::TextMissing, cause)
-                    .hint(format!("add `{lang} = \"rules.{lang}.md\"`"))
+                    .hint(format!(
+                        "add `text.{lang} = \"rules.{lang}.md\"` under [rulebook], or leave the rulebook out of {}",
+                        option("parts")
+                    ))
+                    .at(place.clone())
             };
-            loader.accept(place, own.ok_or_else(missing))?.1.clone()
+            match own {
+                Some((_, path)) => Ok(path.clone()?),
+                None => Err(missing()),
+            }
         }
     };
     Some(Rulebook {
-        text: text?,
+        text,
         font: font.map(|family| family.value),
         heading_font: heading_font.map(|family| family.value),
         colour,

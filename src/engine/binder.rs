@@ -37,7 +37,9 @@ pub(super) fn check(faces: &Faces, usual: &Options) -> Vec<Diagnostic> {
         tuck_box::check(faces)
     };
     found.extend(missing_rulebook(&faces.deck, usual));
-    if let Some(book) = &faces.deck.rulebook {
+    if let Some(book) = &faces.deck.rulebook
+        && (book.text.is_ok() || usual.has(Part::Rulebook))
+    {
         found.extend(faults(rulebook::pages(faces, book, usual)));
     }
     found

@@ -139,10 +139,11 @@ impl<'a> Run<'a> {
             .filter(|found| !self.deck.allows(found))
         {
             let code = diagnostic.kind();
-            if self.policy.is_forced && (code.is_failed_rule() || code == Code::TextOverflow) {
+            let is_on_face = code == Code::TextOverflow || diagnostic.has_stand_in();
+            if self.policy.is_forced && (code.is_failed_rule() || is_on_face) {
                 diagnostic = diagnostic.with_severity(Severity::Warning);
                 // `allow` names a rule's code for the rules that are marked as warnings, not for these.
-                if code == Code::TextOverflow && self.deck.allows(&diagnostic) {
+                if is_on_face && self.deck.allows(&diagnostic) {
                     continue;
                 }
             }

@@ -103,6 +103,7 @@ impl Fonts {
                         Diagnostic::error(Code::FontMissing, format!("there is no font `{name}`")),
                         name,
                     )
+                    .with_stand_in("the default font")
                 };
                 (0, names.first().map(missing), self.default_font(request))
             }

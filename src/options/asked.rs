@@ -60,7 +60,7 @@ pub(crate) struct Asked {
 /// How strictly to judge.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Policy {
-    /// Failed rules and overflowing text only warn.
+    /// Failed rules, overflowing text, and missing pictures and fonts only warn.
     pub is_forced: bool,
     /// Warnings fail too.
     pub is_strict: bool,

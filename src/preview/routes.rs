@@ -85,8 +85,9 @@ fn news(state: &State) -> Value {
 }
 
 fn findings(diagnostics: &[Diagnostic]) -> Value {
-    let (errors, warnings): (Vec<_>, Vec<_>) = diagnostics.iter().partition(|it| it.is_error());
-    let describe = |diagnostic: &&Diagnostic| {
+    let all = diagnostics.iter().cloned().map(Diagnostic::in_prototype);
+    let (errors, warnings): (Vec<_>, Vec<_>) = all.partition(Diagnostic::is_error);
+    let describe = |diagnostic: &Diagnostic| {
         let mut json = json!(diagnostic);
         json["text"] = diagnostic.to_string().into();
         json

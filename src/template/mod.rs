@@ -39,7 +39,7 @@ use crate::scene::Face;
 use crate::typeset::Typesetter;
 use bleed::Bleeds;
 use draw::{Drawings, Painter, Viewport};
-use fill::{Asset, Filler, Library, Memo};
+use fill::{Asset, Filler, Library, Memo, stand_in};
 use finished::Placing;
 use preflight::{Covers, Preflight, SafeZone};
 use rim::Rims;
@@ -66,6 +66,14 @@ enum Fit {
     /// Inside this size, with this bleed.
     Panel(Size, Length),
     Natural,
+}
+
+/// What a face shows.
+#[derive(Clone, Copy)]
+enum Shown<'a> {
+    File(&'a FilePath),
+    /// A grey box for the missing picture of this name.
+    StandIn(&'a str),
 }
 
 /// Draws the faces of one deck, from any number of threads.
@@ -142,7 +150,7 @@ impl Faces {
                     turn.size(card.design_size),
                     card.finishing,
                 );
-                let (drawn, read) = self.draw(path, &scope, fit, &file);
+                let (drawn, read) = self.draw(Shown::File(path), &scope, fit, &file);
                 names.extend(read);
                 (drawn.face, drawn.diagnostics)
             });
@@ -168,7 +176,7 @@ impl Faces {
         place: &Place,
     ) -> Drawn {
         self.draw(
-            path,
+            Shown::File(path),
             &self.deck.panel_scope(panel),
             Fit::Panel(size, bleed),
             place,
@@ -178,13 +186,23 @@ impl Faces {
 
     /// A picture or drawing at its own size.
     pub fn picture(&self, path: &FilePath, place: &Place) -> Drawn {
-        self.draw(path, &self.deck.panel_scope("picture"), Fit::Natural, place)
-            .0
+        let scope = self.deck.panel_scope("picture");
+        self.draw(Shown::File(path), &scope, Fit::Natural, place).0
+    }
+
+    /// What takes the place of such a picture if it is missing, with that fault.
+    pub fn stand_in(&self, written: &str, missing: Diagnostic, place: &Place) -> Drawn {
+        let scope = self.deck.panel_scope("picture");
+        let (drawn, _) = self.draw(Shown::StandIn(written), &scope, Fit::Natural, place);
+        Drawn {
+            face: drawn.face,
+            diagnostics: vec![stand_in::excused(missing)],
+        }
     }
 
     fn draw(
         &self,
-        path: &FilePath,
+        shown: Shown,
         scope: &Scope,
         fit: Fit,
         place: &Place,
@@ -196,10 +214,11 @@ impl Faces {
         };
         let budget = Budget::new([sides.width.to_f32(), sides.height.to_f32()]);
         let mut filler = Filler::new(&self.library, budget);
-        let root = filler
-            .whole(path, scope, place)
-            .filter(|_| filler.faults.is_empty());
-        let has_pixels = self.has_pixels(path);
+        let (root, has_pixels) = match shown {
+            Shown::File(path) => (filler.whole(path, scope, place), self.has_pixels(path)),
+            Shown::StandIn(name) => (Some(stand_in::drawing(name, &place.clone().into())), false),
+        };
+        let root = root.filter(|_| filler.faults.is_empty());
         let page = root.as_ref().map(|root| self.page(root, fit, has_pixels));
         let (root, (seat, Placing { viewport, bleed })) = match root.zip(page) {
             Some((root, Ok(page))) => (root, page),

@@ -57,10 +57,11 @@ fn a_fault_is_named_and_stops_the_build() {
             "{name}"
         );
         assert_eq!(folder.text("out.pdf"), "earlier", "{name}");
-        let is_overflow = name.starts_with("too-");
+        let has_stand_in = name.starts_with("picture-missing") || name.starts_with("font-missing");
+        let can_be_forced = name.starts_with("too-") || has_stand_in;
         assert_eq!(
             folder.run(&["build", ".", "--force"]).status == 0,
-            is_overflow,
+            can_be_forced,
             "{name}"
         );
     });

@@ -47,6 +47,7 @@ mod playtest_changed;
 mod press;
 mod preview;
 mod preview_browser;
+mod prototypes;
 mod qr_codes;
 mod reference;
 mod reprints;

@@ -10,6 +10,7 @@ use crate::base::diagnostic::{Code, Diagnostic, Place};
 use crate::base::presets::Side;
 use crate::base::units::Rect;
 use crate::deck::Rulebook;
+use crate::files::{FilePath, Sought};
 use crate::parts::colour::{self, BLACK, Rgb, SLATE, WHITE};
 use crate::scene::{Face, Layer};
 use crate::template::{Drawn, Faces};
@@ -113,9 +114,12 @@ impl<'a> Galley<'a> {
         let place = &picture.caption.place;
         let drawn = match picture.card() {
             Some((side, id)) => self.card(id, side),
-            None => (self.faces.deck.files)
-                .resolve(&self.book.text, &picture.target)
-                .map(|path| self.faces.picture(&path, place)),
+            None => match self.file_of(picture) {
+                Err(fault) if fault.kind() == Code::FileMissing => {
+                    Ok(self.faces.stand_in(&picture.target, fault, place))
+                }
+                found => found.map(|path| self.faces.picture(&path, place)),
+            },
         };
         let drawn = drawn.map_err(|fault| self.report(fault, place)).ok()?;
         // Advice on a card comes with the card, and advice on a file depends on its printed size.
@@ -126,6 +130,16 @@ impl<'a> Galley<'a> {
         self.cards.extend(picture.card().map(|_| face.clone()));
         self.pictures.insert(picture.target.clone(), face.clone());
         Some(face)
+    }
+
+    pub fn file_of(&self, picture: &Illustration) -> Result<FilePath, Diagnostic> {
+        let deck = &self.faces.deck;
+        (deck.paths).fixed(
+            &deck.files,
+            self.book.text()?,
+            &picture.target,
+            Sought::Picture,
+        )
     }
 
     /// Where a layer lies, if it is a picture of a card.
@@ -152,6 +166,7 @@ impl<'a> Galley<'a> {
     }
 
     pub fn file(&self) -> Place {
-        Place::file(self.faces.deck.files.name(&self.book.text))
+        let deck = &self.faces.deck;
+        Place::file(deck.files.name(self.book.text().unwrap_or(&deck.file)))
     }
 }

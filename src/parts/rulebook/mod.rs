@@ -91,8 +91,8 @@ pub(crate) fn pages(faces: &Faces, book: &Rulebook, options: &Options) -> Made {
 }
 
 fn make(faces: &Faces, book: &Rulebook, options: &Options) -> Result<Made, Diagnostic> {
-    let file = Place::file(faces.deck.files.name(&book.text));
-    let (deck, source) = (&faces.deck, faces.deck.files.source(&book.text)?);
+    let file = Place::file(faces.deck.files.name(book.text()?));
+    let (deck, source) = (&faces.deck, faces.deck.files.source(book.text()?)?);
     let script = if deck.has_formulas {
         let size = deck.size.to_string().as_str().into();
         let scope = deck.panel_scope("rulebook");

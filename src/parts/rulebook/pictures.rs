@@ -116,7 +116,7 @@ impl Galley<'_> {
             strip.layers.push(strip::picture(&figure.face, rect));
             let (picture, place) = (figure.picture, &figure.picture.caption.place);
             if picture.card().is_none()
-                && let Ok(path) = (self.faces.deck.files).resolve(&self.book.text, &picture.target)
+                && let Ok(path) = self.file_of(picture)
             {
                 let at_size =
                     (self.faces).panel(&path, "picture", rect.size(), Length::ZERO, place);

@@ -14,7 +14,7 @@ use crate::template::read::Names;
 pub(in crate::template) struct Filler<'a> {
     pub(super) library: &'a Library,
     pub faults: Vec<Diagnostic>,
-    /// The warnings about each file that has been filled, if it has any.
+    /// What does not stop the drawing: each file's warnings, and each picture that has a stand-in.
     pub(super) remarks: Vec<Arc<[Diagnostic]>>,
     /// The names that the files filled so far can read.
     pub names: Vec<Arc<Names>>,

@@ -7,6 +7,7 @@ mod library;
 mod memo;
 mod probing;
 mod qr;
+pub(super) mod stand_in;
 mod values;
 mod walk;
 

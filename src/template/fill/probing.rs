@@ -15,7 +15,8 @@ impl Filler<'_> {
         scope: &Scope<'s>,
     ) -> Option<Scope<'s>> {
         let href = node::take(&mut element.attributes, "data-picture")?;
-        let asset = (self.library.resolve(file, &href)).and_then(|path| self.library.open(&path));
+        let asset =
+            (self.library.resolve(file, &href, true)).and_then(|path| self.library.open(&path));
         let is_opaque = match asset {
             Ok(Asset::Picture(picture)) => picture.is_opaque,
             Ok(Asset::Svg(_)) => false,

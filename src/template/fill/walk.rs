@@ -8,7 +8,7 @@ use super::crop::{CROPPING, is_cropped};
 use super::filler::Filler;
 use super::framing::{content, in_frame, showing, sized, upright};
 use super::library::{Asset, Included};
-use super::{qr, values};
+use super::{qr, stand_in, values};
 use crate::base::cache::Key;
 use crate::base::diagnostic::{Code, Diagnostic, Place};
 use crate::base::limits;
@@ -128,13 +128,20 @@ impl Filler<'_> {
         }
         let mut parts = varying.parts.clone();
         let faults = self.faults.len();
+        let mut is_unnamed = false;
         for (name, value) in &varying.values {
             let set = value.render(scope).and_then(|value| {
-                values::set(&mut parts.attributes, name, &value).map(|()| value.len())
+                let set = values::set(&mut parts.attributes, name, &value);
+                is_unnamed |= set.is_err() && &**name == "href";
+                set.map(|()| value.len())
             });
             if let Some(length) = self.accept(set, place) {
                 self.spend(length / 100, 0, place);
             }
+        }
+        if is_unnamed && &*parts.name == "image" && self.faults.len() == faults + 1 {
+            self.excuse_last_fault();
+            return stand_in::in_place_of(parts, "");
         }
         let is_sound = self.faults.len() == faults;
         let inner = self.with_picture(&mut parts, file, scope);
@@ -162,11 +169,20 @@ impl Filler<'_> {
             .flatten();
         if let [fault] = &mut self.faults[faults..] {
             values::blame_link(fault, varying, scope);
+            if node.is_some() && fault.kind() == Code::FileMissing {
+                self.excuse_last_fault();
+            }
         }
         self.depth -= 1;
         *reads |= self.link_reads;
         self.link_reads |= outer_reads;
         node
+    }
+
+    /// A picture has a stand-in, so its fault need not stop the drawing.
+    fn excuse_last_fault(&mut self) {
+        let fault = self.faults.pop().map(stand_in::excused);
+        self.remarks.extend(fault.map(|fault| Arc::from([fault])));
     }
 
     /// Finishes an element, with whatever its `href` leads to.
@@ -206,7 +222,12 @@ impl Filler<'_> {
             .rsplit_once('#')
             .filter(|_| !is_picture)
             .map_or((&*href, None), |(path, id)| (path, Some(id)));
-        let path = self.accept(self.library.resolve(file, written, is_worked_out), &place)?;
+        let path = self.library.resolve(file, written, is_worked_out);
+        let is_missing = matches!(&path, Err(fault) if fault.kind() == Code::FileMissing);
+        let Some(path) = self.accept(path, &place) else {
+            let is_image = &*parts.name == "image";
+            return (is_missing && is_image).then(|| stand_in::in_place_of(parts, written))?;
+        };
         let key = Key::of(path.as_str());
         match self.accept(self.library.open(&path), &place)? {
             Asset::Svg(document) if !is_picture => {

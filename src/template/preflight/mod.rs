@@ -148,9 +148,10 @@ impl Preflight {
 }
 
 /// Text whose font is missing was measured in another, so what was found of its fit means nothing.
+/// Nor is the label on a missing picture's stand-in the designer's to mend.
 pub(super) fn drop_consequences(found: &mut Vec<Diagnostic>) {
     let unset: rustc_hash::FxHashSet<Option<Place>> = (found.iter())
-        .filter(|fault| fault.is_error() && fault.kind() == Code::FontMissing)
+        .filter(|fault| fault.has_stand_in())
         .map(|fault| fault.place().cloned())
         .collect();
     if unset.is_empty() {
