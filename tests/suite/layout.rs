@@ -115,6 +115,10 @@ fn icons_pictures_and_shapes_count_as_they_come_out() {
             [14.0, 24.0, 26.0, 36.0],
         ),
         (
+            "<g stroke='black' stroke-width='2'><path id='it' d='M10 20h30'/></g>",
+            [10.0, 19.0, 40.0, 21.0],
+        ),
+        (
             "<clipPath id='c'><circle cx='20' cy='30' r='5'/></clipPath>\
              <rect id='it' width='58' height='81' clip-path='url(#c)'/>",
             [15.0, 25.0, 25.0, 35.0],

@@ -40,12 +40,17 @@ impl<'a> Cascade<'a> {
         self.style.view.unwrap_or(self.page)
     }
 
+    /// What 100% means for a length that is neither across nor down.
+    pub fn diagonal(&self) -> f32 {
+        let (across, down) = self.view();
+        across.hypot(down) / std::f32::consts::SQRT_2
+    }
+
     pub fn stroke_width(&self) -> f32 {
-        let ([_, _, stroke, _, width, ..], (across, down)) = (self.style.paints, self.view());
-        let diagonal = across.hypot(down) / std::f32::consts::SQRT_2;
+        let [_, _, stroke, _, width, ..] = self.style.paints;
         match stroke {
             "" | "none" => 0.0,
-            _ => user_units(width, diagonal, self.em()).map_or(1.0, |width| width.max(0.0)),
+            _ => user_units(width, self.diagonal(), self.em()).map_or(1.0, |width| width.max(0.0)),
         }
     }
 }

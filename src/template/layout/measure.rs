@@ -70,6 +70,8 @@ impl Solver<'_, '_> {
                 let stroke = self.tree.inside(item).stroke_width();
                 (!frame.is_empty() || role == Role::Grows).then(|| frame.grown([stroke / 2.0; 4]))
             }
+            // Rows of these are common, and need no drawing to be measured.
+            "circle" if node.references.is_empty() => shapes::circle(node, &self.tree.inside(item)),
             _ if is_resized => Some(self.tree.frame(item)),
             "image" | "svg" => {
                 let frame = self.tree.frame(item);

@@ -29,6 +29,20 @@ pub(super) fn frame(node: &Node, outside: &Cascade) -> Area {
     }))
 }
 
+/// With its stroke.
+pub(super) fn circle(node: &Node, inside: &Cascade) -> Option<Area> {
+    let (across, down) = inside.view();
+    let [x, y, radius] =
+        [("cx", across), ("cy", down), ("r", inside.diagonal())].map(|(name, whole)| {
+            let length = node
+                .get(name)
+                .and_then(|it| user_units(it, whole, inside.em()));
+            length.unwrap_or_default()
+        });
+    let reach = radius + inside.stroke_width() / 2.0;
+    (radius > 0.0).then(|| Area::sized([x, y, 0.0, 0.0]).grown([reach; 4]))
+}
+
 /// What an `<image>` or an `<svg>` shows, in its own units.
 fn content(node: &Node) -> Option<Area> {
     if let Some(Link::Picture(picture)) = &node.link {

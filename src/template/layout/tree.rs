@@ -1,5 +1,6 @@
 //! The elements that layout moves or measures, with their parents, ids and coordinates.
 
+use std::cell::OnceCell;
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
@@ -62,6 +63,7 @@ pub(super) struct Item<'a> {
     /// It is not in a hidden group, or in one that is only there to be copied.
     pub is_in_use: bool,
     pub state: State,
+    cascade: OnceCell<Box<Cascade<'a>>>,
 }
 
 /// Items are numbered in document order.
@@ -118,6 +120,7 @@ impl<'a> Tree<'a> {
             transform: shapes::transform_of(node, self.viewport.view),
             is_in_use,
             state: State::default(),
+            cascade: OnceCell::new(),
         });
         let id = node.get("id");
         for id in std::iter::successors(id, |id| without_suffix(id)) {
@@ -201,7 +204,8 @@ impl<'a> Tree<'a> {
 
     pub fn inside(&self, item: usize) -> Cascade<'a> {
         let node: &'a Node = self[item].node;
-        self.outside(item).within(node)
+        let cascade = || Box::new(self.outside(item).within(node));
+        **self[item].cascade.get_or_init(cascade)
     }
 
     pub fn shrunk(&self, item: usize) -> f32 {
