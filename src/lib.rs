@@ -18,6 +18,7 @@
 //! | Cargo feature, on by default | adds |
 //! |---|---|
 //! | `save` | writing output to disk, whole or not at all |
+//! | `import` | cutting PDFs and pictures of sheets into a deck |
 //! | `press` | CMYK PDF/X-1a |
 //! | `cli` | the command line, and messages that name options as its flags |
 //! | `preview` | the command line's live page |
@@ -31,6 +32,8 @@ mod engine;
 mod expr;
 mod files;
 mod fonts;
+#[cfg(feature = "import")]
+mod import;
 mod impose;
 mod options;
 mod output;

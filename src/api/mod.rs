@@ -7,6 +7,8 @@ mod diff;
 mod error;
 mod export;
 mod extending;
+#[cfg(feature = "import")]
+mod import;
 mod inspect;
 mod material;
 mod options;
@@ -22,6 +24,8 @@ pub use card::{Card, FieldValue};
 pub use deck::{CheckOptions, Deck, OpenOptions};
 pub use error::Error;
 pub use export::{Export, File};
+#[cfg(feature = "import")]
+pub use import::{Import, ImportOptions, Imported};
 pub use inspect::{Composition, CrossTable, Distribution, Odds, ValueCount};
 pub use material::{Material, NewDeck};
 pub use options::{ExportOptions, PdfOptions};
@@ -35,6 +39,8 @@ pub use crate::base::diagnostic::{Code, Diagnostic, Severity};
 pub use crate::base::outline::Shape;
 pub use crate::base::presets::{Flip, Format, Layout, Marks, Order, Part, Side, Sides};
 pub use crate::engine::{Progress, Report};
+#[cfg(feature = "import")]
+pub use crate::import::{Backs, Cut, CutsFrom, ImportPage, PageRole};
 pub use crate::options::Service;
 pub use crate::output::record::{Change, Diff};
 pub use crate::scaffold::{ColumnRole, ColumnUse, Decisions, RowPicture, Style};

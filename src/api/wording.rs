@@ -3,6 +3,8 @@
 pub use crate::base::diagnostic::{counted, listed, printable, printable_name};
 pub use crate::base::units::short_number;
 use crate::expr::Value;
+#[cfg(feature = "import")]
+pub use crate::import::named_pages as pages;
 
 /// The text on one short line, with `…` in place of what is cut off.
 pub fn brief(text: &str) -> String {

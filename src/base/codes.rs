@@ -89,6 +89,10 @@ pub enum Code {
     IdDuplicate,
     /// A picture prints at under 300 dpi.
     ImageLowDpi,
+    /// Art on imported pages is in no card.
+    ImportSkipped,
+    /// `import` cannot tell where the cards or their backs are.
+    ImportUnsure,
     /// An expression asks a table or list for a key or position that it lacks.
     KeyMissing,
     /// The deck file lacks a key that is required.
@@ -265,6 +269,8 @@ impl Code {
                     | Self::HyphenationMissing
                     | Self::IccVersion
                     | Self::ImageLowDpi
+                    | Self::ImportSkipped
+                    | Self::ImportUnsure
                     | Self::Limit
                     | Self::LineThin
                     | Self::MarkdownHtml

@@ -79,6 +79,18 @@ pub(crate) const PLAYTEST_PLAYS: u64 = 2_000_000_000;
 pub(crate) const PLAYTEST_GAME_PLAYS: u64 = 10_000_000;
 /// Cards played in a game that is told move by move.
 pub(crate) const PLAYTEST_TOLD_PLAYS: u64 = 50_000;
+/// A file to import.
+#[cfg(feature = "import")]
+pub(crate) const IMPORTED_BYTES: u64 = 512 * MIB;
+/// The pages of one import.
+#[cfg(feature = "import")]
+pub(crate) const IMPORTED_PAGES: usize = 2_000;
+/// The cards on an imported page.
+#[cfg(feature = "import")]
+pub(crate) const IMPORTED_CUTS: usize = 500;
+/// The shapes, clips, pictures and runs of text on an imported page.
+#[cfg(feature = "import")]
+pub(crate) const IMPORTED_STEPS: usize = 2_000_000;
 /// Pixels in a picture that a card shows.
 pub(crate) const PICTURE_PIXELS: u64 = 100_000_000;
 /// Pixels along a picture's side. The JPEG decoder that resvg and krilla use takes no more.

@@ -10,6 +10,8 @@ mod console;
 mod destination;
 mod diff;
 mod export;
+#[cfg(feature = "import")]
+mod import;
 mod judging;
 mod list;
 mod new;
@@ -46,6 +48,9 @@ enum Command {
     Check(check::Args),
     /// Write the cards as images
     Export(export::Args),
+    /// Cut a print-and-play PDF, or pictures of sheets, into a deck
+    #[cfg(feature = "import")]
+    Import(Box<import::Args>),
     /// Write a test sheet that finds your printer's flip edge, scaling and offset
     Calibrate(calibrate::Args),
     /// Show the cards and their fields
@@ -118,6 +123,8 @@ impl Command {
             Self::Build(args) => build::run(*args, console),
             Self::Check(args) => check::run(args, console),
             Self::Export(args) => export::run(args, console),
+            #[cfg(feature = "import")]
+            Self::Import(args) => import::run(*args, console),
             Self::Calibrate(args) => calibrate::run(args, console),
             Self::List(args) => list::run(args, console),
             Self::Diff(args) => diff::run(args, console),

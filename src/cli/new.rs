@@ -91,7 +91,7 @@ fn next_steps(deck: &str) -> String {
 }
 
 /// A folder's name as a shell would need it.
-fn as_typed(folder: &Path) -> String {
+pub(super) fn as_typed(folder: &Path) -> String {
     let mut name = printable_name(&folder.to_string_lossy());
     if name.starts_with('-') {
         name.insert_str(0, "./");

@@ -20,5 +20,7 @@ mod twins;
 
 pub(crate) use diff::diff;
 pub(crate) use open::{Engine, Studio};
+#[cfg(feature = "import")]
+pub(crate) use run::stopped;
 pub use run::{Progress, Report};
 pub(crate) use sheets::check;

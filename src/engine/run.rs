@@ -21,7 +21,7 @@ const FACES_PER_THREAD: usize = 64;
 /// work, which then fails with the code `stopped`.
 pub type Progress<'a> = &'a dyn Fn(usize, usize) -> ControlFlow<()>;
 
-pub(super) fn stopped() -> Diagnostic {
+pub(crate) fn stopped() -> Diagnostic {
     Diagnostic::error(Code::Stopped, "the work was stopped before it was done")
 }
 

@@ -24,17 +24,38 @@ pub(crate) fn save(folder: &Path, files: &[File]) -> Result<(), Diagnostic> {
     };
     let files = &Vec::from_iter(files.iter().copied().filter(|file| !is_there(file)));
     refuse_to_overwrite(folder, files)?;
-    write(folder, files).map_err(|error| {
-        let cause = format!("cannot write a deck in `{}`: {error}", folder.display());
-        Diagnostic::error(Code::Output, cause)
-            .hint("check the name, the folder's permissions and the free space")
-    })
+    write(folder, files).map_err(|error| unwritable(folder, &error))
+}
+
+/// As [`save`], for files that are too large to hold together. `make` hands them over in turn.
+#[cfg(feature = "import")]
+pub(crate) fn save_as_made<T, E: From<Diagnostic>>(
+    folder: &Path,
+    make: impl FnOnce(super::FileSink) -> Result<T, E>,
+) -> Result<T, E> {
+    refuse_to_overwrite(folder, &[(DECK_FILE, &[])])?;
+    let staging = super::save::Staging::new(folder)?;
+    let made = make(&mut |name, bytes| {
+        refuse_to_overwrite(folder, &[(name, bytes)])?;
+        let inner = staging.hidden().join(name);
+        (inner.parent().map_or(Ok(()), fs::create_dir_all))
+            .map_err(|error| unwritable(folder, &error))?;
+        staging.write(name, bytes)
+    })?;
+    move_in(staging.hidden(), folder).map_err(|error| unwritable(folder, &error))?;
+    Ok(made)
+}
+
+fn unwritable(folder: &Path, error: &io::Error) -> Diagnostic {
+    let cause = format!("cannot write a deck in `{}`: {error}", folder.display());
+    Diagnostic::error(Code::Output, cause)
+        .hint("check the name, the folder's permissions and the free space")
 }
 
 fn refuse_to_overwrite(folder: &Path, files: &[File]) -> Result<(), Diagnostic> {
     let refusal = |cause: String| {
         Err(Diagnostic::error(Code::OutputExists, cause)
-            .note("`new` never overwrites, so nothing was written")
+            .note("a new deck never overwrites, so nothing was written")
             .hint("give the name of a new or empty folder"))
     };
     if folder.symlink_metadata().is_ok() && !folder.is_dir() {
@@ -72,8 +93,12 @@ fn write(folder: &Path, files: &[File]) -> io::Result<()> {
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
         fs::write(path, bytes)?;
     }
+    move_in(hidden.path(), base)
+}
+
+fn move_in(hidden: &Path, folder: &Path) -> io::Result<()> {
     let mut moved = Vec::new();
-    merge(hidden.path(), base, &mut moved).inspect_err(|_| {
+    merge(hidden, folder, &mut moved).inspect_err(|_| {
         for (from, to) in &moved {
             _ = fs::rename(to, from);
         }

@@ -64,6 +64,12 @@ impl Staging {
         written.map_err(|error| unwritable(&self.folder.join(name), &error))
     }
 
+    /// Where the files wait.
+    #[cfg(feature = "import")]
+    pub(super) fn hidden(&self) -> &Path {
+        self.hidden.path()
+    }
+
     /// The names of what the folder holds already, sorted.
     pub fn neighbours(&self) -> Vec<String> {
         let entries = fs::read_dir(Path::new(".").join(&self.folder))

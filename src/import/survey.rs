@@ -1,0 +1,473 @@
+//! Looks at every page, settles which hold cards, and takes the caller's corrections.
+
+use super::area::{Area, Cut, Pair, is_near, is_same_size};
+use super::asked::{Asked, Backs, PageNumbers};
+use super::backs::{self, Arrangement};
+use super::clues::Clues;
+use super::grid::{Finder, Guess, Sizes, Trust, has_shape};
+use super::ink::Ink;
+use super::page::{CutsFrom, ImportPage, Look, Notes, PageRole};
+use super::scan;
+use super::source::{Source, Window};
+use crate::base::diagnostic::{Code, Diagnostic, counted, option};
+use crate::base::limits;
+use crate::base::presets::Side;
+use crate::engine::{Progress, stopped};
+
+/// Pixels to the millimetre, and at most this many to a page.
+const PER_MM: f64 = 6.0;
+const MOST_PIXELS: f64 = 4.5e6;
+
+pub(crate) struct Survey {
+    pub pages: Vec<ImportPage>,
+    pub(super) arrangement: Arrangement,
+    pub(super) sources: Vec<Source>,
+    pub(super) sizes: Sizes,
+    pub(super) asked: Asked,
+}
+
+/// One page, while it is looked at.
+struct View {
+    clues: Clues,
+    ink: Ink,
+}
+
+fn is_among(numbers: &Option<PageNumbers>, number: usize) -> Option<bool> {
+    Some(
+        numbers
+            .as_ref()?
+            .iter()
+            .any(|range| range.contains(&number)),
+    )
+}
+
+impl Survey {
+    pub fn new(
+        files: Vec<(String, Vec<u8>)>,
+        asked: Asked,
+        progress: Progress,
+    ) -> Result<Self, Diagnostic> {
+        let sources = files
+            .into_iter()
+            .map(|(name, bytes)| Source::open(name, bytes));
+        let mut survey = Self {
+            sources: sources.collect::<Result<_, _>>()?,
+            sizes: Sizes::new(asked.size),
+            arrangement: Arrangement::default(),
+            pages: Vec::new(),
+            asked,
+        };
+        survey.list_pages()?;
+        let chosen = survey
+            .pages
+            .iter()
+            .filter(|page| page.role != PageRole::LeftOut);
+        let chosen = Vec::from_iter(chosen.map(|page| page.number - 1));
+        let report = |done| {
+            progress(done, 2 * chosen.len())
+                .continue_value()
+                .ok_or_else(stopped)
+        };
+        for (done, &index) in chosen.iter().enumerate() {
+            report(done)?;
+            survey.look_first(index)?;
+        }
+        let usual = survey.usual_size();
+        for (done, &index) in chosen.iter().enumerate() {
+            report(chosen.len() + done)?;
+            usual
+                .map(|usual| survey.look_again(index, usual))
+                .transpose()?;
+        }
+        report(2 * chosen.len())?;
+        survey.arrange();
+        Ok(survey)
+    }
+
+    fn list_pages(&mut self) -> Result<(), Diagnostic> {
+        let total: usize = self.sources.iter().map(Source::page_count).sum();
+        for (file, source) in self.sources.iter().enumerate() {
+            for index in 0..source.page_count() {
+                let (number, [width, height]) = (self.pages.len() + 1, source.size(index));
+                let is_chosen = is_among(&self.asked.pages, number).unwrap_or(true)
+                    || is_among(&self.asked.back_pages, number).unwrap_or(false)
+                    || self.asked.backs_file.as_ref() == Some(&source.name);
+                self.pages.push(ImportPage {
+                    file: source.name.clone(),
+                    role: if is_chosen {
+                        PageRole::Other
+                    } else {
+                        PageRole::LeftOut
+                    },
+                    cuts: Vec::new(),
+                    cuts_from: None,
+                    bleed: 0.0,
+                    skew: 0.0,
+                    doubt: None,
+                    notes: Notes {
+                        origin: (file, index),
+                        ..Notes::default()
+                    },
+                    number,
+                    width,
+                    height,
+                });
+            }
+        }
+        for (name, numbers) in [
+            ("pages", &self.asked.pages),
+            ("back-pages", &self.asked.back_pages),
+        ] {
+            let ends = numbers
+                .iter()
+                .flatten()
+                .flat_map(|range| [*range.start(), *range.end()]);
+            if let Some(number) = ends
+                .filter(|end| *end != usize::MAX)
+                .find(|end| *end > total)
+            {
+                let cause = format!(
+                    "{} names page {number}, of only {}",
+                    option(name),
+                    counted(total, "page")
+                );
+                return Err(
+                    Diagnostic::usage(cause).hint("count pages from 1, on through all the files")
+                );
+            }
+        }
+        let chosen = self
+            .pages
+            .iter()
+            .filter(|page| page.role != PageRole::LeftOut)
+            .count();
+        if chosen > limits::IMPORTED_PAGES {
+            let cause = format!(
+                "{chosen} pages are over the limit of {}",
+                limits::IMPORTED_PAGES
+            );
+            return Err(Diagnostic::error(Code::Limit, cause)
+                .hint(format!("choose some with {}", option("pages"))));
+        }
+        Ok(())
+    }
+
+    fn view(&mut self, index: usize) -> Result<View, Diagnostic> {
+        let page = &mut self.pages[index];
+        let (source, inner) = (&self.sources[page.notes.origin.0], page.notes.origin.1);
+        let mut clues = source.trace(inner)?;
+        let per_mm = PER_MM.min((MOST_PIXELS / (page.width * page.height)).sqrt());
+        let whole = Area::page(
+            page.size()
+                .map(|side| (side * per_mm).round().max(1.0) / per_mm),
+        );
+        let ink = |skew| {
+            let pixels = source.paint(inner, &Window::new(whole, per_mm, skew), true);
+            pixels.map(|pixels| Ink::new(&pixels, per_mm))
+        };
+        let (mut seen, is_new) = (ink(page.skew)?, !page.notes.is_flat);
+        page.notes.is_flat = clues.is_flat(page.size());
+        // A page of one card has too few lines to go by, and is seldom a scan.
+        let is_sheet = page.width.max(page.height) > 180.0;
+        if is_new
+            && page.notes.is_flat
+            && is_sheet
+            && clues.strokes.is_empty()
+            && clues.drawn.len() < 20
+        {
+            page.skew = scan::skew(&seen);
+            seen = if page.skew == 0.0 {
+                seen
+            } else {
+                ink(page.skew)?
+            };
+        }
+        if page.skew != 0.0 {
+            clues.boxes.clear();
+        }
+        Ok(View { clues, ink: seen })
+    }
+
+    fn look_first(&mut self, index: usize) -> Result<(), Diagnostic> {
+        let mut view = self.view(index)?;
+        let page = &self.pages[index];
+        let mut guess = view.finder(page, &self.sizes).find(&self.asked);
+        let is_unmeasured =
+            !self.sources[page.notes.origin.0].is_measured() && self.asked.size.is_none();
+        if let Some(guess) = guess.as_mut().filter(|_| is_unmeasured)
+            && self.sizes.nearest(guess.places[0].size(), 0.5).is_none()
+        {
+            guess.doubt = Some("the picture does not say how large its cards are");
+        }
+        view.settle(&mut self.pages[index], guess, &self.sizes);
+        Ok(())
+    }
+
+    /// The size of the cards that take up the most room.
+    fn usual_size(&self) -> Option<Pair> {
+        let cut = || self.pages.iter().filter(|page| page.is_cut());
+        let room = |size: &Pair| {
+            let pages =
+                cut().filter(|page| page.card_size().is_some_and(|own| is_same_size(own, *size)));
+            let weight = |page: &ImportPage| {
+                page.cuts.len() as f64 * if page.notes.is_firm { 1.0 } else { 0.1 }
+            };
+            pages.map(weight).sum::<f64>() * size[0] * size[1]
+        };
+        let rooms = cut()
+            .filter_map(ImportPage::card_size)
+            .map(|size| (room(&size), size));
+        rooms
+            .max_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|(_, size)| size)
+    }
+
+    /// Looks at a page that is unlike the others in the light of what those showed.
+    fn look_again(&mut self, index: usize, usual: Pair) -> Result<(), Diagnostic> {
+        let page = &self.pages[index];
+        let is_usual = |size: Pair| is_same_size(size, usual);
+        let is_model = |other: &&ImportPage| {
+            other.is_cut()
+                && other.card_size().is_some_and(is_usual)
+                && is_near(other.size(), page.size(), 1.5)
+        };
+        let models = self.pages.iter().filter(is_model);
+        let model = models.max_by_key(|it| {
+            (
+                it.notes.places.len(),
+                usize::MAX - it.number.abs_diff(page.number),
+            )
+        });
+        let model = model.map(|model| model.notes.places.clone());
+        let was_usual = page.is_cut() && page.card_size().is_some_and(is_usual);
+        let is_short = model
+            .as_ref()
+            .is_some_and(|model| model.len() > page.notes.places.len());
+        let is_marked =
+            matches!(page.cuts_from, Some(CutsFrom::Marks | CutsFrom::Page)) && page.notes.is_firm;
+        if (was_usual && !(is_short && page.notes.left_over > 100.0))
+            || (is_marked && page.is_cut())
+        {
+            return Ok(());
+        }
+        let is_named = self.is_named_as_backs(page)
+            || (self.asked.pages.is_some() && self.asked.grid.is_some());
+        let is_one_card =
+            self.sources[page.notes.origin.0].is_picture() && model.is_none() && is_named;
+        let (mut view, sizes) = (self.view(index)?, self.sizes.and(usual));
+        let page = &self.pages[index];
+        let mut finder = view.finder(page, &sizes);
+        let own = finder.find(&Asked {
+            grid: None,
+            ..self.asked.clone()
+        });
+        let borrowed = model
+            .as_ref()
+            .and_then(|model| finder.borrow(model, own.as_ref()));
+        let whole = Area::page(page.size());
+        let guess = match (own, borrowed) {
+            (Some(own), Some(borrowed)) if is_usual(own.places[0].size()) => {
+                let gains =
+                    finder.left_over(&borrowed.places) + 50.0 < finder.left_over(&own.places);
+                Some(if gains || own.doubt.is_some() {
+                    borrowed
+                } else {
+                    own
+                })
+            }
+            (Some(own), None) if is_usual(own.places[0].size()) => Some(own),
+            (Some(own), Some(borrowed)) if own.trust == Trust::High => {
+                let is_inside = |it: &Area| borrowed.places.iter().any(|place| place.contains(it));
+                Some(
+                    if own.places.len() == borrowed.places.len() && own.places.iter().all(is_inside)
+                    {
+                        borrowed
+                    } else {
+                        own
+                    },
+                )
+            }
+            (_, Some(borrowed)) => Some(borrowed),
+            _ if is_one_card && has_shape(page.size(), usual) => {
+                Some(Guess::new(vec![whole], CutsFrom::Page, Trust::High))
+            }
+            (Some(own), None) if own.trust > Trust::Low => Some(own),
+            _ if is_named && model.is_some() => {
+                model.map(|model| Guess::new(model, CutsFrom::Given, Trust::High))
+            }
+            (Some(own), None) if own.places.len() >= 4 => Some(Guess {
+                doubt: Some(
+                    "it may hold cards, but of no usual size, and unlike those of the other pages",
+                ),
+                ..own
+            }),
+            _ => None,
+        };
+        view.settle(&mut self.pages[index], guess, &sizes);
+        Ok(())
+    }
+
+    fn is_named_as_backs(&self, page: &ImportPage) -> bool {
+        is_among(&self.asked.back_pages, page.number).unwrap_or(false)
+            || self.asked.backs_file.as_ref() == Some(&page.file)
+    }
+
+    fn arrange(&mut self) {
+        let named = Vec::from_iter(self.pages.iter().map(|page| self.is_named_as_backs(page)));
+        self.arrangement = backs::arrange(&mut self.pages, self.asked.backs, &named);
+    }
+
+    pub fn backs(&self) -> Backs {
+        self.arrangement.backs
+    }
+
+    pub fn set_backs(&mut self, backs: Backs) {
+        (
+            self.asked.backs,
+            self.asked.back_pages,
+            self.asked.backs_file,
+        ) = (Some(backs), None, None);
+        self.arrange();
+    }
+
+    pub fn index_of(&self, number: usize) -> Result<usize, Diagnostic> {
+        let index = number
+            .checked_sub(1)
+            .filter(|index| *index < self.pages.len());
+        index.ok_or_else(|| {
+            Diagnostic::usage(format!("there is no page {number}")).hint("count pages from 1")
+        })
+    }
+
+    pub fn set_role(&mut self, index: usize, role: PageRole) -> Result<(), Diagnostic> {
+        let page = &mut self.pages[index];
+        if matches!(role, PageRole::Fronts | PageRole::Backs) && page.cuts.is_empty() {
+            let cause = format!("page {} has no cuts", page.number);
+            return Err(Diagnostic::usage(cause).hint("give it cuts first"));
+        }
+        // A page that the caller has called rules needs no warning that it was passed over.
+        page.role = if role == PageRole::Other {
+            PageRole::LeftOut
+        } else {
+            role
+        };
+        page.doubt = (role == PageRole::Unsure).then(|| "it was marked as unsure".into());
+        self.arrangement = self.arrangement.by_hand(&self.pages);
+        Ok(())
+    }
+
+    pub fn set_cuts(&mut self, index: usize, cuts: &[Cut]) -> Result<(), Diagnostic> {
+        let page = &self.pages[index];
+        let (whole, was) = (Area::page(page.size()).grown(1.0), page.role);
+        let places = Vec::from_iter(cuts.iter().map(|cut| Area::from(*cut)));
+        let is_sound =
+            |place: &Area| whole.contains(place) && place.size().iter().all(|side| *side >= 5.0);
+        if places.is_empty() || places.len() > limits::IMPORTED_CUTS || !places.iter().all(is_sound)
+        {
+            let hint = format!(
+                "give 1 to {} cuts that lie on the page, each at least 5 mm wide and high",
+                limits::IMPORTED_CUTS
+            );
+            return Err(
+                Diagnostic::usage(format!("page {} cannot have these cuts", page.number))
+                    .hint(hint),
+            );
+        }
+        let mut view = self.view(index)?;
+        let guess = Guess::new(places, CutsFrom::Given, Trust::High);
+        view.settle(&mut self.pages[index], Some(guess), &self.sizes);
+        if !self.arrangement.is_by_hand {
+            self.arrange();
+        } else if was == PageRole::Backs {
+            self.pages[index].role = was;
+        }
+        Ok(())
+    }
+}
+
+impl View {
+    fn finder<'a>(&'a mut self, page: &ImportPage, sizes: &'a Sizes) -> Finder<'a> {
+        Finder {
+            page: page.size(),
+            clues: &mut self.clues,
+            ink: &self.ink,
+            sizes,
+        }
+    }
+
+    /// Writes down what a guess means for the page.
+    fn settle(&mut self, page: &mut ImportPage, guess: Option<Guess>, sizes: &Sizes) {
+        let places = guess
+            .as_ref()
+            .map(|guess| guess.places.clone())
+            .unwrap_or_default();
+        let finder = self.finder(page, sizes);
+        let (bleed, left_over) = (finder.bleed(&places), finder.left_over(&places));
+        let used = Vec::from_iter(
+            places
+                .iter()
+                .copied()
+                .filter(|place| !self.ink.is_empty(place)),
+        );
+        let doubt = guess.as_ref().and_then(|guess| guess.doubt);
+        page.role = match doubt {
+            _ if used.is_empty() => PageRole::Other,
+            Some(_) => PageRole::Unsure,
+            None => PageRole::Fronts,
+        };
+        page.doubt = doubt.filter(|_| !used.is_empty()).map(String::from);
+        page.cuts = used.iter().map(|area| Cut::from(*area)).collect();
+        page.cuts_from = guess.as_ref().map(|guess| guess.from);
+        page.bleed = bleed;
+        let around = self
+            .clues
+            .words
+            .iter()
+            .filter(|words| !places.iter().any(|it| it.holds(words.at)));
+        let around = Vec::from_iter(around.map(|words| words.text.to_lowercase())).join(" ");
+        let says = |any: &[&str]| {
+            around
+                .split(|c: char| !c.is_alphabetic())
+                .any(|word| any.contains(&word))
+        };
+        page.notes = Notes {
+            cards: used.iter().map(|area| self.look(area)).collect(),
+            caption: match (says(&["front", "fronts"]), says(&["back", "backs"])) {
+                (true, false) => Some(Side::Front),
+                (false, true) if around.len() < 160 => Some(Side::Back),
+                _ => None,
+            },
+            says_short_edge: says(&["short"]) && says(&["edge"]) && !says(&["long"]),
+            is_firm: guess.is_some_and(|guess| guess.trust > Trust::Low),
+            left_over,
+            places,
+            ..page.notes.clone()
+        };
+    }
+
+    fn look(&self, area: &Area) -> Look {
+        let mut letters = [0; 4];
+        for words in self.clues.words.iter().filter(|words| area.holds(words.at)) {
+            letters[words.turn] += words.letters;
+        }
+        // A tiny icon's fine pixels are not worth four times the pixels for all of the card.
+        let shows =
+            |(picture, _): &&(Area, f64)| picture.within(area).surface() > area.surface() / 50.0;
+        let dpi = self
+            .clues
+            .pictures
+            .iter()
+            .filter(shows)
+            .map(|(_, dpi)| *dpi)
+            .fold(0.0, f64::max);
+        let inside = area.grown(-1.0);
+        Look {
+            has_vector_art: self.clues.drawn.iter().any(|at| inside.holds(*at))
+                || self.clues.boxes.iter().any(|it| inside.contains(it)),
+            sketch: self.ink.sketch(area),
+            area: *area,
+            letters,
+            dpi,
+        }
+    }
+}
