@@ -49,6 +49,10 @@ TABLES = {
         Job("PDF", PDF, 5200, beside_typst=True),
         Job("PNG", PNG, 260, beside_typst=True),
     ],
+    "layout": [
+        Job("PDF", PDF, 52, "rich", beside_typst=True),
+        Job("PDF", PDF, 5200, "rich", beside_typst=True),
+    ],
     "pictures": [
         Job("paintings", PDF, 54, "paintings", beside_typst=True),
         Job("camera", PDF, 54, "camera", beside_typst=True),

@@ -17,6 +17,8 @@ SENTENCE = (
     "your board onto the market then score points equal to its value and refill each "
     "empty space before passing play left unless this card was already used today"
 )
+LONG_WORDS = "simultaneously indestructible battlefield transformation opponent permanently"
+KEYWORDS = ["Ward", "First strike", "Haste", "Overwhelm"]
 SVG = '<svg xmlns="http://www.w3.org/2000/svg"'
 
 
@@ -76,21 +78,38 @@ def in_layers(front: str) -> str:
     return "\n".join([head, definitions, layer.format("", "0"), *nested, "</g>", tail])
 
 
+def rich_cells(rng: random.Random) -> list[str]:
+    """Rules, flavour, focus and zoom. Some rules are long enough to shrink."""
+
+    def sentence(least: int, most: int) -> str:
+        words = f"{SENTENCE} {LONG_WORDS} :gem: :gem:".split()
+        return " ".join(rng.choices(words, k=rng.randint(least, most))).capitalize() + "."
+
+    lines = [f"{rng.choice(KEYWORDS)} ({sentence(3, 8)})", sentence(6, 16)]
+    lines += [f"- {sentence(4, 10)}" for _ in range(rng.choice([0, 0, 2]))]
+    flavour = " ".join(rng.choices(SENTENCE.split(), k=rng.choice([0, 5, 10]))).capitalize()
+    return ["\n".join(lines), flavour, rng.choice(["30", "50", "70"]), rng.choice(["1", "1.4"])]
+
+
 FRONTS: dict[str, Callable[[str], str]] = {"filters": with_filters, "layers": in_layers}
 
 
 def write(folder: Path, cards: int, kind: str) -> None:
-    """`kind` is plain, photos, own-art, filters or layers."""
+    """`kind` is plain, photos, own-art, filters, layers or rich."""
     rng = random.Random(cards)
     shutil.copytree(REPOSITORY / "benches/deck", folder, dirs_exist_ok=True)
     for name in ("art", "fonts"):
         (folder / name).mkdir()
-    for weight in ("Regular", "Bold"):
+    is_rich = kind == "rich"
+    if is_rich:
+        shutil.copytree(REPOSITORY / "benches/rich", folder, dirs_exist_ok=True)
+    for weight in ("Regular", "Bold", "Italic") if is_rich else ("Regular", "Bold"):
         shutil.copy(REPOSITORY / f"fonts/SourceSans3-{weight}.ttf", folder / "fonts")
     (folder / "back.svg").write_text(back())
     front = folder / "front.svg"
     front.write_text(FRONTS.get(kind, str)(front.read_text()))
-    rows = [["name", "cost", "colour", "art", "rules"]]
+    more = ["flavour", "focus", "zoom"] if is_rich else []
+    rows = [["name", "cost", "colour", "art", "rules", *more]]
     for number in range(1, cards + 1):
         colour = rng.choice(COLOURS)
         name = {"photos": f"{number}.jpg", "own-art": f"{number}.svg"}.get(
@@ -103,6 +122,7 @@ def write(folder: Path, cards: int, kind: str) -> None:
             art.write_text(emblem(rng, colour))
         rules = " ".join(rng.choices(SENTENCE.split(), k=rng.randint(14, 26))).capitalize()
         title = f"{rng.choice(TITLES)} {rng.choice(BEINGS)} {number}"
-        rows.append([title, str(rng.randrange(10)), colour, name, f"{rules}."])
+        cells = rich_cells(rng) if is_rich else [f"{rules}."]
+        rows.append([title, str(rng.randrange(10)), colour, name, *cells])
     with (folder / "cards.csv").open("w", newline="") as file:
         csv.writer(file).writerows(rows)
