@@ -23,6 +23,11 @@ fn survives(new: &[&str]) {
         "Name,Type,Cost,Text,Flavour\nOwl,Air,3,Draw a card.,Who?\nBat,Air,,,",
     );
     folder.ok(new);
+    is_unchanged_by_a_save(&folder);
+}
+
+/// The deck is in `deck`.
+pub fn is_unchanged_by_a_save(folder: &Folder) {
     let draw = |when: &str| {
         folder.ok(&[
             "export", "deck", "--dpi", "150", "--bleed", "3mm", "-o", when,

@@ -16,6 +16,7 @@ mod deck_file;
 mod decklists;
 mod diff;
 mod drawings;
+mod example_game;
 mod exports;
 mod extending;
 mod faces;
