@@ -1,13 +1,28 @@
 //! The deck as one save left it. Nothing is drawn until it is asked for, and then only once.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use crate::api::{Deck, Diagnostic, Error, Page, Pages, PdfOptions, Side, UNWATCHED};
+use crate::api::{Deck, Diagnostic, Error, Page, Pages, PdfOptions, Report, Side, UNWATCHED};
 
 /// Pages that the preview shows. Its PDF has them all.
 const MOST_PAGES: usize = 200;
+
+/// All that the page is told, at one moment.
+#[derive(Clone, Default)]
+pub(super) struct State {
+    /// Goes up with every change to the rest.
+    pub revision: u64,
+    /// The latest that could be read.
+    pub edition: Option<Arc<Edition>>,
+    /// The latest whose faces could all be drawn. It stands in for those that cannot.
+    pub last_good: Option<Arc<Edition>>,
+    /// Why the files cannot be read as they are now.
+    pub faults: Arc<[Diagnostic]>,
+    /// The latest check, and the number of the edition that it is about.
+    pub check: Option<(u64, Arc<Report>)>,
+}
 
 pub(super) struct Edition {
     pub number: u64,

@@ -6,28 +6,13 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::edition::Edition;
+use super::edition::{Edition, State};
 use super::watch::Watcher;
 use super::{Subject, spawn};
-use crate::api::{CheckOptions, Deck, Diagnostic, Error, Report};
+use crate::api::{CheckOptions, Deck, Error};
 
 /// The cards on the screen are redrawn before the whole deck is checked.
 const HEAD_START: Duration = Duration::from_millis(150);
-
-/// All that the page is told, at one moment.
-#[derive(Clone, Default)]
-pub(super) struct State {
-    /// Goes up with every change to the rest.
-    pub revision: u64,
-    /// The latest that could be read.
-    pub edition: Option<Arc<Edition>>,
-    /// The latest whose faces could all be drawn. It stands in for those that cannot.
-    pub last_good: Option<Arc<Edition>>,
-    /// Why the files cannot be read as they are now.
-    pub faults: Arc<[Diagnostic]>,
-    /// The latest check, and the number of the edition that it is about.
-    pub check: Option<(u64, Arc<Report>)>,
-}
 
 pub(super) struct Live {
     pub subject: Subject,

@@ -7,6 +7,7 @@
 mod edition;
 mod http;
 mod live;
+mod reply;
 mod routes;
 mod watch;
 
@@ -15,16 +16,22 @@ use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread;
+use std::time::Duration;
 
+use include_dir::{Dir, include_dir};
 use tiny_http::Server;
 
 use crate::api::{Code, Error, OpenOptions, PdfOptions};
 use live::Live;
+use reply::{Query, Reply};
 
 /// The same from run to run, so that an open page finds the preview again.
 const USUAL_PORT: u16 = 5275;
 /// As much as the other commands have on the main thread.
 const STACK_BYTES: usize = 8 << 20;
+/// How long a request for news waits. Browsers give up on one that takes much longer.
+const PATIENCE: Duration = Duration::from_secs(20);
+static PAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/preview/page");
 
 /// What to show.
 pub(crate) struct Subject {
@@ -73,15 +80,39 @@ impl Preview {
         loop {
             let live = Arc::clone(&self.live);
             let answered = self.server.recv().map_err(stopped).and_then(|request| {
-                spawn(move || {
-                    http::answer(request, |path, query| routes::reply(&live, path, query))
-                })
+                spawn(move || http::answer(request, |path, query| reply(&live, path, query)))
             });
             if let Err(fault) = answered {
                 return fault;
             }
         }
     }
+}
+
+fn reply(live: &Live, path: &str, query: &Query) -> Result<Reply, Reply> {
+    if let Some(file) = page_file(path) {
+        return Ok(file);
+    }
+    let state = match path {
+        "/state" => live.after(query.read("after", str::parse)?.unwrap_or(0), PATIENCE),
+        _ => live.now(),
+    };
+    routes::reply(&state, &live.subject.sheets, path, query)
+}
+
+fn page_file(path: &str) -> Option<Reply> {
+    let name = match path.strip_prefix('/')? {
+        "" => "index.html",
+        name => name,
+    };
+    let kind = match name.rsplit_once('.')?.1 {
+        "html" => "text/html; charset=utf-8",
+        "css" => "text/css; charset=utf-8",
+        "js" => "text/javascript; charset=utf-8",
+        "svg" => "image/svg+xml",
+        _ => return None,
+    };
+    Some(Reply::new(kind, PAGE.get_file(name)?.contents()))
 }
 
 fn spawn(work: impl FnOnce() + Send + 'static) -> Result<(), Error> {

@@ -1,58 +1,38 @@
 //! What each address gives. None of them names a file; `page/api.js` has the types of the JSON.
+//!
+//! The web site's engine compiles this file too, with `edition.rs` and `reply.rs`.
 
-use std::time::Duration;
-
-use clap::ValueEnum;
 use rayon::prelude::*;
 use serde_json::{Value, json};
+use strum::VariantArray;
 
-use super::edition::Edition;
-use super::http::{Query, Reply};
-use super::live::{Live, State};
-use crate::api::{self, Card, Diagnostic, Error, Layout, Part, PdfOptions, Side};
+use super::edition::{Edition, State};
+use super::reply::{Query, Reply};
+use crate::api::{self, Card, Diagnostic, Error, PdfOptions, Side};
 
-/// How long a request for news waits. Browsers give up on one that takes much longer.
-const PATIENCE: Duration = Duration::from_secs(20);
 /// Nobody reads more, and errors come first.
 const MOST_DIAGNOSTICS: usize = 100;
 /// Along the longer side of a picture.
 const MOST_PIXELS: u32 = 4_000;
 
-const HTML: &str = "text/html; charset=utf-8";
-const STYLE: &str = "text/css; charset=utf-8";
-const SCRIPT: &str = "text/javascript; charset=utf-8";
-const PAGE: &[(&str, &str, &str)] = &[
-    ("/", HTML, include_str!("page/index.html")),
-    ("/style.css", STYLE, include_str!("page/style.css")),
-    ("/icon.svg", "image/svg+xml", include_str!("page/icon.svg")),
-    ("/api.js", SCRIPT, include_str!("page/api.js")),
-    ("/checks.js", SCRIPT, include_str!("page/checks.js")),
-    ("/closeup.js", SCRIPT, include_str!("page/closeup.js")),
-    ("/dom.js", SCRIPT, include_str!("page/dom.js")),
-    ("/gallery.js", SCRIPT, include_str!("page/gallery.js")),
-    ("/main.js", SCRIPT, include_str!("page/main.js")),
-    ("/sheets.js", SCRIPT, include_str!("page/sheets.js")),
-];
-
-pub(super) fn reply(live: &Live, path: &str, query: &Query) -> Result<Reply, Reply> {
-    if let Some((_, kind, text)) = PAGE.iter().find(|(address, ..)| *address == path) {
-        return Ok(Reply::new(kind, text.as_bytes()));
-    }
-    let state = live.now();
+/// `sheets` are the choices that the page's own go over.
+pub(super) fn reply(
+    state: &State,
+    sheets: &PdfOptions,
+    path: &str,
+    query: &Query,
+) -> Result<Reply, Reply> {
     let edition = || (state.edition.as_deref()).ok_or_else(|| faults(&state.faults));
     match path {
-        "/state" => {
-            let revision = query.read("after", str::parse)?.unwrap_or(0);
-            Ok(Reply::json(&news(&live.after(revision, PATIENCE))))
-        }
+        "/state" => Ok(Reply::json(&news(state))),
         "/cards" => cards(edition()?, query),
         "/faces" => Ok(faces(edition()?, state.last_good.as_deref(), query)),
         "/fields" => fields(edition()?, query),
-        "/picture" => picture(&state, query),
+        "/picture" => picture(state, query),
         // The templates of an edition that has been replaced are no longer those on the disk.
         "/sheets" | "/pdf" if !state.faults.is_empty() => Err(faults(&state.faults)),
-        "/sheets" => sheets(edition()?, wishes(live, query)?),
-        "/pdf" => pdf(edition()?, &wishes(live, query)?),
+        "/sheets" => self::sheets(edition()?, wishes(sheets, query)?),
+        "/pdf" => pdf(edition()?, &wishes(sheets, query)?),
         _ => Err(Reply::refusal(404, "The preview has no such page.")),
     }
 }
@@ -106,7 +86,7 @@ fn faults(diagnostics: &[Diagnostic]) -> Reply {
     Reply::refusal(422, texts.join("\n\n"))
 }
 
-fn failure(error: Error) -> Reply {
+pub(super) fn failure(error: Error) -> Reply {
     faults(error.diagnostics())
 }
 
@@ -179,19 +159,24 @@ fn picture(state: &State, query: &Query) -> Result<Reply, Reply> {
     Ok(Reply::new("image/png", png).lasting())
 }
 
-/// The command line's choices, with the page's over them.
-fn wishes(live: &Live, query: &Query) -> Result<PdfOptions, Reply> {
-    let mut options = live.subject.sheets.clone();
+/// One of a few choices, by the name that the command line has for it.
+pub(super) fn named<T: VariantArray + Copy + Into<&'static str>>(name: &str) -> Result<T, String> {
+    let is_it = |choice: &T| (*choice).into().eq_ignore_ascii_case(name);
+    (T::VARIANTS.iter().copied().find(is_it)).ok_or_else(|| format!("invalid variant: {name}"))
+}
+
+fn wishes(sheets: &PdfOptions, query: &Query) -> Result<PdfOptions, Reply> {
+    let mut options = sheets.clone();
     let on_paper = |paper: &str| {
         let options = options.clone().paper(paper);
         let fault = |error: Error| error.diagnostics()[0].message();
         options.validate(None).map(|()| options).map_err(fault)
     };
     options = query.read("paper", on_paper)?.unwrap_or(options);
-    if let Some(layout) = query.read("layout", |name| Layout::from_str(name, true))? {
+    if let Some(layout) = query.read("layout", named)? {
         options = options.layout(layout);
     }
-    if let Some(part) = query.read("parts", |name| Part::from_str(name, true))? {
+    if let Some(part) = query.read("parts", named)? {
         options = options.parts([part]);
     }
     Ok(options)

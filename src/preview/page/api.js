@@ -1,4 +1,5 @@
-// What the preview's server gives. Lengths are in millimetres.
+// The one interface to both engines: the preview's server, and the web site's worker.
+// Lengths are in millimetres.
 
 /**
  * @typedef {{ severity: "error" | "warning", message: string, text: string, cards: string[] }} Diagnostic
@@ -17,19 +18,35 @@
  * @typedef {{ paper: string, layout: string, parts: string }} Wishes
  */
 
-/** The server's reason for not giving something. */
+/**
+ * @typedef {Record<string, string> | string[][]} Query
+ * @typedef {object} Engine
+ * @property {(path: string, query: Query, signal?: AbortSignal) => Promise<Response>} ask
+ * @property {(address: string, signal: AbortSignal) => Promise<string>} source what an `img` loads
+ *   to show the picture at this address
+ */
+
+/** The engine's reason for not giving something. */
 export class Refusal extends Error {}
 
 /** Pictures come in few sizes, so that the browser can use them again. */
 const PIXEL_STEP = 64;
 
+/** @type {Engine} */
+let engine;
+
+/** @param {Engine} chosen */
+export function connect(chosen) {
+  engine = chosen;
+}
+
 /**
  * @param {string} path
- * @param {Record<string, string> | string[][]} query
+ * @param {Query} query
  * @param {AbortSignal} [signal]
  */
-async function get(path, query, signal) {
-  const response = await fetch(`${path}?${new URLSearchParams(query)}`, { signal });
+export async function get(path, query, signal) {
+  const response = await engine.ask(path, query, signal);
   if (!response.ok) throw new Refusal(await response.text());
   return response;
 }
@@ -91,4 +108,12 @@ export async function pdf(wishes) {
 export function picture(fingerprint, longSide, showsBleed = false) {
   const pixels = Math.ceil((longSide * devicePixelRatio) / PIXEL_STEP) * PIXEL_STEP;
   return `/picture?of=${fingerprint}&pixels=${pixels}&bleed=${showsBleed}`;
+}
+
+/**
+ * @param {string} address from {@link picture}
+ * @param {AbortSignal} signal
+ */
+export function source(address, signal) {
+  return engine.source(address, signal);
 }

@@ -1,6 +1,6 @@
 // Small tools for the page. A deck's words only ever become text nodes, never markup.
 
-import { Refusal } from "./api.js";
+import { Refusal, source } from "./api.js";
 
 /**
  * @template {HTMLElement} T
@@ -54,6 +54,9 @@ export function counted(count, noun) {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** @type {WeakMap<HTMLElement, AbortController>} */
+const awaited = new WeakMap();
+
 /**
  * Shows a picture in `frame` once it is ready, so that the old one stays until then.
  * @param {HTMLElement} frame
@@ -63,16 +66,35 @@ export function counted(count, noun) {
 export async function show(frame, address, description) {
   if (frame.dataset.wanted === address) return;
   frame.dataset.wanted = address;
-  const image = make("img", "");
-  Object.assign(image, { src: address, alt: description, draggable: false });
+  const asking = new AbortController();
+  awaited.get(frame)?.abort();
+  awaited.set(frame, asking);
+  const image = Object.assign(make("img", ""), { alt: description, draggable: false });
   const isLoaded = await new Promise((resolve) => {
     image.onload = () => resolve(true);
     image.onerror = () => resolve(false);
+    source(address, asking.signal).then(
+      (src) => (image.src = src),
+      () => resolve(false),
+    );
   });
   if (frame.dataset.wanted !== address) return;
   // A newer save can withdraw a picture. The redraw that follows asks again.
   if (isLoaded) frame.replaceChildren(image);
   else delete frame.dataset.wanted;
+}
+
+/** A download has long since begun when its bytes are let go. */
+const DOWNLOAD_MILLISECONDS = 60_000;
+
+/**
+ * @param {Blob} contents
+ * @param {string} name
+ */
+export function saveAs(contents, name) {
+  const href = URL.createObjectURL(contents);
+  Object.assign(make("a", ""), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MILLISECONDS);
 }
 
 /**
@@ -100,12 +122,14 @@ export function oneAtATime(work) {
   };
 }
 
+const TYPED_IN = "select, textarea, [contenteditable], input:not([type=radio], [type=checkbox], [type=range])";
+
 /**
  * Whether a key is meant as a shortcut, and not as typing or as one of the browser's own.
  * @param {KeyboardEvent} event
  */
 export function isShortcut(event) {
   const { target } = event;
-  const isTyping = target instanceof Element && target.matches("select, [type=search]");
+  const isTyping = target instanceof Element && target.matches(TYPED_IN);
   return !(isTyping || event.ctrlKey || event.metaKey || event.altKey);
 }

@@ -1,10 +1,7 @@
 // The pages of the PDF, and its download.
 
 import * as api from "./api.js";
-import { counted, find, make, oneAtATime, say, show } from "./dom.js";
-
-/** A download has long since begun when its bytes are let go. */
-const DOWNLOAD_MILLISECONDS = 60_000;
+import { counted, find, make, oneAtATime, saveAs, say, show } from "./dom.js";
 
 const view = find("sheets", HTMLElement);
 const list = find("pages", HTMLElement);
@@ -98,9 +95,7 @@ export async function download() {
   if (button.hasAttribute("aria-busy")) return;
   button.setAttribute("aria-busy", "true");
   try {
-    const href = URL.createObjectURL(await api.pdf(wishes()));
-    Object.assign(make("a", ""), { href, download: fileName }).click();
-    setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MILLISECONDS);
+    saveAs(await api.pdf(wishes()), fileName);
   } catch (error) {
     const why = error instanceof api.Refusal ? error.message : "The preview is not running.";
     say(find("refusal-text", HTMLElement), why);

@@ -19,4 +19,5 @@ export default [
       ],
     },
   },
+  { files: ["web/tests/**", "web/benches/**"], languageOptions: { globals: globals.node } },
 ];

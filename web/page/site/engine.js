@@ -1,0 +1,101 @@
+// The site's engine. It keeps the worker's deck in step with the work, and gives the page its news.
+
+import { Line } from "./line.js";
+import * as work from "./work.js";
+
+/** @import { Engine, State } from "../api.js" */
+
+/** The cards on the screen are redrawn before the whole deck is checked. */
+const HEAD_START_MILLISECONDS = 400;
+const MOST_PICTURES = 600;
+
+export const line = new Line("engine");
+const news = new EventTarget();
+
+/** @type {State | null} */
+let state = null;
+let editions = 0;
+/**
+ * What the worker has been given.
+ * @type {work.Work | null}
+ */
+let sent = null;
+/** @type {Promise<void> | null} */
+let sending = null;
+let checking = new AbortController();
+/**
+ * Addresses of blobs, the last to be used last.
+ * @type {Map<string, string>}
+ */
+const pictures = new Map();
+
+/** @param {{ body: Blob }} answer */
+async function publish({ body }) {
+  const told = JSON.parse(await body.text());
+  state = { ...told, revision: (state?.revision ?? 0) + 1 };
+  news.dispatchEvent(new Event("state"));
+}
+
+/** @param {work.Work} now */
+async function send(now) {
+  const before = sent?.id === now.id ? sent.files : null;
+  const files = [...now.files].filter(([name, contents]) => before?.get(name) !== contents);
+  const gone = [...(before?.keys() ?? [])].filter((name) => !now.files.has(name));
+  const values = { deck: now.deck, new: !before, edition: (editions += 1), ...now.look };
+  const query = Object.entries(values).map(([name, value]) => [name, `${value}`]);
+  sent = now;
+  checking.abort();
+  await publish(await line.get("/open", [...query, ...gone.map((name) => ["remove", name])], { files, isUrgent: true }));
+  const { signal } = (checking = new AbortController());
+  setTimeout(() => line.get("/check", {}, { signal }).then(publish, () => {}), HEAD_START_MILLISECONDS);
+}
+
+/** Settles once the worker has the work as it is now. Changes that come meanwhile go as one. */
+export async function inStep() {
+  while (sending || (work.current && work.current !== sent)) {
+    if (work.current) sending ??= send(work.current).finally(() => (sending = null));
+    await sending;
+  }
+}
+
+/**
+ * @param {number} revision
+ * @param {AbortSignal} [signal]
+ */
+async function stateAfter(revision, signal) {
+  while (!state || state.revision === revision) {
+    signal?.throwIfAborted();
+    await new Promise((resolve) => {
+      news.addEventListener("state", resolve, { once: true });
+      signal?.addEventListener("abort", resolve, { once: true });
+    });
+  }
+  return Response.json(state);
+}
+
+/** @type {Engine} */
+export const engine = {
+  async ask(path, query, signal) {
+    if (path === "/state") return stateAfter(Number(new URLSearchParams(query).get("after")), signal);
+    await (path === "/pdf" || !sent ? inStep() : sending);
+    const { status, body } = await line.ask(path, query, { signal, isUrgent: true });
+    return new Response(body, { status });
+  },
+
+  async source(address, signal) {
+    const [path, query] = address.split("?");
+    const known = pictures.get(address);
+    const made = known ?? URL.createObjectURL((await line.get(path, [...new URLSearchParams(query)], { signal })).body);
+    pictures.delete(address);
+    pictures.set(address, made);
+    for (const [old, blob] of [...pictures].slice(0, -MOST_PICTURES)) {
+      URL.revokeObjectURL(blob);
+      pictures.delete(old);
+    }
+    return made;
+  },
+};
+
+// A crash is told of by the line's own event.
+work.events.addEventListener("change", () => inStep().catch(() => {}));
+line.addEventListener("crash", () => (sent = null));

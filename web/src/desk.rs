@@ -1,0 +1,87 @@
+//! The deck that the site has open, and the routes to all that is done with it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::Parcel;
+use crate::api::{CheckOptions, Deck, OpenOptions, PdfOptions, UNWATCHED};
+use crate::edition::{Edition, State};
+use crate::reply::{Query, Reply};
+use crate::routes;
+
+pub struct Desk {
+    files: BTreeMap<String, Vec<u8>>,
+    /// Made once, so that every edition has the same album of pictures.
+    options: OpenOptions,
+    state: State,
+}
+
+impl Default for Desk {
+    fn default() -> Self {
+        Self {
+            files: BTreeMap::new(),
+            options: OpenOptions::default().keep_faces(true),
+            state: State::default(),
+        }
+    }
+}
+
+impl Desk {
+    pub fn reply(
+        &mut self,
+        path: &str,
+        query: &Query,
+        parcel: &mut Parcel,
+    ) -> Result<Reply, Reply> {
+        let path = match path {
+            "/open" => self.open(query, parcel).map(|()| "/state")?,
+            "/check" => {
+                self.check();
+                "/state"
+            }
+            path => path,
+        };
+        routes::reply(&self.state, &PdfOptions::default(), path, query)
+    }
+
+    /// Takes the files that have changed, and reads the deck again. The page counts the editions,
+    /// since they outlast this engine.
+    fn open(&mut self, query: &Query, parcel: &mut Parcel) -> Result<(), Reply> {
+        if query.read("new", str::parse)? == Some(true) {
+            *self = Self::default();
+        }
+        query
+            .all("remove")
+            .for_each(|name| _ = self.files.remove(name));
+        self.files.extend(parcel.given.drain(..));
+        let low_ink = query.read("lowInk", str::parse)?.unwrap_or(false);
+        let mut options = self.options.clone().low_ink(low_ink);
+        if let Some(lang) = query.read("lang", str::parse::<String>)? {
+            options = options.lang(lang);
+        }
+        let deck = query.all("deck").next().unwrap_or_default();
+        let state = &mut self.state;
+        state.revision = query.read("edition", str::parse)?.unwrap_or(1);
+        match Deck::from_files(deck, self.files.clone(), &options) {
+            Ok(deck) => {
+                state.edition = Some(Arc::new(Edition::new(state.revision, deck)));
+                state.faults = Arc::default();
+            }
+            Err(error) => state.faults = error.diagnostics().into(),
+        }
+        Ok(())
+    }
+
+    fn check(&mut self) {
+        let state = &mut self.state;
+        let Some(edition) = state.edition.as_ref().filter(|_| state.faults.is_empty()) else {
+            return;
+        };
+        let report = edition.deck.report(&CheckOptions::default(), UNWATCHED);
+        if report.is_drawn {
+            state.last_good = Some(Arc::clone(edition));
+        }
+        state.check = Some((edition.number, Arc::new(report)));
+        state.revision += 1;
+    }
+}
