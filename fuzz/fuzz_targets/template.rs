@@ -1,7 +1,9 @@
-//! Templates, from XML to PDF.
+//! Templates, from well-formed XML to PDF.
 
 #![no_main]
 
-use deckpress_fuzz::{CARDS, DECK, print};
+use deckpress_fuzz::{CARDS, DECK, Drawing, print};
 
-libfuzzer_sys::fuzz_target!(|front: &[u8]| print(DECK.as_bytes(), CARDS.as_bytes(), front));
+libfuzzer_sys::fuzz_target!(|front: Drawing| {
+    print(DECK.as_bytes(), CARDS.as_bytes(), front.0.as_bytes());
+});

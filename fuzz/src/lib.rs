@@ -1,5 +1,9 @@
 //! Runs a deck through the public library. Any answer is right, except a panic or a hang.
 
+mod drawing;
+
+pub use drawing::Drawing;
+
 use deckpress::{Deck, OpenOptions, PdfOptions};
 
 pub const DECK: &str = "format = 1

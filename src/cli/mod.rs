@@ -37,10 +37,18 @@ pub use crate::api::abandon_output;
 use crate::api::wording::printable;
 use console::{Console, Failure, Outcome};
 
+const FIRST_STEP: &str = "Print a game now:  deckpress build rpsls   or   deckpress build glombers";
+const PROFILE_TERMS: &str = if cfg!(feature = "press") {
+    "\n\nThis program holds Adobe's Coated FOGRA39 colour profile. Use it, or pass it on, only if you \
+     agree to Adobe's terms in LICENSE-FOGRA39."
+} else {
+    ""
+};
+
 /// Turns a card deck, described in TOML and drawn in SVG, into print-and-play PDF sheets
 #[derive(Parser)]
 #[command(name = "deckpress", version, max_term_width = 100)]
-#[command(after_help = "Print a game now:  deckpress build rpsls   or   deckpress build glombers")]
+#[command(after_help = format!("{FIRST_STEP}{PROFILE_TERMS}"))]
 enum Command {
     /// Check a deck, then write its sheets as a PDF
     Build(Box<build::Args>),

@@ -11,7 +11,7 @@ pub(super) struct PressArgs {
     /// Write CMYK PDF/X-1a for a print shop
     #[arg(long)]
     press: bool,
-    /// The press's CMYK profile [default: Coated FOGRA39]
+    /// The press's CMYK profile [default: Adobe's Coated FOGRA39, under the terms in LICENSE-FOGRA39]
     #[arg(long, value_name = "FILE")]
     icc: Option<PathBuf>,
     /// The most that the four inks may add up to [default: 300]

@@ -214,13 +214,25 @@ impl Files {
     }
 
     fn under_root(&self, absolute: &Path) -> Option<FilePath> {
-        let inside = absolute.strip_prefix(self.0.on_disk()?).ok()?;
+        let real = self.0.on_disk()?;
+        // One folder has many spellings: through a link, in another case, or without the `\\?\` that
+        // Windows gives the real one. Another computer's share is not even asked.
+        let is_root = |folder: &&Path| {
+            !folder.to_string_lossy().starts_with("//")
+                && folder.canonicalize().is_ok_and(|found| found == real)
+        };
+        let root = absolute.ancestors().filter(is_root).last();
+        let inside = absolute.strip_prefix(root.unwrap_or(real)).ok()?;
         FilePath::root().follow(&inside.to_str()?.replace('\\', "/"))
     }
 
     /// The path that `plain` spells, whether or not anything is there.
     fn wanted(&self, from: &FilePath, plain: &str) -> Result<FilePath, Diagnostic> {
         let local = plain.strip_prefix("file://").unwrap_or(plain);
+        // An address has a slash before the drive.
+        let from_drive =
+            (local.strip_prefix('/')).filter(|rest| is_absolute(rest) && !rest.starts_with('/'));
+        let local = from_drive.unwrap_or(local);
         if local.contains("://") {
             let cause = format!("`{plain}` is a web address");
             return Err(Diagnostic::error(Code::OutsideRoot, cause).hint(

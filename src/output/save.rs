@@ -120,7 +120,7 @@ impl Staging {
         let _uninterrupted = crate::base::locked(&UNFINISHED);
         for name in &names {
             fs::rename(self.hidden.path().join(name), real.join(name))
-                .map_err(|error| unwritable(&self.folder.join(name), &error))?;
+                .map_err(|error| irreplaceable(&self.folder.join(name), &error))?;
         }
         self.made.0.clear();
         Ok(())
@@ -214,6 +214,16 @@ fn would_overwrite(path: &Path) -> Diagnostic {
         ),
     )
     .hint(format!("give {} another name", option("output")))
+}
+
+/// The folder has taken the new file, so it is the old one that will not go. Windows refuses while a
+/// program has it open, and calls that a matter of permission.
+fn irreplaceable(path: &Path, why: &io::Error) -> Diagnostic {
+    Diagnostic::error(
+        Code::Output,
+        format!("cannot replace `{}`: {why}", path.display()),
+    )
+    .hint("close any program that has it open, such as a PDF viewer, or write to another name")
 }
 
 fn unwritable(path: &Path, why: &dyn std::fmt::Display) -> Diagnostic {

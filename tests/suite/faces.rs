@@ -1,9 +1,7 @@
 //! Small templates, one idea each. A comment `says: WORDS` in one gives words that `check` must print.
 
-use std::fs;
-
 use crate::card::HEAD;
-use crate::support::{Folder, repository};
+use crate::support::{Folder, each_fixture};
 
 const CARDS: &str = "
 [[cards]]
@@ -16,35 +14,20 @@ fields = { name = 'Oak', rules = 'Draw two cards, then discard one.' }
 
 /// Checks each fixture whose name has this ending, and gives the deck's folder for more.
 fn each(ending: &str, status: i32, more: impl Fn(&Folder, &str)) {
-    let mut seen = 0;
-    for entry in fs::read_dir(repository("tests/fixtures/faces")).unwrap() {
-        let path = entry.unwrap().path();
-        let name = path.file_name().unwrap().to_str().unwrap();
-        if !name.ends_with(ending) {
-            continue;
-        }
-        let template = fs::read_to_string(&path).unwrap();
+    each_fixture("faces", ending, |fixture| {
         let folder = Folder::with(&[
             ("deck.toml", &format!("{HEAD}{CARDS}")),
-            ("front.svg", &template),
+            ("front.svg", &fixture.text),
         ]);
         folder.copy("tests/pictures/quarters.png", "quarters.png");
         let run = folder.run(&["check", "."]);
-        assert_eq!(run.status, status, "{name}\n{}", run.stderr);
-        for words in template
-            .lines()
-            .filter_map(|line| line.strip_prefix("<!-- says: ")?.strip_suffix(" -->"))
-        {
-            let is_said = run
-                .stderr
-                .lines()
-                .any(|line| line.contains(words) && !line.contains("says:"));
-            assert!(is_said, "{name}: no `{words}` in:\n{}", run.stderr);
+        assert_eq!(run.status, status, "{}", run.stderr);
+        // A good card expects silence.
+        if ending != ".passes.svg" {
+            fixture.assert_said(&run.stderr);
         }
-        more(&folder, name);
-        seen += 1;
-    }
-    assert!(seen > 0, "no fixture ends with {ending}");
+        more(&folder, &fixture.name);
+    });
 }
 
 #[test]

@@ -1,48 +1,29 @@
 //! Small decks, one idea each. A line `# says: WORDS` in one gives words that the program must print.
 
-use std::fs;
-
-use crate::support::{Folder, Run, finish, repository};
+use crate::support::{Fixture, Folder, Run, each_fixture, finish, repository};
 
 /// Runs a command on each deck in a folder of fixtures whose name has this ending.
-fn each(folder: &str, ending: &str, command: &[&str], judge: impl Fn(&str, &Run)) {
-    let folder = repository("tests/fixtures").join(folder);
-    let mut seen = 0;
-    for entry in fs::read_dir(&folder).unwrap() {
-        let name = entry.unwrap().file_name().into_string().unwrap();
-        if name.ends_with(ending) {
-            let mut program = Folder::empty().command(command);
-            program.arg(&name).current_dir(&folder);
-            judge(&name, &finish(program));
-            seen += 1;
-        }
-    }
-    assert!(seen > 0, "no fixture ends with {ending}");
+fn each(folder: &str, ending: &str, command: &[&str], judge: impl Fn(&Fixture, &Run)) {
+    each_fixture(folder, ending, |fixture| {
+        let mut program = Folder::empty().command(command);
+        (program.arg(&fixture.name)).current_dir(repository("tests/fixtures").join(folder));
+        judge(fixture, &finish(program));
+    });
 }
 
 fn all_say_what_they_should(folder: &str, ending: &str, command: &str, status: i32) {
-    each(folder, ending, &[command], |name, run| {
-        let text =
-            fs::read_to_string(repository("tests/fixtures").join(folder).join(name)).unwrap();
-        let wanted: Vec<&str> = text
-            .lines()
-            .filter_map(|line| line.strip_prefix("# says: "))
-            .collect();
-        // A quoted source line must not stand in for a message.
+    each(folder, ending, &[command], |fixture, run| {
         let output = format!("{}{}", run.stdout, run.stderr);
-        let said: Vec<&str> = output
-            .lines()
-            .filter(|line| !line.contains("# says:"))
-            .collect();
-        assert!(!wanted.is_empty(), "{name} expects nothing");
-        assert_eq!(run.status, status, "{name}\n{output}");
-        for words in wanted {
-            assert!(
-                said.iter().any(|line| line.contains(words)),
-                "{name}: no `{words}` in:\n{output}"
-            );
-        }
+        assert_eq!(run.status, status, "{output}");
+        fixture.assert_said(&output);
     });
+}
+
+#[test]
+#[should_panic(expected = "expects no words")]
+fn a_fixture_that_expects_no_words_is_refused() {
+    let (name, text) = ("a.toml".into(), "format = 1".into());
+    Fixture { name, text }.assert_said("error");
 }
 
 #[test]
@@ -63,12 +44,9 @@ fn a_rule_that_fails_says_which_cards_and_where() {
 #[test]
 fn a_warning_rule_fails_only_a_strict_check() {
     all_say_what_they_should("rules", ".warns.toml", "check", 0);
-    each(
-        "rules",
-        ".warns.toml",
-        &["check", "--strict"],
-        |name, run| assert_eq!(run.status, 1, "{name}"),
-    );
+    each("rules", ".warns.toml", &["check", "--strict"], |_, run| {
+        assert_eq!(run.status, 1)
+    });
 }
 
 #[test]
@@ -77,12 +55,12 @@ fn a_malformed_rule_cannot_be_forced() {
     let folder = Folder::empty();
     let output = folder.path("forced.pdf");
     let command = ["build", "--force", "-o", output.to_str().unwrap()];
-    each("rules", ".malformed.toml", &command, |name, run| {
-        assert_eq!(run.status, 1, "{name}")
+    each("rules", ".malformed.toml", &command, |_, run| {
+        assert_eq!(run.status, 1)
     });
     assert!(!output.exists());
-    each("rules", "count.fails.toml", &command, |name, run| {
-        assert_eq!(run.status, 0, "{name}")
+    each("rules", "count.fails.toml", &command, |_, run| {
+        assert_eq!(run.status, 0)
     });
     assert!(output.exists());
 }

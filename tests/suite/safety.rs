@@ -182,6 +182,21 @@ mod unix {
     }
 
     #[test]
+    fn an_absolute_link_may_spell_the_root_in_another_way() {
+        for (link, status) in [("own.svg", 0), ("../secret.svg", 1)] {
+            let folder = beside_secrets("");
+            symlink(folder.path("deck"), folder.path("alias")).unwrap();
+            let link = format!("file://{}/{link}", folder.path("alias").display());
+            let image = format!("<image href='{link}' width='9' height='9'/>");
+            folder.write("deck/own.svg", template(""));
+            folder.write("deck/front.svg", template(&image));
+            let run = folder.run(&["check", "deck"]);
+            assert_eq!(run.status, status, "{}", run.stderr);
+            assert_eq!(run.stderr.contains("outside-root"), status == 1);
+        }
+    }
+
+    #[test]
     fn a_link_in_the_output_s_place_is_replaced_and_not_followed() {
         let folder = beside_secrets("");
         std::fs::create_dir(folder.path("out")).unwrap();

@@ -1,6 +1,7 @@
 //! A scratch folder to run the program in.
 
 use std::fs;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -115,6 +116,50 @@ pub fn finish(mut command: Command) -> Run {
 /// A file of the repository.
 pub fn repository(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(name)
+}
+
+/// A file under `tests/fixtures`.
+pub struct Fixture {
+    pub name: String,
+    pub text: String,
+}
+
+impl Fixture {
+    /// Asserts that the output has the words of each `says:` comment, and that there is one.
+    #[track_caller]
+    pub fn assert_said(&self, output: &str) {
+        let wanted = Vec::from_iter(self.text.lines().filter_map(|line| {
+            let in_xml = || line.strip_prefix("<!-- says: ")?.strip_suffix(" -->");
+            line.strip_prefix("# says: ").or_else(in_xml)
+        }));
+        assert!(!wanted.is_empty(), "{} expects no words", self.name);
+        // A quoted source line must not stand in for a message.
+        let said = || output.lines().filter(|line| !line.contains(" says: "));
+        let is_missing = |words: &&str| !said().any(|line| line.contains(words));
+        let missing = Vec::from_iter(wanted.into_iter().filter(is_missing));
+        assert!(missing.is_empty(), "no {missing:?} in:\n{output}");
+    }
+}
+
+/// Judges each fixture in a folder whose name has this ending, and names all that fail.
+#[track_caller]
+pub fn each_fixture(folder: &str, ending: &str, judge: impl Fn(&Fixture)) {
+    let paths = files_under(&repository("tests/fixtures").join(folder));
+    let named = paths.iter().filter_map(|path| {
+        let name = path.file_name()?.to_str()?;
+        name.ends_with(ending).then(|| Fixture {
+            name: name.into(),
+            text: fs::read_to_string(path).unwrap(),
+        })
+    });
+    let fixtures = Vec::from_iter(named);
+    assert!(!fixtures.is_empty(), "no fixture ends with {ending}");
+    let fails = |fixture: &&Fixture| {
+        eprintln!("{}:", fixture.name);
+        catch_unwind(AssertUnwindSafe(|| judge(fixture))).is_err()
+    };
+    let failed = Vec::from_iter(fixtures.iter().filter(fails).map(|it| &it.name));
+    assert!(failed.is_empty(), "these fixtures fail: {failed:?}");
 }
 
 /// The files in a folder, at any depth.
