@@ -70,6 +70,7 @@ impl Sources<'_> {
                     | Code::FontSystem
                     | Code::GlyphMissing
                     | Code::IconMissing
+                    | Code::KeyMissing
                     | Code::HyphenationMissing
                     | Code::StyleUnknown,
                 ) => Cause::Lack(fault.kind(), fault.cause().into()),

@@ -101,10 +101,10 @@ fn also(keys: impl Iterator<Item = String>) -> Option<String> {
     (!keys.is_empty()).then(|| format!("also {}", keys.join(", ")))
 }
 
-/// A value as TOML, if it is a short one.
+/// A value as TOML, if it is a short one and no formula.
 fn plain(value: &DeValue) -> Option<String> {
     let text = match value {
-        DeValue::String(text) => quoted(text),
+        DeValue::String(text) if !text.contains("{{") => quoted(text),
         DeValue::Integer(number) => number.to_string(),
         DeValue::Float(number) => number.to_string(),
         DeValue::Boolean(flag) => flag.to_string(),

@@ -76,6 +76,10 @@ fn circular(formula: &Formula) -> Diagnostic {
 
 fn blamed(fault: Diagnostic, path: &[Arc<str>], written: &Value) -> Diagnostic {
     match fault.culprit() {
+        // A key that a table lacks is written nowhere, so the formula that asks for it is shown.
+        _ if fault.kind() == Code::KeyMissing => {
+            fault.note(format!("in `{}`, which is {written}", path.join(".")))
+        }
         Some(_) => fault,
         None => fault
             .note(format!("in `{}`", path.join(".")))

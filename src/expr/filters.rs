@@ -75,7 +75,7 @@ fn on_plain_text(name: &str, arguments: &Arguments, work: &mut Work) -> Result<V
             operators::item(whole, key, "attr", work).map(Cow::into_owned)
         }
         ("extract", key, [(None, whole)]) => {
-            operators::item(whole, key, "extract", work).map(Cow::into_owned)
+            operators::item(whole, key, "extract(table)", work).map(Cow::into_owned)
         }
         ("extract", ..) => Err(fault("`extract` needs the table to look in")
             .hint("write it as in `suits|map('extract', deck.text.name)`")),

@@ -101,11 +101,11 @@ fn area(node: &Node, transform: Transform) -> BTreeSet<usize> {
         .collect()
 }
 
-#[test]
-fn the_ten_arrows_on_the_rpsls_back_run_from_winner_to_loser() {
-    let folder = export("rpsls", &["--only", "id == 'rock-1'"]);
-    let svg = folder.text("out/rock-1.back.svg");
-    let tree = parse(&svg, None);
+/// Each arrow on a back of so many faces, as `winner > loser`.
+pub fn arrows(svg: &str, faces: usize) -> Vec<String> {
+    // Arrows and medallions shrink as faces are added.
+    let size = 5.0 / faces as f32;
+    let tree = parse(svg, None);
     let whole = picture(&tree);
 
     let seat = |&(node, transform): &(&Node, Transform)| {
@@ -115,7 +115,7 @@ fn the_ten_arrows_on_the_rpsls_back_run_from_winner_to_loser() {
         (node.id()["seat-".len()..].to_owned(), centre, radius)
     };
     let seats: Vec<_> = named(&tree, "seat-", 1).iter().map(seat).collect();
-    assert_eq!(seats.len(), 5);
+    assert_eq!(seats.len(), faces);
     let seat_at = |end: Point| {
         let near = seats
             .iter()
@@ -145,13 +145,24 @@ fn the_ten_arrows_on_the_rpsls_back_run_from_winner_to_loser() {
             "{winner} to {loser}"
         );
         assert!(
-            barb.distance(tip) < 6.0 && off_line(barb) > 1.5 + off_line(tail),
+            barb.distance(tip) < 6.0 && off_line(barb) > 1.5 * size + off_line(tail),
             "{winner} to {loser}"
         );
-        let square_mm = showing(&svg, &whole, arrow.id()).len() as u32 / (SCALE * SCALE);
-        assert!(square_mm >= 10, "{winner} to {loser} shows {square_mm} mm²");
+        let square_mm = showing(svg, &whole, arrow.id()).len() as u32 / (SCALE * SCALE);
+        let least = 10.0 * size * size;
+        assert!(
+            square_mm as f32 >= least,
+            "{winner} to {loser} shows {square_mm} mm²"
+        );
         drawn.push(format!("{winner} > {loser}"));
     }
+    drawn
+}
+
+#[test]
+fn the_ten_arrows_on_the_rpsls_back_run_from_winner_to_loser() {
+    let folder = export("rpsls", &["--only", "id == 'rock-1'"]);
+    let mut drawn = arrows(&folder.text("out/rock-1.back.svg"), 5);
     let mut expected = [
         "scissors > paper",
         "paper > rock",
@@ -187,7 +198,7 @@ fn every_glombers_limb_card_shows_as_many_limbs_as_its_value() {
     assert!(faults.is_empty(), "{faults:#?}");
 }
 
-fn limb_faults(svg: &str, value: usize) -> Vec<String> {
+pub fn limb_faults(svg: &str, value: usize) -> Vec<String> {
     let tree = parse(svg, None);
     let whole = picture(&tree);
     let limbs = named(&tree, "limb-", SCALE);

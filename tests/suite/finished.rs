@@ -119,6 +119,49 @@ fn a_picture_too_large_for_a_card_is_pointed_to_import() {
 }
 
 #[test]
+fn a_folder_of_photographs_is_cropped_to_the_size_that_its_hint_names() {
+    // A red disc a quarter as wide as the picture is high, under a green sky.
+    let scene = |(width, height): (u16, u16), x: u16, y: u16| {
+        let [x, y, width, height] = [x, y, width, height].map(f32::from);
+        match (x - width / 2.0).hypot(y - height / 2.0) / height {
+            ..0.125 => RED,
+            _ if y < height / 4.0 => GREEN,
+            _ => BLUE,
+        }
+    };
+    let (wide, tall) = ((1600, 1200), (900, 1200));
+    let folder = Folder::empty();
+    folder.write("wide.png", picture(wide, |x, y| scene(wide, x, y)));
+    folder.write("tall.png", picture(tall, |x, y| scene(tall, x, y)));
+    // As a phone stores an upright photograph: on its side, with Exif's orientation 6.
+    let lying = samples((1200, 900), |x, y| scene(tall, 899 - y, x));
+    let exif = b"MM\0\x2a\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
+    let phone = jpeg((1200, 900), &lying, jpeg_encoder::ColorType::Rgb, |it| {
+        it.add_exif_metadata(exif).unwrap();
+    });
+    folder.write("phone.jpg", phone);
+
+    folder.fails(&["build", "."], 1, &["size-unknown", "`--size poker`"]);
+    let built = folder.ok(&["build", ".", "--size", "poker", "--strict", "-o", "a.pdf"]);
+    assert!(built.stdout.contains("3 cards"));
+    let export = "export . --size poker --dpi 254 --bleed 3mm -o out";
+    folder.ok(&Vec::from_iter(export.split(' ')));
+    for name in ["wide", "tall", "phone"] {
+        let card = exported(&folder, name);
+        assert_eq!((card.width, card.height), (695, 949), "{name}");
+        let radius = 94.9 / 8.0;
+        let disc = [
+            34.75 - radius,
+            47.45 - radius,
+            34.75 + radius,
+            47.45 + radius,
+        ];
+        assert_near(card.bounds(RED), disc, 0.4);
+        assert_near(card.bounds(GREEN), [0.0, 0.0, 69.5, 94.9 / 4.0], 0.4);
+    }
+}
+
+#[test]
 fn bleed_is_mirrored_from_inside_a_cut_line() {
     let front = picture(TRIM, |x, y| match x.min(749 - x).min(y).min(1049 - y) {
         0 => BLACK,

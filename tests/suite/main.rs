@@ -25,6 +25,7 @@ mod fingerprints;
 mod finished;
 mod fixtures;
 mod format_1;
+mod games;
 mod inkscape;
 mod layout;
 mod library;

@@ -93,6 +93,10 @@ pub(super) fn source(loader: &mut Loader, asked: Option<Size>) -> Result<Source,
         if presets::card_size(&guess.size).is_ok_and(|size| !is_card(size)) {
             warning = warning.note(IF_A_SHEET);
         }
+        if asked.is_none() {
+            let option = option("size poker");
+            warning = warning.note(format!("{option} crops photographs into cards"));
+        }
         loader
             .faults
             .push(warning.at(Place::file(files.name(first))));

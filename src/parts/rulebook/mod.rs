@@ -94,7 +94,7 @@ fn make(faces: &Faces, book: &Rulebook, options: &Options) -> Result<Made, Diagn
     let file = Place::file(faces.deck.files.name(book.text()?));
     let (deck, source) = (&faces.deck, faces.deck.files.source(book.text()?)?);
     let script = if deck.has_formulas {
-        let size = deck.size.to_string().as_str().into();
+        let size = (deck.size.to_string().replace(' ', "\u{a0}").as_str()).into();
         let scope = deck.panel_scope("rulebook");
         Script::filled(source, &scope.with_variables(["size"], [size]))?
     } else {

@@ -52,7 +52,12 @@ fn card(fields: &FieldReader, faces: &Ranking) -> Result<PlayingCard, Diagnostic
 }
 
 fn faces(deck: &Deck) -> Result<Ranking, Diagnostics> {
-    let names = face_names(deck)?;
+    let mut names = face_names(deck)?;
+    // Hand rounds pick faces by number. In the back's order, a seed deals the same games however
+    // the faces are listed.
+    if let Ok(seats) = list::<String>(deck, "seats", "") {
+        names.sort_by_key(|name| find(&seats, name));
+    }
     let example = r#"[{ winner = "paper", loser = "rock" }, …]"#;
     let beats: Vec<Beat> = list(deck, "beats", example)?;
     let count = names.len();
