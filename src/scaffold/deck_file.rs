@@ -287,15 +287,16 @@ impl Draft<'_> {
         lines.text()
     }
 
-    /// A trading card's lines, each as its label and its value.
+    /// A trading card's figures, in lines.
     fn figures(&self) -> String {
-        let line = |(index, _): (usize, &Column)| {
-            format!("    [deck.text.label.{0}, {0}],\n", self.fields[index])
-        };
-        match String::from_iter(self.casting.all(Role::Figure).map(line)) {
-            lines if lines.is_empty() => "[]".into(),
-            lines => format!("'''{{{{ [\n{lines}] | rejectattr('1', 'eq', '') | list }}}}'''"),
-        }
+        let (names, columns): (Vec<_>, Vec<_>) = (self.casting.all(Role::Figure))
+            .map(|(index, column)| (&self.fields[index], column))
+            .unzip();
+        let has_text = [Role::Text, Role::Flavour].map(|it| self.casting.first(it).is_some());
+        let mut names = names.into_iter();
+        let line = |across| Vec::from_iter(names.by_ref().take(across));
+        let lines = looks::figures_across(&columns, has_text.contains(&true));
+        Vec::from_iter(lines.into_iter().map(line)).to_toml_value()
     }
 
     /// What the two cards of a pair show.

@@ -39,7 +39,7 @@ const OF_EVERY_STYLE: [(Role, &str); 3] = [
 ];
 /// Names that mean something to a deck, to an expression or to the styles' deck files.
 const RESERVED: &str = "id front back deck card loop and or not in is if else true false none self \
-    hue view second_view half shows label shown figures key";
+    hue view second_view half shows label shown line row field value ray";
 
 /// Whether the columns of a role are joined into its field, each after its label.
 pub(super) fn is_joined(casting: &Casting, role: Role) -> bool {

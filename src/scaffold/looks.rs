@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use rustybuzz::ttf_parser::Face;
 
 use super::column::Column;
+use super::fields;
 use crate::expr::Value;
 use crate::files::embedded;
 
@@ -92,6 +93,29 @@ pub(super) fn font(wanted: (&'static str, u16), text: &str) -> (&'static str, u1
     } else {
         wanted
     }
+}
+
+/// How many figures stand on each line of a trading card. They share lines only to save room.
+pub(super) fn figures_across(mut columns: &[&Column], has_text: bool) -> Vec<usize> {
+    const ROOMY_LINES: usize = 6;
+    /// The letters of label and value that fit, if so many figures share a line.
+    const ROOM: [(usize, usize); 2] = [(3, 10), (2, 17)];
+    let is_crowded = has_text || columns.len() > ROOMY_LINES;
+    let letters = |column: &Column| fields::label(column).chars().count() + column.longest();
+    let mut lines = Vec::new();
+    while !columns.is_empty() {
+        // Two and two look better than three and one.
+        let fits = |(across, room): &(usize, usize)| {
+            let line = columns
+                .get(..*across)
+                .filter(|_| *across == 2 || columns.len() != 4);
+            is_crowded && line.is_some_and(|line| line.iter().all(|it| letters(it) <= *room))
+        };
+        let across = ROOM.into_iter().find(fits).map_or(1, |(across, _)| across);
+        lines.push(across);
+        columns = &columns[across..];
+    }
+    lines
 }
 
 /// The short phrases that start sentences of several cards, and stand alone: `Flying.`, `Ward 2:`.

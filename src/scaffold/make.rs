@@ -6,14 +6,16 @@ use super::column::Column;
 use super::decisions::{ColumnRole as Role, ColumnUse, Decisions, RowPicture, Style};
 use super::deck_file::{Draft, USUAL_PICTURE_FOLDER};
 use super::gallery::{Gallery, Taken};
+use super::main_words::{gaps, language, name_of_row};
 use super::material::{self, Source};
 use super::photographs::{self, Matching};
 use super::roles::Casting;
 use super::sheet::{Known, Sheet};
-use super::{fields, trial, vocabulary};
-use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Place, option};
+use super::style_files::style_files;
+use super::{fields, trial};
+use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, option};
 use crate::engine::Progress;
-use crate::engine::scaffold::{File, completed, embedded_below};
+use crate::engine::scaffold::{File, completed};
 use crate::table::PictureNames;
 
 /// More pictures than this, that no row is named like, are somebody's album and not spares.
@@ -273,114 +275,4 @@ fn gives_answers_away(casting: &Casting, main: &Matching) -> bool {
             .columns
             .first()
             .is_some_and(|it| casting.role(*it) == Role::Answer)
-}
-
-const NAMING: [Role; 5] = [
-    Role::Question,
-    Role::Word,
-    Role::Name,
-    Role::Answer,
-    Role::Match,
-];
-
-fn name_of_row(casting: &Casting, row: usize) -> String {
-    let columns = NAMING
-        .iter()
-        .chain(&[Role::Picture])
-        .filter_map(|role| casting.first(*role));
-    let name = columns
-        .map(|column| &column.cells[row])
-        .find(|cell| !cell.is_blank());
-    name.map(ToString::to_string).unwrap_or_default()
-}
-
-/// A warning for each column of main words in which a row has none.
-fn gaps(casting: &Casting, table: &str) -> Vec<Diagnostic> {
-    let warning = |column: &Column| {
-        let rows = casting.sheet.rows.iter().zip(&column.cells);
-        let rows = Vec::from_iter(rows.filter(|it| it.1.is_blank()).map(|it| *it.0));
-        let cells = Vec::from_iter(rows.iter().map(|row| format!("{}{row}", column.letter())));
-        let cause = format!(
-            "a card is left without words by {}",
-            crate::base::diagnostic::some_of(&cells, 8)
-        );
-        let warning = Diagnostic::warning(Code::RulePresent, cause)
-            .hint("fill in each empty cell, or delete its row");
-        Some(warning.at(Place::row(table, *rows.first()?)))
-    };
-    NAMING
-        .iter()
-        .filter_map(|role| warning(casting.first(*role)?))
-        .collect()
-}
-
-/// The language of the longest words, since those are what is hyphenated.
-fn language(casting: &Casting) -> &'static str {
-    const SAMPLE_ROWS: usize = 100;
-    let columns = &casting.sheet.columns;
-    let longest_word = |column: &&Column| {
-        let words = column.texts.iter().flat_map(|text| text.split_whitespace());
-        words.map(|word| word.chars().count()).max()
-    };
-    let main = NAMING
-        .iter()
-        .filter_map(|role| casting.first(*role))
-        .max_by_key(longest_word);
-    let texts = columns
-        .iter()
-        .filter(|it| !it.names_pictures())
-        .flat_map(|it| it.texts.iter().take(SAMPLE_ROWS));
-    main.and_then(|it| vocabulary::language_named(it.header.as_deref()?))
-        .unwrap_or_else(|| {
-            let text = Vec::from_iter(texts.map(String::as_str)).join(" ");
-            vocabulary::language_of(columns.iter().filter_map(|it| it.header.as_deref()), &text)
-        })
-}
-
-/// The style's deck file and templates.
-fn style_files(draft: &Draft) -> Vec<File> {
-    let style = draft.casting.style;
-    let mut folders = vec!["shared".to_owned(), style.to_string()];
-    if style == Style::Flash {
-        folders.push(format!(
-            "flash-{}",
-            if draft.has_every_picture.is_some() {
-                "tall"
-            } else {
-                "wide"
-            }
-        ));
-    }
-    let below = |folder: &String| embedded_below(&format!("templates/styles/{folder}"), "");
-    let file = |(name, bytes): File| {
-        let text = String::from_utf8_lossy(&bytes);
-        match &*name {
-            "deck.toml" => (name, draft.written(&text).into_bytes()),
-            // Stars and angle brackets in a question are most often meant as they stand.
-            _ if style != Style::Trading && !has_markup(draft.casting) => (
-                format!("templates/{name}"),
-                text.replace(" data-markup=\"rich\"", "").into_bytes(),
-            ),
-            _ => (format!("templates/{name}"), text.into_owned().into_bytes()),
-        }
-    };
-    folders.iter().flat_map(below).map(file).collect()
-}
-
-fn has_markup(casting: &Casting) -> bool {
-    const SIGNS: [&str; 7] = [
-        "</b>",
-        "</i>",
-        "<br",
-        "&nbsp;",
-        "&amp;",
-        "</strong>",
-        "</em>",
-    ];
-    let mut texts = casting
-        .sheet
-        .columns
-        .iter()
-        .flat_map(|column| &column.texts);
-    texts.any(|text| text.matches("**").count() > 1 || SIGNS.iter().any(|sign| text.contains(sign)))
 }

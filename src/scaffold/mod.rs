@@ -10,12 +10,14 @@ mod fields;
 mod gallery;
 mod heading;
 mod looks;
+mod main_words;
 mod make;
 mod material;
 mod photographs;
 mod roles;
 mod rules;
 mod sheet;
+mod style_files;
 mod trial;
 mod vocabulary;
 

@@ -242,22 +242,29 @@ fn long_and_short_words_fit_every_style() {
 #[test]
 fn a_trading_card_has_its_copies_figures_and_keywords() {
     let folder = Folder::with(&[("t.csv", TRUMPS)]);
+    let plain = "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 1 9'>\
+        <rect width='1' height='9' fill='#f0f'/></svg>";
     let run = folder.ok(&["new", "deck", "--from", "t.csv"]);
+    folder.write("deck/templates/scene.svg", plain);
     assert!(run.stdout.contains("6 cards from 3 rows"), "{}", run.stdout);
     assert_clean(&folder);
-    assert_eq!(
-        field(&folder, "figures"),
-        json!([
-            [["Cost", 3], ["Top speed", "80 km/h"]],
-            [["Cost", 1]],
-            [["Cost", 9], ["Top speed", 0]]
-        ])
-    );
+    folder.ok(&["export", "deck", "--dpi", "72", "-o", "out"]);
+    // The picture gives way to figures and text: Owl has most, and the last card has no text.
+    let pictures = [1, 2, 3].map(|card| {
+        let face = Image::read(&folder.read(&format!("out/card-{card}.front.png")));
+        area(&face, MAGENTA)
+    });
     assert!(
-        folder
-            .text("deck/deck.toml")
-            .contains("words = [\"Flying\"]")
+        0.0 < pictures[0] && pictures[0] + 200.0 < pictures[1] && pictures[1] + 200.0 < pictures[2],
+        "{pictures:?}"
     );
+    let file = folder.text("deck/deck.toml");
+    for line in [
+        "words = [\"Flying\"]",
+        "figures = [[\"cost\", \"top_speed\"]]",
+    ] {
+        assert!(file.contains(line), "{file}");
+    }
     folder.write("deck/t.csv", format!("{TRUMPS},Air,1,1,,,1\n"));
     folder.fails(&["check", "deck"], 1, &["rule-present"]);
 }
