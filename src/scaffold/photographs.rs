@@ -35,7 +35,8 @@ impl Matching {
         naming.sort_by_key(|index| casting.role(*index) == Role::Unused);
         let usual = naming.first().copied();
         let count = |found: &[Option<usize>]| found.iter().flatten().count();
-        while !only_by_file {
+        naming.retain(|_| !only_by_file);
+        loop {
             let tried = naming.iter().rev().map(|index| {
                 let mut found = matching.found.clone();
                 names.find(&columns[*index].cells, &mut found);
