@@ -72,7 +72,8 @@ fn the_deck_file_example_builds() {
 
 #[test]
 fn the_readme_s_commands_run() {
-    let (folder, readme) = (Folder::empty(), read("README.md"));
+    let (folder, readme) = (crate::tutorial::with_photographs(), read("README.md"));
+    folder.write("words.csv", "English,Spanish\ndog,el perro\ncat,el gato\n");
     let lines = examples(&readme, "sh").flat_map(str::lines);
     let commands = lines.filter_map(|line| {
         line.strip_prefix("deckpress ")

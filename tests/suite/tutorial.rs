@@ -1,5 +1,5 @@
-//! Follows docs/tutorial.md word for word: its `console` blocks are run, and its `diff` blocks are
-//! made in the file that the text before them names first.
+//! Follows docs/tutorial.md word for word: its `console` blocks are run, and its other blocks are
+//! written to, or made in, the file that the text before them names first.
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
@@ -9,6 +9,20 @@ use crate::support::{Folder, repository};
 struct Reader {
     folder: Folder,
     preview: Option<Served>,
+}
+
+/// What the reader brings: `gecko.jpg`, and a folder of photographs.
+pub fn with_photographs() -> Folder {
+    let folder = Folder::empty();
+    let names = ["gecko", "photos/dog", "photos/cat", "photos/butterfly"];
+    for (name, blue) in names.into_iter().zip([0, 80, 160, 240]) {
+        let pixel = |x, y| image::Rgb([(x / 8) as u8, (y / 8) as u8, blue]);
+        let (pixels, mut file) = (image::RgbImage::from_fn(1200, 1600, pixel), Vec::new());
+        let encoder = jpeg_encoder::Encoder::new(&mut file, 80);
+        (encoder.encode(&pixels, 1200, 1600, jpeg_encoder::ColorType::Rgb)).unwrap();
+        folder.write(&format!("{name}.jpg"), file);
+    }
+    folder
 }
 
 impl Reader {
@@ -27,7 +41,10 @@ impl Reader {
                 i32::from(shown.contains("not ready")),
                 "{command}: {run:?}"
             );
-            assert_says(&run.stdout, shown);
+            // The size of a PDF with photographs depends on the reader's own, so none is shown.
+            if !shown.is_empty() {
+                assert_says(&run.stdout, shown);
+            }
             assert!(
                 run.status != 0 || run.stderr.is_empty(),
                 "{command}: {run:?}"
@@ -76,14 +93,18 @@ fn assert_says(said: &str, shown: &str) {
 fn the_tutorial_works_word_for_word() {
     let tutorial = std::fs::read_to_string(repository("docs/tutorial.md")).unwrap();
     let mut reader = Reader {
-        folder: Folder::empty(),
+        folder: with_photographs(),
         preview: None,
     };
     let (mut events, mut file) = (Parser::new(&tutorial), None);
     while let Some(event) = events.next() {
         match event {
             Event::Start(Tag::Paragraph) => file = None,
-            Event::Code(name) if reader.folder.path(&name).is_file() => {
+            Event::Code(name)
+                if [".toml", ".csv", ".svg"]
+                    .iter()
+                    .any(|it| name.ends_with(it)) =>
+            {
                 _ = file.get_or_insert(name)
             }
             Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(kind))) => {
@@ -93,6 +114,9 @@ fn the_tutorial_works_word_for_word() {
                 match &*kind {
                     "console" => reader.run(&block),
                     "diff" => reader.edit(&file.take().expect("an edit names its file"), &block),
+                    "toml" | "csv" => reader
+                        .folder
+                        .write(&file.take().expect("a new file is named"), &*block),
                     _ => panic!("nothing tests a `{kind}` block"),
                 }
             }
@@ -122,7 +146,32 @@ fn the_tutorial_works_word_for_word() {
         "out",
     ]);
     assert!(folder.text("out/joker.back.svg").contains("#4a1747"));
-    for pdf in ["my-game.pdf", "my-rpsls.pdf"] {
+    folder.ok(&[
+        "export",
+        "gecko.toml",
+        "--only",
+        "id == 'lizard-1'",
+        "--format",
+        "svg",
+        "-o",
+        "out",
+    ]);
+    let gecko = folder.text("out/lizard-1.front.svg");
+    assert!(gecko.contains("GECKO") && gecko.contains("data:image/jpeg"));
+    assert!(
+        folder
+            .ok(&["list", "spanish"])
+            .stdout
+            .contains("la mariposa")
+    );
+    for pdf in [
+        "my-game.pdf",
+        "my-rpsls.pdf",
+        "gecko.pdf",
+        "photos.pdf",
+        "pairs.pdf",
+        "spanish.pdf",
+    ] {
         assert!(folder.read(pdf).starts_with(b"%PDF"));
     }
 }
