@@ -277,9 +277,12 @@ impl Diagnostic {
 
     /// Says that `what` has been drawn in place of the thing that is missing.
     pub(crate) fn with_stand_in(mut self, what: &str) -> Self {
+        self = self.note(format!(
+            "with {}, {what} prints in its place",
+            option("force")
+        ));
         self.0.has_stand_in = true;
-        let force = option("force");
-        self.note(format!("with {force}, {what} prints in its place"))
+        self
     }
 
     pub(crate) fn has_stand_in(&self) -> bool {
@@ -338,7 +341,9 @@ impl Diagnostic {
     }
 
     pub(crate) fn note(mut self, note: impl Into<String>) -> Self {
-        self.0.notes.push(note.into());
+        // The note on a stand-in stays last, beside the other way out.
+        let at = self.0.notes.len() - usize::from(self.0.has_stand_in);
+        self.0.notes.insert(at, note.into());
         self
     }
 

@@ -157,8 +157,11 @@ pub(super) fn drop_consequences(found: &mut Vec<Diagnostic>) {
     if unset.is_empty() {
         return;
     }
+    // The box is opaque all over, which the picture may not be.
+    let has_box = (found.iter()).any(|it| it.has_stand_in() && it.kind() != Code::FontMissing);
     found.retain(|fault| match fault.kind() {
         Code::TextOverlap => false,
+        Code::TextHidden if has_box => false,
         Code::FontSystem
         | Code::GlyphMissing
         | Code::TextHidden
