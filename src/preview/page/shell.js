@@ -5,6 +5,7 @@ import * as checks from "./checks.js";
 import * as closeup from "./closeup.js";
 import { counted, find, isShortcut, make, say } from "./dom.js";
 import * as gallery from "./gallery.js";
+import { keepLanguage, language } from "./language.js";
 import * as sheets from "./sheets.js";
 
 const RETRY_MILLISECONDS = 1000;
@@ -14,6 +15,11 @@ const nav = find("views", HTMLElement);
 export const events = new EventTarget();
 /** @type {api.State | null} */
 export let latest = null;
+/**
+ * What must be done before the page is loaded again in another language, such as storing the work.
+ * @type {(() => unknown)[]}
+ */
+export const beforeReload = [];
 
 function tabs() {
   return [...nav.querySelectorAll("button")].filter((tab) => !tab.hidden);
@@ -28,11 +34,13 @@ function viewOf(tab) {
  * Adds a view after the cards. Its tab stays until it is hidden.
  * @param {string} id
  * @param {string} title
+ * @param {{ showsProblems?: boolean }} [traits] whether the deck's problems are listed beside it
  */
-export function addView(id, title) {
+export function addView(id, title, { showsProblems = true } = {}) {
   const [tab, panel] = [make("button", "", title), make("section", "")];
   Object.assign(tab, { id: `tab-${id}`, role: "tab", tabIndex: -1 });
   Object.assign(panel, { id, role: "tabpanel", hidden: true });
+  panel.classList.toggle("beside-problems", showsProblems);
   tab.setAttribute("aria-controls", id);
   panel.setAttribute("aria-labelledby", tab.id);
   find("tab-sheets", HTMLElement).before(tab);
@@ -124,8 +132,20 @@ nav.addEventListener("keydown", ({ key, target }) => {
   if (step) goTo(all.at((all.findIndex((tab) => tab === target) + step) % all.length));
 });
 
+function offerLanguage() {
+  const [other, name] = language === "en" ? /** @type {const} */ (["es", "Español"]) : /** @type {const} */ (["en", "English"]);
+  const button = find("language", HTMLButtonElement);
+  Object.assign(button, { lang: other, textContent: name, hidden: false });
+  button.addEventListener("click", async () => {
+    await Promise.allSettled(beforeReload.map((task) => task()));
+    if (keepLanguage(other)) location.reload();
+    else button.disabled = true;
+  });
+}
+
 /** @param {api.Engine} engine */
 export function start(engine) {
+  offerLanguage();
   api.connect(engine);
   gallery.start(closeup.open);
   closeup.start();
