@@ -285,6 +285,11 @@ impl Diagnostic {
         self
     }
 
+    /// Whether the stand-in is a picture's.
+    pub(crate) fn has_grey_box(&self) -> bool {
+        self.0.has_stand_in && self.0.code != Code::FontMissing
+    }
+
     pub(crate) fn has_stand_in(&self) -> bool {
         self.0.has_stand_in
     }

@@ -4,6 +4,8 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use rustc_hash::FxHashSet;
+
 use super::open::Studio;
 use super::twins;
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Severity, counted, option};
@@ -99,6 +101,8 @@ pub(super) struct Run<'a> {
     progress: Progress<'a>,
     found: Diagnostics,
     proved: Vec<String>,
+    /// The cards that lack a picture. Whether they will look alike cannot be told yet.
+    unfinished: FxHashSet<String>,
     /// The output will be thrown away, so there is no use in making more of it.
     has_failed: bool,
     has_given_up: bool,
@@ -120,6 +124,7 @@ impl<'a> Run<'a> {
             progress,
             found: Diagnostics::default(),
             proved: verdict.proved,
+            unfinished: FxHashSet::default(),
             has_failed: false,
             has_given_up: false,
             seen: vec![[None; 2]; deck.cards.len()],
@@ -139,6 +144,9 @@ impl<'a> Run<'a> {
             .filter(|found| !self.deck.allows(found))
         {
             let code = diagnostic.kind();
+            if diagnostic.has_grey_box() {
+                self.unfinished.extend(diagnostic.cards().map(String::from));
+            }
             let is_on_face = code == Code::TextOverflow || diagnostic.has_stand_in();
             if self.policy.is_forced && (code.is_failed_rule() || is_on_face) {
                 diagnostic = diagnostic.with_severity(Severity::Warning);
@@ -266,7 +274,8 @@ impl<'a> Run<'a> {
                 look.map(|look| look.fingerprint.0)
             };
             let verdict = rules::same_backs(self.deck, &back);
-            let both_sides = cards.iter().filter_map(|card| {
+            let finished = (cards.iter()).filter(|card| !self.unfinished.contains(&*card.id));
+            let both_sides = finished.filter_map(|card| {
                 let [front, back] = self.looks(card).map(|look| Some(look?.fingerprint));
                 Some((*card, front?.and(back.unwrap_or_default())))
             });

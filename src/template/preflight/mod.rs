@@ -158,7 +158,7 @@ pub(super) fn drop_consequences(found: &mut Vec<Diagnostic>) {
         return;
     }
     // The box is opaque all over, which the picture may not be.
-    let has_box = (found.iter()).any(|it| it.has_stand_in() && it.kind() != Code::FontMissing);
+    let has_box = found.iter().any(Diagnostic::has_grey_box);
     found.retain(|fault| match fault.kind() {
         Code::TextOverlap => false,
         Code::TextHidden if has_box => false,
