@@ -10,6 +10,7 @@ mod extending;
 #[cfg(feature = "import")]
 mod import;
 mod inspect;
+mod keys;
 mod material;
 mod options;
 mod pages;
@@ -27,6 +28,7 @@ pub use export::{Export, File};
 #[cfg(feature = "import")]
 pub use import::{Import, ImportOptions, Imported};
 pub use inspect::{Composition, CrossTable, Distribution, Odds, ValueCount};
+pub use keys::DeckKey;
 pub use material::{Material, NewDeck};
 pub use options::{ExportOptions, PdfOptions};
 pub use pages::{Face, Page, Pages};

@@ -11,6 +11,7 @@ mod extending;
 pub(crate) mod file;
 mod formulas;
 mod implied;
+mod keys;
 mod keywords;
 mod languages;
 mod load;

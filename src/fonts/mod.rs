@@ -58,6 +58,13 @@ impl Fonts {
         (fonts, faults)
     }
 
+    /// Each once, and none of the system's.
+    pub fn own_families(&self) -> Vec<String> {
+        let names = self.own.iter().flat_map(Shelf::family_names);
+        let names: indexmap::IndexSet<&str> = names.collect();
+        names.into_iter().map(str::to_owned).collect()
+    }
+
     /// Chooses from a CSS `font-family` list. If nothing on it is found, the choice is the default
     /// font, with a remark.
     pub fn choose(&self, families: &str, request: &FontRequest) -> Arc<FontChoice> {
