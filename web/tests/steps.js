@@ -1,6 +1,7 @@
 // What many tests do on the way to what they test.
 
 export async function downloadGame({ page, downloaded }) {
-  await page.waitForSelector(".tile img");
+  await page.locator("#print-rpsls").click();
+  await page.waitForSelector("body:not(.unread)");
   return downloaded(() => page.click("#download"));
 }

@@ -10,10 +10,13 @@ const HEAD_START_MILLISECONDS = 400;
 const MOST_PICTURES = 600;
 
 export const line = new Line("engine");
-const news = new EventTarget();
+/** Fires `state`. */
+export const news = new EventTarget();
 
 /** @type {State | null} */
 let state = null;
+/** The id of the work that `state` is about. */
+let stateId = "";
 let editions = 0;
 /**
  * What the worker has been given.
@@ -29,9 +32,19 @@ let checking = new AbortController();
  */
 const pictures = new Map();
 
-/** @param {{ body: Blob }} answer */
-async function publish({ body }) {
+/**
+ * Nothing, until the engine has read this work.
+ * @param {work.Work} it
+ */
+export const stateOf = (it) => (it.id === stateId ? state : null);
+
+/**
+ * @param {work.Work} about
+ * @param {{ body: Blob }} answer
+ */
+async function publish(about, { body }) {
   const told = JSON.parse(await body.text());
+  stateId = about.id;
   state = { ...told, revision: (state?.revision ?? 0) + 1 };
   news.dispatchEvent(new Event("state"));
 }
@@ -45,9 +58,9 @@ async function send(now) {
   const query = Object.entries(values).map(([name, value]) => [name, `${value}`]);
   sent = now;
   checking.abort();
-  await publish(await line.get("/open", [...query, ...gone.map((name) => ["remove", name])], { files, isUrgent: true }));
+  await publish(now, await line.get("/open", [...query, ...gone.map((name) => ["remove", name])], { files, isUrgent: true }));
   const { signal } = (checking = new AbortController());
-  setTimeout(() => line.get("/check", {}, { signal }).then(publish, () => {}), HEAD_START_MILLISECONDS);
+  setTimeout(() => line.get("/check", {}, { signal }).then((answer) => publish(now, answer), () => {}), HEAD_START_MILLISECONDS);
 }
 
 /** Settles once the worker has the work as it is now. Changes that come meanwhile go as one. */

@@ -1,9 +1,30 @@
 // The page as the web site serves it: the preview's views, and those that change a deck.
 
-import { start } from "../shell.js";
+import * as shell from "../shell.js";
+import * as bar from "./bar.js";
+import * as crashes from "./crashes.js";
 import { engine, line } from "./engine.js";
+import * as home from "./home.js";
+import * as keeping from "./keeping.js";
+import * as opening from "./opening.js";
+import * as updates from "./updates.js";
 import * as work from "./work.js";
 
-line.start();
-start(engine);
-work.begin({ files: [["deck.toml", new Blob(['format = 1\nextends = "rpsls"\n'])]] });
+const lastView = location.hash.slice(1);
+
+crashes.start();
+// The site is fetched for use offline only once nobody waits for the engine.
+line.ask("/state", {}).then(updates.start, () => {});
+keeping.start();
+opening.start();
+home.start();
+bar.start();
+
+// A view that takes files adds itself here, and its `open` to `opening.routes`.
+
+shell.start(engine);
+shell.showView("home");
+await keeping.comeBack();
+if (work.current && lastView !== "home") {
+  shell.showView(document.getElementById(`tab-${lastView}`)?.hidden === false ? lastView : "cards");
+}
