@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::{Error, File};
 use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::engine::Progress;
-use crate::scaffold::{self, Decisions, Request, Source, Style};
+use crate::scaffold::{self, ColumnRole, Decisions, Request, Source, Style};
 
 /// What to make a deck of. Whatever is not said is worked out from the material.
 ///
@@ -64,6 +64,13 @@ impl Material {
         self
     }
 
+    /// What a column gives its cards, whatever it looks like; 0 is column A. The other columns keep
+    /// the roles that they would have had. A column that is said to name pictures is alone in that.
+    pub fn role(mut self, column: u32, role: ColumnRole) -> Self {
+        self.0.roles.insert(column, role);
+        self
+    }
+
     /// Adds a picture, such as `owl.jpg` or `birds/owl.jpg`. A file of another kind is passed over.
     pub fn picture(mut self, path: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
         self.0
@@ -94,6 +101,18 @@ impl Material {
     pub fn title(mut self, title: impl Into<String>) -> Self {
         self.0.title = Some(title.into());
         self
+    }
+
+    /// Makes the deck without reading or checking it, which is quick enough to follow every edit, and
+    /// counts no cards. `kept` names pictures that it has already: they are not among the files.
+    ///
+    /// # Errors
+    /// As [`make`](Self::make).
+    pub fn draft(mut self, kept: impl IntoIterator<Item = String>) -> Result<NewDeck, Error> {
+        let kept = kept.into_iter().map(|path| (path, Source::Kept));
+        self.0.pictures.extend(kept);
+        self.0.is_draft = true;
+        self.make(super::UNWATCHED)
     }
 
     /// Makes the deck, and checks it.

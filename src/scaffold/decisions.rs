@@ -77,6 +77,8 @@ pub struct ColumnUse {
     pub field: String,
     /// What it gives its cards.
     pub role: ColumnRole,
+    /// Its cell in each row that makes cards, as it prints.
+    pub cells: Vec<String>,
 }
 
 /// One row, and the picture that was found for it.
@@ -119,6 +121,8 @@ pub struct Decisions {
     pub picture_folder: String,
     /// Every row, if there are pictures or a column names some.
     pub pictures: Vec<RowPicture>,
+    /// Whether those go on the back, since they would give the answers away.
+    pub pictures_are_behind: bool,
     /// The pictures that no row is named like.
     pub spare_pictures: Vec<String>,
     /// Whether those are in the new deck too. A great many are left where they are.

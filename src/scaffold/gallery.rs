@@ -16,6 +16,7 @@ pub(super) struct Gallery {
 
 /// A picture that has been read.
 pub(super) struct Taken {
+    /// Empty if the deck has it already.
     pub bytes: Vec<u8>,
     /// Whether cropping would spoil it.
     pub is_drawing: bool,
@@ -94,9 +95,10 @@ impl Gallery {
 }
 
 fn taken(path: &str, source: Source) -> Result<Taken, Diagnostic> {
+    let is_kept = matches!(source, Source::Kept);
     let bytes = source.read()?;
     let is_svg = path.to_lowercase().trim_end_matches('z').ends_with(".svg");
-    let is_drawing = is_svg || is_drawing(&Picture::new(path.into(), bytes.clone())?)?;
+    let is_drawing = is_svg || !is_kept && is_drawing(&Picture::new(path.into(), bytes.clone())?)?;
     Ok(Taken { bytes, is_drawing })
 }
 

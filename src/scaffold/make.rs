@@ -1,5 +1,6 @@
 //! From a spreadsheet and pictures to the files of a deck that has been checked.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::column::Column;
@@ -32,6 +33,10 @@ pub(crate) struct Request {
     pub sheet: Option<String>,
     pub has_header: Option<bool>,
     pub style: Option<Style>,
+    /// By their columns' places.
+    pub roles: BTreeMap<u32, Role>,
+    /// Whether to leave the deck unchecked.
+    pub is_draft: bool,
     /// With their paths inside their folder.
     pub pictures: Vec<(String, Source)>,
     pub pictures_on_disk: Option<PathBuf>,
@@ -115,8 +120,11 @@ fn made(
             &hints,
             is_offered.then_some(names),
             is_of_pictures,
-        );
-        let main = Matching::main(&casting, names, !is_offered || is_of_pictures);
+        )
+        .overruled(&request.roles);
+        let is_told =
+            (request.roles.values()).any(|it| matches!(it, Role::Picture | Role::SecondPicture));
+        let main = Matching::main(&casting, names, !is_offered || is_of_pictures || is_told);
         let second = Matching::by_role(&casting, names, Role::SecondPicture);
         (casting, [main, second])
     };
@@ -205,6 +213,12 @@ fn made(
         header: column.header.clone(),
         field: fields[index].clone(),
         role: casting.role(index),
+        cells: Vec::from_iter(
+            column
+                .cells
+                .iter()
+                .map(|it| it.printed().unwrap_or_default().into_owned()),
+        ),
     };
     let is_there = |(_, it): &(usize, &Column)| it.header.is_some() || !it.texts.is_empty();
     let mut decisions = Decisions {
@@ -226,6 +240,7 @@ fn made(
             .collect(),
         picture_folder: folder.clone(),
         pictures: rows,
+        pictures_are_behind: is_behind,
         keeps_spare_pictures: left.is_empty(),
         spare_pictures: spare.chain(left).collect(),
     };
@@ -233,10 +248,13 @@ fn made(
     files.extend(
         pictures
             .into_iter()
+            .filter(|(_, it)| !it.bytes.is_empty())
             .map(|(path, it)| (in_deck(&path), it.bytes)),
     );
     files.sort_by(|a, b| a.0.cmp(&b.0));
-    decisions.cards = trial::run(&mut files, progress, found).ok_or(None)?;
+    if !request.is_draft {
+        decisions.cards = trial::run(&mut files, progress, found).ok_or(None)?;
+    }
     Ok((files, decisions))
 }
 

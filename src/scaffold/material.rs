@@ -13,12 +13,15 @@ use crate::table::has_picture_extension;
 pub(crate) enum Source {
     Held(Vec<u8>),
     OnDisk(PathBuf),
+    /// The deck has it already, so only its name matters.
+    Kept,
 }
 
 impl Source {
     pub(super) fn read(self) -> Result<Vec<u8>, Diagnostic> {
         let path = match self {
             Self::Held(bytes) => return Ok(bytes),
+            Self::Kept => return Ok(Vec::new()),
             Self::OnDisk(path) => path,
         };
         let about = path.metadata().map_err(|why| unreadable(&path, why))?;

@@ -1,5 +1,7 @@
 //! Works out which column is which, and the style that suits them.
 
+use std::collections::BTreeMap;
+
 use super::column::Column;
 use super::decisions::{ColumnRole as Role, Style};
 use super::sheet::Sheet;
@@ -52,6 +54,14 @@ impl<'s> Casting<'s> {
             Style::Trading => casting.cast_trading(),
         }
         casting
+    }
+
+    /// Puts the roles that were asked for, by their columns' places, over those that were found.
+    pub fn overruled(mut self, asked: &BTreeMap<u32, Role>) -> Self {
+        for (role, column) in self.roles.iter_mut().zip(&self.sheet.columns) {
+            *role = asked.get(&column.place).copied().or(*role);
+        }
+        self
     }
 
     pub fn role(&self, index: usize) -> Role {
