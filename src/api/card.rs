@@ -3,9 +3,9 @@
 use std::fmt;
 
 use serde::{Serialize, Serializer};
-use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 use super::{Deck, Error};
+use crate::base::folding::unmarked;
 use crate::base::outline::Shape;
 use crate::base::units::{Length, Rect};
 use crate::deck;
@@ -55,11 +55,11 @@ impl Deck {
         if filter.contains(['=', '<', '>']) {
             cards = deck.matching(&Expression::parse(filter)?, &cards, &mut Work::for_deck())?;
         } else if !filter.trim().is_empty() {
-            let words: Vec<String> = filter.split_whitespace().map(searchable).collect();
+            let words: Vec<String> = filter.split_whitespace().map(unmarked).collect();
             cards.retain(|card| {
                 let fields = card.fields.iter().filter_map(|(_, value)| value.printed());
                 let text = fields.fold(card.id.to_string(), |all, text| all + "\n" + &text);
-                let text = searchable(&text);
+                let text = unmarked(&text);
                 words.iter().all(|word| text.contains(word))
             });
         }
@@ -72,13 +72,6 @@ impl Deck {
             card,
         }
     }
-}
-
-/// Text without its case and accents, so that `pinon` finds `Piñón`.
-fn searchable(text: &str) -> String {
-    (text.nfd().filter(|c| !is_combining_mark(*c)))
-        .flat_map(char::to_lowercase)
-        .collect()
 }
 
 /// One card of a [`Deck`].

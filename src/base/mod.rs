@@ -1,10 +1,12 @@
-//! What every stage shares: lengths, presets, limits, diagnostics, caches and ordered parallel work.
+//! What every stage shares: lengths, outlines, presets, limits, diagnostics, the forms in which names
+//! are compared, caches and ordered parallel work.
 
 pub(crate) mod budget;
 pub(crate) mod cache;
 mod codes;
 pub(crate) mod contain;
 pub(crate) mod diagnostic;
+pub(crate) mod folding;
 pub(crate) mod limits;
 pub(crate) mod outline;
 pub(crate) mod parallel;

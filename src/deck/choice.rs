@@ -2,10 +2,10 @@
 
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
-use unicode_normalization::UnicodeNormalization;
 
 use super::model::{Card, Deck};
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Place, nearest, option, some_of};
+use crate::base::folding::plain_letters;
 use crate::base::limits;
 use crate::expr::{Value, composed};
 use crate::options::{Asked, Input};
@@ -121,12 +121,10 @@ fn as_name(value: &Value) -> Option<String> {
 
 /// A name without what people leave out or type another way: case, accents, quotes and commas.
 fn loosely(name: &str) -> String {
-    let is_dropped = |c: &char| {
-        matches!(c, '\u{300}'..='\u{36f}' | '\u{200b}'..='\u{200f}')
-            || "'‘’`\"“”„,*\u{ad}".contains(*c)
-    };
-    let letters = name.replace('´', "").to_lowercase().replace('ß', "ss");
-    let letters = letters.nfkd().filter(|c| !is_dropped(c));
+    let is_dropped =
+        |c: &char| matches!(c, '\u{200b}'..='\u{200f}') || "'‘’`\"“”„,*\u{ad}".contains(*c);
+    let letters = plain_letters(&name.replace('´', ""));
+    let letters = letters.chars().filter(|c| !is_dropped(c));
     let plain: String = letters
         .map(|c| if "‐–—−".contains(c) { '-' } else { c })
         .collect();

@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::listing::folded;
 use super::path::FilePath;
 use super::store::{Store, outside, too_large, unreadable};
 use crate::base::cache::Key;
 use crate::base::diagnostic::Diagnostic;
+use crate::base::folding::caseless;
 use crate::base::locked;
 
 /// File times are coarse, so a file that is younger than this could change again and keep its time.
@@ -44,8 +44,8 @@ impl Folder {
     }
 
     fn admits(&self, path: &FilePath) -> bool {
-        self.only.as_deref().map(folded).is_none_or(|only| {
-            let name = folded(path.as_str());
+        self.only.as_deref().map(caseless).is_none_or(|only| {
+            let name = caseless(path.as_str());
             let stem = name.rsplit_once('.').map(|(stem, _)| stem);
             name.is_empty() || name == only || stem == Some(&only)
         })

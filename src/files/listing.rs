@@ -1,8 +1,7 @@
 //! The names in one folder, sorted so that looking for thousands of wrong ones stays quick.
 
-use unicode_normalization::UnicodeNormalization;
-
 use crate::base::diagnostic::nearest;
+use crate::base::folding::caseless;
 
 /// A slip leaves the start or the end of a name as it was. So a wrong name is compared only with this
 /// many that start most like it, and as many that end so.
@@ -18,7 +17,7 @@ pub(super) struct Listing {
 
 impl Listing {
     pub fn new(names: &[String]) -> Self {
-        let [forwards, backwards] = [folded, reversed].map(|spell| {
+        let [forwards, backwards] = [caseless, reversed].map(|spell| {
             let mut pairs = Vec::from_iter(names.iter().map(|name| (spell(name), name.clone())));
             pairs.sort();
             pairs
@@ -31,7 +30,7 @@ impl Listing {
 
     /// The only name that differs from this one in case or form.
     pub fn alike(&self, name: &str) -> Option<&str> {
-        let (wanted, all) = (folded(name), &self.forwards);
+        let (wanted, all) = (caseless(name), &self.forwards);
         let from = all.partition_point(|(own, _)| *own < wanted);
         let mut alike = all[from..].iter().take_while(|(own, _)| *own == wanted);
         let (_, first) = alike.next()?;
@@ -40,14 +39,14 @@ impl Listing {
 
     /// The names that are `stem` and an extension, each with that extension in lower case.
     pub fn with_stem(&self, stem: &str) -> impl Iterator<Item = (&str, &str)> {
-        let start = folded(stem) + ".";
+        let start = caseless(stem) + ".";
         let from = self.forwards.partition_point(|(own, _)| *own < start);
         (self.forwards[from..].iter())
             .map_while(move |(own, name)| Some((name.as_str(), own.strip_prefix(&start)?)))
     }
 
     pub fn nearest(&self, wrong: &str) -> Option<&str> {
-        let by_start = around(&self.forwards, folded(wrong));
+        let by_start = around(&self.forwards, caseless(wrong));
         nearest(
             wrong,
             by_start.chain(around(&self.backwards, reversed(wrong))),
@@ -62,10 +61,6 @@ fn around(all: &[(String, String)], spelt: String) -> impl Iterator<Item = &str>
     near.iter().map(|(_, name)| name.as_str())
 }
 
-pub(super) fn folded(name: &str) -> String {
-    name.to_lowercase().nfc().collect()
-}
-
 fn reversed(name: &str) -> String {
-    folded(name).chars().rev().collect()
+    caseless(name).chars().rev().collect()
 }

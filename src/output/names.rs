@@ -1,7 +1,8 @@
 //! File names from card ids: safe on every system, and different even where case is ignored.
 
 use rustc_hash::FxHashSet;
-use unicode_normalization::UnicodeNormalization;
+
+use crate::base::folding::caseless;
 
 /// Leaves room for a number, the side and the extension within the usual 255 bytes.
 const MOST_BYTES: usize = 200;
@@ -9,18 +10,17 @@ const WINDOWS_DEVICES: [&str; 4] = ["con", "prn", "aux", "nul"];
 
 /// A name for each id, in order. An id that is a good name already keeps it.
 pub(crate) fn file_stems(ids: &[&str]) -> Vec<String> {
-    let folded = |name: &str| name.to_lowercase().nfc().collect::<String>();
     let safe: Vec<String> = ids.iter().map(|id| safe(id)).collect();
     let mut taken = FxHashSet::default();
     let is_kept: Vec<bool> = ids
         .iter()
         .zip(&safe)
-        .map(|(id, safe)| id == safe && taken.insert(folded(id)))
+        .map(|(id, safe)| id == safe && taken.insert(caseless(id)))
         .collect();
     let mut number = 1;
     let unique = |(safe, is_kept): (String, bool)| {
         let mut name = safe.clone();
-        while !is_kept && !taken.insert(folded(&name)) {
+        while !is_kept && !taken.insert(caseless(&name)) {
             number += 1;
             name = format!("{safe}-{number}");
         }

@@ -1,6 +1,6 @@
 //! What people call their columns, in several languages.
 
-use crate::table::plain_letters;
+use crate::base::folding::{header_words, plain_letters};
 
 /// What a header says of its column. Where its words say several things, the first of these wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::VariantArray)]
@@ -138,18 +138,8 @@ const TELLTALES: [(&str, &str, &str); 8] = [
     ("ru", "и в не на", "ы э"),
 ];
 
-/// `CardName`, `card-name` and `Card name:` have the same words.
 pub(super) fn words(header: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    for letter in header.replace(['#', '№'], " no ").chars() {
-        if letter.is_uppercase() && spaced.ends_with(char::is_lowercase) {
-            spaced.push(' ');
-        }
-        spaced.push(letter);
-    }
-    let plain = plain_letters(&spaced);
-    let words = plain.split(|c: char| !c.is_alphanumeric());
-    Vec::from_iter(words.filter(|word| !word.is_empty()).map(String::from))
+    header_words(&header.replace(['#', '№'], " no "), plain_letters)
 }
 
 /// A word's meaning, and the first language in which it has one.

@@ -2,11 +2,9 @@
 
 use std::sync::LazyLock;
 
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
-
 use super::rows::{Own, Role, Table};
 use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::folding::{header_words, unmarked};
 use crate::expr::Value;
 
 /// Words that say how many there are of a row.
@@ -28,24 +26,11 @@ const CARDS: &str = "cards cartas cartes carte karten kaarten kart карт deck
 const FILLERS: &str = "of in per the to how d de di del en im w во số card item total print prints \
     printed needed reg main imprimir imprimer mazo";
 
-/// Without accents and letter case.
-fn folded(word: &str) -> String {
-    let plain = word.nfkd().filter(|c| !is_combining_mark(*c));
-    plain.flat_map(char::to_lowercase).collect()
-}
-
-/// `CardQty`, `card-qty` and `Card qty.` have the same words, and `#` is one.
 fn words(header: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    for letter in header.replace('#', " number ").replace("Q'", "Q").chars() {
-        if letter.is_uppercase() && spaced.ends_with(char::is_lowercase) {
-            spaced.push(' ');
-        }
-        spaced.push(letter);
-    }
-    let plain = folded(&spaced);
-    let words = plain.split(|c: char| !c.is_alphanumeric());
-    (words.filter(|word| !word.is_empty()).map(Into::into)).collect()
+    header_words(
+        &header.replace('#', " number ").replace("Q'", "Q"),
+        unmarked,
+    )
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,7 +41,7 @@ enum Likeness {
 }
 
 static LISTS: LazyLock<[String; 4]> =
-    LazyLock::new(|| [COPIES, NUMBERS, CARDS, FILLERS].map(folded));
+    LazyLock::new(|| [COPIES, NUMBERS, CARDS, FILLERS].map(unmarked));
 
 fn likeness(header: &str) -> Option<Likeness> {
     const COPIES: usize = 0;

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::cell::names_a_picture;
 use super::rows::{Own, Role, Row, Table};
-use super::side_names::{SideName, folded};
+use super::side_names::SideName;
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Place, some_of};
+use crate::base::folding::caseless;
 use crate::base::presets::Side;
 use crate::expr::{Value, composed};
 use crate::files::{FilePath, Files};
@@ -28,7 +29,7 @@ fn stem(path: &FilePath) -> &str {
 
 /// Sorts `card2` before `card10`, and ignores letter case.
 pub(crate) fn natural(id: &str) -> Vec<(bool, usize, String)> {
-    let letters: Vec<char> = folded(id).chars().collect();
+    let letters: Vec<char> = caseless(id).chars().collect();
     let part = |run: &[char]| {
         let text = String::from_iter(run);
         let digits = text.trim_start_matches('0');
@@ -80,9 +81,9 @@ fn by_name<'a>(paths: &'a [FilePath], faults: &mut Faults) -> [Named<'a>; 2] {
         .iter()
         .map(|path| (path, SideName::read(stem(path))))
         .collect();
-    let whole: HashSet<String> = paths.iter().map(|path| folded(stem(path))).collect();
+    let whole: HashSet<String> = paths.iter().map(|path| caseless(stem(path))).collect();
     let marked: HashSet<(String, Side)> = (names.iter())
-        .filter_map(|(_, name)| name.as_ref().map(|name| (folded(name.rest), name.side)))
+        .filter_map(|(_, name)| name.as_ref().map(|name| (caseless(name.rest), name.side)))
         .collect();
     let has_shared_back = whole.contains("back");
     let (mut fronts, mut backs) = (Vec::new(), Vec::new());
@@ -91,7 +92,7 @@ fn by_name<'a>(paths: &'a [FilePath], faults: &mut Faults) -> [Named<'a>; 2] {
             fronts.push((stem(path), path));
             continue;
         };
-        let id = folded(name.rest);
+        let id = caseless(name.rest);
         let has = |side| !id.is_empty() && marked.contains(&(id.clone(), side));
         let is_shared = id.is_empty() || (id == "card" && !has_shared_back);
         match name.side {
@@ -172,15 +173,15 @@ impl Pictures {
             }
             (fronts, backs) = (all_of(Side::Front, &apart[0]), shared);
         }
-        let ids: HashSet<String> = fronts.iter().map(|(id, _)| folded(id)).collect();
+        let ids: HashSet<String> = fronts.iter().map(|(id, _)| caseless(id)).collect();
         backs.extend(match all_of(Side::Back, &apart[1])[..] {
-            [(id, only)] if !ids.contains(&folded(id)) => vec![("", only)],
+            [(id, only)] if !ids.contains(&caseless(id)) => vec![("", only)],
             ref several => several.to_vec(),
         });
 
         let mut by_id = BTreeMap::new();
         for (id, path) in backs {
-            if let Some(other) = by_id.insert(folded(id), path) {
+            if let Some(other) = by_id.insert(caseless(id), path) {
                 let fault = Diagnostic::error(
                     Code::PictureUnpaired,
                     "this is a second picture of the same back",
@@ -197,7 +198,7 @@ impl Pictures {
             (
                 composed(id).to_string(),
                 front.clone(),
-                by_id.remove(&folded(id)).cloned(),
+                by_id.remove(&caseless(id)).cloned(),
             )
         };
         let cards = fronts.into_iter().map(card).collect();

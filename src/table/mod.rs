@@ -30,7 +30,7 @@ pub(crate) use folder::{Pictures, natural};
 pub(crate) use grid::letters;
 pub(crate) use joining::SHEET_FIELD;
 pub(crate) use options::ReadOptions;
-pub(crate) use picture_names::{PictureNames, bare_name, has_picture_extension, plain_letters};
+pub(crate) use picture_names::{PictureNames, bare_name, has_picture_extension};
 pub(crate) use quantities::{QUANTITIES, add_quantities};
 pub(crate) use rows::{Own, Row, Table, field_name};
 pub(crate) use survey::Survey;

@@ -7,6 +7,7 @@ use unicode_normalization::char::is_combining_mark;
 use super::cell::names_a_picture;
 use super::folder::UNSUPPORTED;
 use super::rows::{Role, Table};
+use crate::base::folding::plain_letters;
 use crate::expr::Value;
 
 const ARTICLES: &str = "the a an to der die das ein eine el la los las un una le les une l il lo gli \
@@ -48,26 +49,6 @@ pub(crate) fn bare_name(name: &str) -> &str {
         name = stem;
     }
     name.trim()
-}
-
-/// In lower case and without accents. The marks of scripts such as Hindi are letters, and stay.
-pub(crate) fn plain_letters(text: &str) -> String {
-    let mut plain = String::new();
-    for letter in text.nfkd().flat_map(char::to_lowercase) {
-        match letter {
-            '\u{300}'..='\u{36f}' => {}
-            'ß' => plain += "ss",
-            'æ' => plain += "ae",
-            'œ' => plain += "oe",
-            'ø' => plain += "o",
-            'ł' => plain += "l",
-            'đ' => plain += "d",
-            'ı' => plain += "i",
-            'ς' => plain += "σ",
-            _ => plain.push(letter),
-        }
-    }
-    plain.nfc().collect()
 }
 
 /// Only the letters and numbers. `1 + 2` keeps its sign, and `007` loses its zeros.

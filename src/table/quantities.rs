@@ -8,8 +8,8 @@ use super::csv;
 use super::grid::Line;
 use super::options::ReadOptions;
 use super::rows::{Own, Role, Table, field_name};
-use super::side_names::folded;
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Place, some_of};
+use crate::base::folding::caseless;
 use crate::base::limits;
 use crate::expr::Value;
 use crate::files::{FilePath, Files};
@@ -56,7 +56,7 @@ fn add(
         let Some(written) = line.cell(front).map(Value::to_string) else {
             continue;
         };
-        let name = folded(written.rsplit(['/', '\\']).next().unwrap_or_default());
+        let name = caseless(written.rsplit(['/', '\\']).next().unwrap_or_default());
         // The pictures may since have been saved in another format.
         let stem = name.rsplit_once('.').map_or("", |(stem, _)| stem);
         let place = Place::row(grid.name.clone(), line.number);
@@ -102,7 +102,7 @@ fn by_name(table: &Table) -> FxHashMap<String, usize> {
                 1 => file.rsplit_once('.').unwrap_or_default().0.to_owned(),
                 _ => row.own(Own::Id).map(Value::to_string).unwrap_or_default(),
             };
-            cards.entry(folded(&name)).or_insert(index);
+            cards.entry(caseless(&name)).or_insert(index);
         }
     }
     cards

@@ -1,7 +1,7 @@
 //! Tells from the name of a picture, or of a folder, which side of a card it holds.
 
+use crate::base::folding::caseless;
 use crate::base::presets::Side;
-use crate::expr::composed;
 
 /// Words that name a side, and whether a name that holds one can be trusted to. `Reverse` and `Face`
 /// are also the names of cards.
@@ -53,11 +53,6 @@ pub(super) struct SideName<'a> {
     pub is_exact: bool,
 }
 
-/// The form in which names are compared.
-pub(super) fn folded(name: &str) -> String {
-    composed(name).to_lowercase()
-}
-
 impl<'a> SideName<'a> {
     /// Looks at the last word of the name, and then at the first.
     pub fn read(name: &'a str) -> Option<Self> {
@@ -78,7 +73,7 @@ impl<'a> SideName<'a> {
             .into_iter()
             .chain(first.map(|at| inner.split_at(at)))
             .find_map(|(word, rest)| {
-                let word = folded(word.trim_end_matches(is_mark));
+                let word = caseless(word.trim_end_matches(is_mark));
                 let (side, is_plain_word, _) =
                     WORDS.iter().find(|(.., words)| words.contains(&&*word))?;
                 let exact = (name.rsplit_once('.'))

@@ -1,13 +1,12 @@
 //! Which of a workbook's sheets holds the cards.
 
 use crate::base::diagnostic::{Code, Diagnostic, Place, Placed};
-use crate::expr::composed;
+use crate::base::folding::caseless;
 use crate::table::grid::Grid;
 
 /// Whether `name` is the sheet that was asked for. Spreadsheets ignore letter case in these names.
 pub(super) fn is_named(name: &str, wanted: &Placed<String>) -> bool {
-    let folded = |name: &str| composed(name.trim()).to_lowercase();
-    folded(name) == folded(&wanted.value)
+    caseless(name.trim()) == caseless(wanted.value.trim())
 }
 
 pub(super) fn no_such_sheet(wanted: Option<&Placed<String>>, names: &[String]) -> Diagnostic {
