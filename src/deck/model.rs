@@ -113,7 +113,7 @@ impl Deck {
 
     /// What names mean on a panel of the box, which has the fields `panel` and `cards`.
     pub fn panel_scope(&self, panel: &str) -> Scope<'_> {
-        let values = [panel.into(), Value::Int(self.copies() as i64)];
+        let values = [panel.into(), Value::Int(self.boxed_copies() as i64)];
         (self.shared_scope()).with_variables(["panel", "cards"], values)
     }
 
@@ -124,6 +124,16 @@ impl Deck {
 
     pub fn copies(&self) -> usize {
         self.cards.iter().map(|card| card.count as usize).sum()
+    }
+
+    /// What the box holds: no board, unless there is nothing else.
+    pub fn boxed(&self) -> impl Iterator<Item = &Card> {
+        let has_cards = self.cards.iter().any(|card| !card.is_tiled);
+        (self.cards.iter()).filter(move |card| !(card.is_tiled && has_cards))
+    }
+
+    pub fn boxed_copies(&self) -> usize {
+        self.boxed().map(|card| card.count as usize).sum()
     }
 
     /// Every field that some card has, in the order first seen.

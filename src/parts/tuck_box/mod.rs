@@ -44,7 +44,7 @@ pub(crate) fn pages(faces: &Faces, options: &Options) -> Made {
             mask: None,
         };
         let lines = Vec::from(instructions::lines(&sheet.net).map(|it| it.moved(sheet.transform)));
-        let title = phrases.title(deck.copies(), room, index + 1, sheets.len());
+        let title = phrases.title(deck.boxed_copies(), room, index + 1, sheets.len());
         let steps = [&[title][..], &phrases.steps(sheets.len())].concat();
         let mut layers =
             instructions::layers(&faces.typesetter, phrases, lines, &steps, sheet.legend);
@@ -63,14 +63,11 @@ pub(crate) fn check(faces: &Faces) -> Vec<Diagnostic> {
         .collect()
 }
 
-/// Takes the largest card, but no board. Cards that lie the other way round from the deck's own size are turned.
+/// Takes the largest card. Cards that lie the other way round from the deck's own size are turned.
 fn room(deck: &Deck) -> Room {
-    let has_cards = deck.cards.iter().any(|card| !card.is_tiled);
-    let boxed = || deck.cards.iter().filter(|it| !(it.is_tiled && has_cards));
-    let largest = boxed().fold(Size::default(), |most, card| {
+    let largest = deck.boxed().fold(Size::default(), |most, card| {
         let size = card.size.lying_as(deck.size);
         Size::new(most.width.max(size.width), most.height.max(size.height))
     });
-    let copies = boxed().map(|card| card.count as usize).sum();
-    Room::for_cards(largest, copies, deck.tuck_box.stock)
+    Room::for_cards(largest, deck.boxed_copies(), deck.tuck_box.stock)
 }

@@ -56,15 +56,25 @@ const SPANISH: Phrases = Phrases {
 };
 
 impl Phrases {
-    /// Spanish for `es` and its regions, and otherwise English.
-    pub fn of(lang: &str) -> &'static Self {
-        match lang.split(['-', '_']).next() {
-            Some(code) if code.eq_ignore_ascii_case("es") => &SPANISH,
-            _ => &ENGLISH,
+    /// Those of a language and its regions, if there are any.
+    fn written_in(lang: &str) -> Option<&'static Self> {
+        match &*lang.split(['-', '_']).next()?.to_ascii_lowercase() {
+            "en" => Some(&ENGLISH),
+            "es" => Some(&SPANISH),
+            _ => None,
         }
     }
 
-    pub fn cards(&self, count: usize) -> String {
+    pub fn of(lang: &str) -> &'static Self {
+        Self::written_in(lang).unwrap_or(&ENGLISH)
+    }
+
+    /// The count on the box itself, where a number alone is better than another language.
+    pub fn label(lang: &str, count: usize) -> String {
+        Self::written_in(lang).map_or_else(|| count.to_string(), |it| it.cards(count))
+    }
+
+    fn cards(&self, count: usize) -> String {
         format!("{count} {}", self.card[usize::from(count != 1)])
     }
 

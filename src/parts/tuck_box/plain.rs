@@ -58,7 +58,7 @@ pub(super) fn broad(faces: &Faces, size: Size, ink: Rgb) -> Drawn {
         ..title(faces, 6.0 * unit, ink)
     };
     let name = name.fit(&faces.deck.name, &centred(measure, height * 0.45));
-    let cards = Phrases::of(&faces.deck.lang).cards(faces.deck.copies());
+    let cards = Phrases::label(&faces.deck.lang, faces.deck.boxed_copies());
     let count = count.fit(&cards, &centred(measure, height * 0.15));
     let mut diagnostics = font_remarks(&name.story, &name.block);
     diagnostics.extend(font_remarks(&count.story, &count.block));
