@@ -114,6 +114,7 @@ pub(crate) fn load(located: Located, options: &LoadOptions) -> Result<Deck, Diag
         let fixed = presets::card_size(&text.to_string()).ok()?;
         Some((fixed, size.place.clone()))
     });
+    let stated_size = shared_size.as_ref().map(|(size, _)| *size);
     let (size, size_place) = shared_size.unwrap_or_else(|| (first.size, first.place.clone()));
     let mut deck = Deck {
         name,
@@ -145,7 +146,7 @@ pub(crate) fn load(located: Located, options: &LoadOptions) -> Result<Deck, Diag
         globals,
     };
     if let Some(cut) = options.size {
-        deck.resize(|size| cut.lying_as(size));
+        deck.resize_usual(stated_size, cut);
         deck.size_place = Place::file(option("size"));
         (deck.cards.iter_mut()).for_each(|card| card.size_place = deck.size_place.clone());
     }

@@ -114,6 +114,21 @@ fn a_landscape_card_stays_landscape() {
 }
 
 #[test]
+fn pieces_of_other_sizes_are_scaled_as_much_as_the_cards() {
+    let pieces = "cards = [{ id = 'chit', size = '24x24mm' }, { id = 'card', size = '60x80mm' },\
+        { id = 'coin', size = '30x30mm', shape = 'circle' }, { id = 'near', size = '81x61mm' }]";
+    for stated in ["", "size = '60x80mm'"] {
+        let deck = format!("format = 1\n{pieces}\n[card]\nfront = 'a.svg'\n{stated}");
+        let files = [("deck.toml", deck), ("a.svg", "<svg/>".into())];
+        let deck = Deck::from_files("", files, &OpenOptions::default().size("45x70mm")).unwrap();
+        let wanted = [[18.0, 18.0], [45.0, 70.0], [22.5, 22.5], [70.0, 45.0]];
+        for (card, wanted) in deck.cards().zip(wanted) {
+            assert_near([card.width_mm(), card.height_mm()], wanted, 1e-6);
+        }
+    }
+}
+
+#[test]
 fn a_wrong_size_is_refused() {
     let folder = one_card(CARD, "");
     folder.fails(&["build", ".", "--size", "pokr"], 2, &["`poker`", "--size"]);
