@@ -105,6 +105,15 @@ fn looks_pass_through_fields_and_filters() {
 }
 
 #[test]
+fn a_run_that_is_only_a_space_is_kept() {
+    // As openpyxl writes it, without `xml:space`.
+    let cell = run("<b/>", "Pay") + "<r><t> </t></r>" + &run("<i/>", "two");
+    let folder = rich("a.xlsx", xlsx(&[cell]), "{{ rules }}");
+    assert_eq!(fields(&folder), json!([{ "rules": "Pay two" }]));
+    (folder.front("a")).assert_like(&spelt_out("<b>Pay</b> <i>two</i>"));
+}
+
+#[test]
 fn what_a_whole_cell_has_is_left_to_the_template() {
     let green = "<i/><color rgb='FF00FF00'/>";
     let cell = run(green, "All ") + &run(&format!("{green}<b/>"), "green");

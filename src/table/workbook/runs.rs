@@ -2,6 +2,8 @@
 //!
 //! A look that the whole cell has is left out, as people colour rows to find their way in a sheet.
 
+use std::borrow::Cow;
+
 use crate::expr::{CellLook, Value};
 use crate::table::cell::{self, Decimals};
 
@@ -69,6 +71,21 @@ impl Runs {
 
     pub fn may_differ(&self) -> bool {
         self.starts.iter().any(|(start, _)| *start > 0)
+    }
+
+    /// `read` with the spaces that calamine trims from a run that does not ask to keep them.
+    /// openpyxl never asks for a run that is only a space.
+    pub fn spaced<'t>(&self, read: &'t str) -> Cow<'t, str> {
+        if !self.may_differ() {
+            return read.into();
+        }
+        let whole = self.text.replace("_x000D_", "\r");
+        let ink = |text: &str| String::from_iter(text.split_ascii_whitespace());
+        if ink(&whole) == ink(read) {
+            whole.into()
+        } else {
+            read.into()
+        }
     }
 
     /// `value` is what the cell shows, in the font `own` unless a run has another.

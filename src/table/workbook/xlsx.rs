@@ -66,9 +66,11 @@ pub(super) fn read(
                 if shared_bytes > limits::FIELD_BYTES {
                     return Err(too_much_in_fields());
                 }
-                (format.text(text), None)
+                (format.text(&more.words.runs.spaced(text)), None)
             }
-            DataRef::String(text) | DataRef::DurationIso(text) => (format.text(text), None),
+            DataRef::String(text) | DataRef::DurationIso(text) => {
+                (format.text(&more.words.runs.spaced(text)), None)
+            }
             DataRef::DateTimeIso(date) => format.date(date),
             DataRef::Error(error) => {
                 return Err(without_value(&grid, row, column, Some(&error.to_string())));
