@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::faults::{fault, lacking_in, print};
 use super::formatted::CellLook;
 use super::jinja::{self, Arguments};
-use super::operators::{self, Comparison};
+use super::operators::{self, AS_WRITTEN, Comparison};
 use super::value::Value;
 use super::work::Work;
 use super::{patterns, spelling};
@@ -74,6 +74,10 @@ fn on_plain_text(name: &str, arguments: &Arguments, work: &mut Work) -> Result<V
         ("attr", whole @ (Value::List(_) | Value::Table(_)), [(None, key)]) => {
             operators::item(whole, key, "attr", work).map(Cow::into_owned)
         }
+        ("extract", key, [(None, whole), (Some(AS_WRITTEN), written)]) => {
+            operators::item(whole, key, &print(written)?, work).map(Cow::into_owned)
+        }
+        // The filter's own name was worked out.
         ("extract", key, [(None, whole)]) => {
             operators::item(whole, key, "extract(table)", work).map(Cow::into_owned)
         }

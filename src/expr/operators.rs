@@ -188,6 +188,9 @@ fn contains(container: &Value, item: &Value, work: &mut Work) -> Result<bool, Di
     })
 }
 
+/// The keyword, which nobody can type, of an argument that spells a filter's container for [`item`].
+pub(super) const AS_WRITTEN: &str = "as written";
+
 /// `container[key]`. `written` is the container as the expression spells it.
 pub(super) fn item<'a>(
     container: &'a Value,
@@ -224,9 +227,15 @@ pub(super) fn item<'a>(
                 work.spend(table.len() as u64 * 16 * Work::STEP)?;
             }
             found.map(Cow::Borrowed).ok_or_else(|| {
-                missing(format!("has no key `{}`", key.brief()))
-                    .hint("add the key to the deck file")
-                    .suggest(&name, table.keys().map(|key| &**key))
+                let fault = missing(format!("has no key `{}`", key.brief()))
+                    .suggest(&name, table.keys().map(|key| &**key));
+                let hint = match (fault.hint_text(), heading(written)) {
+                    (Some(known), Some(heading)) if !known.ends_with('?') => {
+                        format!("add `{}` under {heading}, or {known}", key.brief())
+                    }
+                    (known, _) => known.unwrap_or("add the key to the deck file").into(),
+                };
+                fault.hint(hint)
             })
         }
         (Value::List(items), _) => Ok(Cow::Borrowed(&items[position(items.len())?])),
@@ -236,6 +245,20 @@ pub(super) fn item<'a>(
             let letter = text.chars().nth(position(text.chars().count())?);
             Ok(Cow::Owned(String::from_iter(letter).as_str().into()))
         }
+    }
+}
+
+/// Where the deck file gives a table such as `deck.data.hue`.
+fn heading(written: &str) -> Option<String> {
+    let is_plain = |path: &&str| {
+        path.chars()
+            .all(|c| c.is_alphanumeric() || "._".contains(c))
+    };
+    let path = written.strip_prefix("deck.").filter(is_plain)?;
+    match path.split_at(path.find('.').unwrap_or(path.len())) {
+        ("data", _) => Some(format!("`[{path}]`")),
+        ("text", rest) => Some(format!("`[text.LANGUAGE{rest}]` for each language")),
+        _ => None,
     }
 }
 

@@ -4,7 +4,7 @@ use minijinja::machinery::ast::{self, BinOpKind, CallArg, CompareOpKind, Expr, U
 
 use super::functions::Function;
 use super::jinja;
-use super::operators::{Arithmetic, Comparison};
+use super::operators::{AS_WRITTEN, Arithmetic, Comparison};
 use super::patterns::{self, Pattern};
 use super::roster::Fact;
 use super::value::Value;
@@ -168,12 +168,23 @@ impl Builder<'_> {
             Expr::Call(call) => self.call(call),
             Expr::Filter(filter) => {
                 let name = known("filter", filter.name, jinja::FILTERS)?;
-                let arguments = self.arguments(name, filter.expr.as_ref(), &filter.args)?;
+                let mut arguments = self.arguments(name, filter.expr.as_ref(), &filter.args)?;
                 // A pattern that is written out is wrong even in a branch that is never taken.
                 if let [_, (None, Node::Constant(Value::Text(pattern))), ..] = &arguments[..]
                     && patterns::FILTERS.contains(&name)
                 {
                     Pattern::of(pattern, &mut Work::for_one_expression())?;
+                }
+                let extracts = match &arguments[..] {
+                    [_, _] => name == "extract",
+                    [_, (_, Node::Constant(each)), _] => {
+                        name == "map" && each.as_str() == Some("extract")
+                    }
+                    _ => false,
+                };
+                if let (true, Some(CallArg::Pos(table))) = (extracts, filter.args.last()) {
+                    let written = Node::Constant(self.written(table).into());
+                    arguments.push((Some(AS_WRITTEN.into()), written));
                 }
                 Ok(Node::Filter(name, arguments))
             }
@@ -225,10 +236,15 @@ impl Builder<'_> {
             self.read_of_deck(&key);
             return Ok(Node::OfDeck(key.into()));
         }
-        let written = (self.source)
-            .get(start_of(container)..container.span().end_offset as usize)
-            .unwrap_or_default();
-        Ok(Node::Item([node, key].into(), written.trim().into()))
+        Ok(Node::Item(
+            [node, key].into(),
+            self.written(container).into(),
+        ))
+    }
+
+    fn written(&self, expr: &Expr) -> &str {
+        let span = start_of(expr)..expr.span().end_offset as usize;
+        self.source.get(span).unwrap_or_default().trim()
     }
 
     fn slice(&mut self, slice: &ast::Slice) -> Result<Node, Diagnostic> {

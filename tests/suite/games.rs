@@ -198,7 +198,10 @@ fn fewer_faces_and_faces_with_no_art_print_too() {
 #[test]
 fn a_new_face_is_told_once_what_it_lacks() {
     let faces = "data.faces = ['rock', 'paper', 'dog']\n";
-    let words = ["no key `dog`", "deck.text.name"];
+    let words = [
+        "`deck.text.name` has no key `dog`",
+        "add `dog` under `[text.LANGUAGE.name]`",
+    ];
     changed("rpsls", faces).fails(&["check", "."], 1, &words);
     let named = changed("rpsls", &format!("{faces}text.en.name.dog = 'Dog'"));
     let said = named.fails(&["check", "."], 1, &["`deck.data.hue` has no key `dog`"]);
