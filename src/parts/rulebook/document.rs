@@ -75,6 +75,11 @@ impl Inline {
 }
 
 impl Illustration {
+    /// The name, if this is one of the deck's icons.
+    pub fn icon(&self) -> Option<&str> {
+        self.target.strip_prefix(':')?.strip_suffix(':')
+    }
+
     /// The side and the id, if this is a picture of a card.
     pub fn card(&self) -> Option<(Side, &str)> {
         match self.target.split_once(':')? {

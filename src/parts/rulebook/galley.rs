@@ -134,6 +134,9 @@ impl<'a> Galley<'a> {
 
     pub fn file_of(&self, picture: &Illustration) -> Result<FilePath, Diagnostic> {
         let deck = &self.faces.deck;
+        if let Some(path) = picture.icon().and_then(|name| deck.icons.get(name)) {
+            return Ok(path.clone());
+        }
         (deck.paths).fixed(
             &deck.files,
             self.book.text()?,

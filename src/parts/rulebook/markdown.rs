@@ -10,7 +10,10 @@ use crate::base::diagnostic::{Code, Diagnostic, Place};
 use crate::base::limits;
 use crate::typeset::Align;
 
-pub(super) fn read(script: &Script) -> Result<(Vec<Passage>, Vec<Diagnostic>), Diagnostic> {
+pub(super) fn read(
+    script: &Script,
+    is_icon: &dyn Fn(&str) -> bool,
+) -> Result<(Vec<Passage>, Vec<Diagnostic>), Diagnostic> {
     if script.text.len() as u64 > limits::RULEBOOK_BYTES {
         let most = limits::RULEBOOK_BYTES >> 20;
         let cause = format!("this rulebook is over the limit of {most} MiB");
@@ -24,6 +27,8 @@ pub(super) fn read(script: &Script) -> Result<(Vec<Passage>, Vec<Diagnostic>), D
         events: Parser::new_ext(&script.text, options).into_offset_iter(),
         found: Vec::new(),
         depth: 0,
+        is_icon,
+        icon_end: 0,
     };
     let passages = reader.passages()?;
     Ok((passages, reader.found))
@@ -34,6 +39,9 @@ struct MarkdownReader<'a> {
     events: OffsetIter<'a>,
     found: Vec<Diagnostic>,
     depth: usize,
+    is_icon: &'a dyn Fn(&str) -> bool,
+    /// Where the last `:name:` ends, since the parser may part it at a `_`.
+    icon_end: usize,
 }
 
 /// The words and pictures of a paragraph, as they come.
@@ -169,7 +177,7 @@ impl MarkdownReader<'_> {
         line: &mut OpenParagraph,
     ) -> Result<Option<Event<'e>>, Diagnostic> {
         match event {
-            Event::Text(text) => line.push(&text, false),
+            Event::Text(text) => self.words(&text, span, line),
             Event::Code(text) => line.push(&text, true),
             Event::SoftBreak => line.push(" ", false),
             Event::HardBreak => line.push("\n", false),
@@ -222,6 +230,39 @@ impl MarkdownReader<'_> {
         Ok(None)
     }
 
+    /// Adds words, with the deck's icons in place of their `:name:`.
+    fn words(&mut self, words: &str, span: &Range<usize>, line: &mut OpenParagraph) {
+        let text = &*self.script.text;
+        if self.icon_end <= span.start && text.get(span.clone()) != Some(words) {
+            return line.push(words, false);
+        }
+        let mut from = span.start.max(self.icon_end);
+        for (at, _) in text[span.clone()].match_indices(':') {
+            let at = span.start + at;
+            let name = text[at + 1..].split_once(':').map_or("", |(name, _)| name);
+            if at < from || text[..at].ends_with('\\') || !(self.is_icon)(name) {
+                continue;
+            }
+            if from < at {
+                line.push(&text[from..at], false);
+            }
+            from = at + name.len() + 2;
+            self.icon_end = from;
+            let place = self.script.at(at..from);
+            line.pieces.push(Inline::Icon(Illustration {
+                target: text[at..from].into(),
+                width: String::new(),
+                caption: Words {
+                    pieces: Vec::new(),
+                    place,
+                },
+            }));
+        }
+        if from < span.end {
+            line.push(&text[from..span.end], false);
+        }
+    }
+
     /// Comments are left out and `<br>` ends a line. Any other HTML prints as it was typed.
     fn html(&mut self, mut html: &str, span: &Range<usize>, line: &mut OpenParagraph) {
         while let Some((_, rest)) = html.strip_prefix("<!--").unwrap_or("").split_once("-->") {
@@ -246,7 +287,7 @@ impl MarkdownReader<'_> {
         let is_word = |piece: &Inline| matches!(piece, Inline::Text(..)) && !piece.is_blank();
         let has_words = line.pieces.iter().any(is_word);
         let is_icon = |picture: &Illustration| {
-            has_words
+            (has_words || picture.icon().is_some())
                 && picture.width.is_empty()
                 && picture.caption.is_blank()
                 && picture.card().is_none()

@@ -100,7 +100,8 @@ fn make(faces: &Faces, book: &Rulebook, options: &Options) -> Result<Made, Diagn
     } else {
         Script::plain(source)
     };
-    let (passages, mut diagnostics) = markdown::read(&script)?;
+    let (passages, mut diagnostics) =
+        markdown::read(&script, &|name| deck.icons.contains_key(name))?;
     if passages.is_empty() {
         let fault = Diagnostic::error(Code::RulebookEmpty, "the rulebook has no text");
         let hint = "write the rules here, or take [rulebook] out of the deck file";

@@ -10,7 +10,8 @@ use crate::scene::{Layer, Page, mapped};
 use crate::template::Faces;
 
 const DECK: &str = "format = 1\n[deck]\nname = 'Footer'\n[card]\nsize = '50x80mm'\n\
-    front = 'f.svg'\n[[cards]]\nid = 'ace'\n[rulebook]\ntext = 'r.md'\n";
+    front = 'f.svg'\n[[cards]]\nid = 'ace'\n[rulebook]\ntext = 'r.md'\n\
+    [icons]\ngold_coin = 'f.svg'\n";
 const FRONT: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" width="56mm" height="86mm"
     viewBox="0 0 56 86"><rect width="56" height="86" fill="red"/></svg>"#;
 const A4: Size = Size::mm(210.0, 297.0);
@@ -213,4 +214,17 @@ fn what_cannot_be_printed_is_reported_at_its_line() {
     let code = |made: Made| made.diagnostics[0].code();
     assert_eq!(code(set("<!-- to do -->", A4, 5.0)), "rulebook-empty");
     assert_eq!(code(set("Words.", A6, 40.0)), "rulebook-no-room");
+}
+
+#[test]
+fn the_deck_s_icons_stand_among_the_words() {
+    let markdown = "Pay 2:gold_coin::gold_coin: at 10:30: \\:gold_coin: `:gold_coin:` :gem:\n\n\
+        | cost |\n|---|\n| :gold_coin: |";
+    let made = set(markdown, A4, 5.0);
+    assert!(made.diagnostics.is_empty());
+    let heights = Vec::from_iter(pictures(&made.pages[0]).map(|it| it.height().to_mm()));
+    assert_eq!(heights.len(), 3);
+    assert!(heights.iter().all(|height| *height < 5.0), "{heights:?}");
+    let first = lines(&made)[0].text.replace('\u{fffc}', "");
+    assert_eq!(first, "Pay 2 at 10:30: :gold_coin: :gold_coin: :gem:");
 }
