@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use super::console::{Console, Failure, Outcome};
 use super::destination::{Destination, shown};
-use super::judging::JudgingArgs;
+use super::judging::{CHOOSING, JudgingArgs};
 use super::press_args::PressArgs;
 use super::progress::with_bar;
-use super::sheet_args::{Given, SheetArgs};
+use super::sheet_args::{CUTTING, Given, SheetArgs};
 use super::source::{DeckArgs, LookArgs};
 use crate::api::wording::{counted, listed};
 use crate::api::{Flip, Handling, Part, PdfOptions, Summary};
@@ -28,27 +28,27 @@ pub(super) struct Args {
     /// Print this many sets of the cards
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     copies: Option<u32>,
+    #[command(flatten)]
+    look: LookArgs,
     /// Put the set's number on each front, so that mixed sets can be sorted
     #[arg(long, requires = "copies")]
     number_sets: bool,
-    /// Print only the cards that this earlier build lacks
-    #[arg(long, value_name = "PDF")]
-    changed_since: Option<PathBuf>,
-    /// Also write the cuts, for a cutting machine, as NAME.cut.svg and NAME.cut.dxf
-    #[arg(long)]
-    cut_files: bool,
-    /// Resample much finer pictures to this resolution, or leave them all `full` [default: 600]
-    #[arg(long, value_name = "N")]
-    picture_dpi: Option<String>,
-    /// Store opaque pictures as JPEG of this quality, from 1 to 100
-    #[arg(long, value_name = "Q")]
-    jpeg_quality: Option<u8>,
-    #[command(flatten)]
-    look: LookArgs,
     #[command(flatten)]
     judging: JudgingArgs,
     #[command(flatten)]
     sheets: SheetArgs,
+    /// Print only the cards that this earlier build lacks
+    #[arg(long, value_name = "PDF", help_heading = CHOOSING)]
+    changed_since: Option<PathBuf>,
+    /// Also write the cuts, for a cutting machine, as NAME.cut.svg and NAME.cut.dxf
+    #[arg(long, help_heading = CUTTING)]
+    cut_files: bool,
+    /// Resample much finer pictures to this resolution, or leave them all `full` [default: 600]
+    #[arg(long, value_name = "N", help_heading = "File size")]
+    picture_dpi: Option<String>,
+    /// Store opaque pictures as JPEG of this quality, from 1 to 100
+    #[arg(long, value_name = "Q", help_heading = "File size")]
+    jpeg_quality: Option<u8>,
     #[command(flatten)]
     press: PressArgs,
 }

@@ -19,12 +19,12 @@ use crate::api::{ExportOptions, Format, Service, Sides};
 pub(super) struct Args {
     #[command(flatten)]
     deck: DeckArgs,
-    /// The kind of file to write
-    #[arg(long, ignore_case = true, default_value = "png")]
-    format: Format,
     /// The folder to write in
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
+    /// The kind of file to write
+    #[arg(long, ignore_case = true, default_value = "png")]
+    format: Format,
     /// Which sides to put out [default: both]
     #[arg(long, ignore_case = true)]
     sides: Option<Sides>,
@@ -34,20 +34,30 @@ pub(super) struct Args {
     /// Pixels per inch [default: 300]
     #[arg(long, value_parser = resolution, allow_hyphen_values = true)]
     dpi: Option<f64>,
-    /// Write PNG files in the exact pixel size that this card printer asks for: makeplayingcards
-    /// (mpc) or thegamecrafter (tgc)
-    #[arg(long, ignore_case = true, hide_possible_values = true)]
-    service: Option<Service>,
-    /// Scale the cards to one of the service's sizes, such as poker
-    #[arg(long, value_name = "NAME", requires = "service")]
-    service_size: Option<String>,
-    /// The web folder that Tabletop Simulator will load the images from [default: the output folder]
-    #[arg(long)]
-    url: Option<String>,
     #[command(flatten)]
     look: LookArgs,
     #[command(flatten)]
     judging: JudgingArgs,
+    /// Write PNG files in the exact pixel size that this card printer asks for: makeplayingcards
+    /// (mpc) or thegamecrafter (tgc)
+    #[arg(
+        long,
+        ignore_case = true,
+        hide_possible_values = true,
+        help_heading = "Card printers and Tabletop Simulator"
+    )]
+    service: Option<Service>,
+    /// Scale the cards to one of the service's sizes, such as poker
+    #[arg(
+        long,
+        value_name = "NAME",
+        requires = "service",
+        help_heading = "Card printers and Tabletop Simulator"
+    )]
+    service_size: Option<String>,
+    /// The web folder that Tabletop Simulator will load the images from [default: the output folder]
+    #[arg(long, help_heading = "Card printers and Tabletop Simulator")]
+    url: Option<String>,
 }
 
 fn resolution(text: &str) -> Result<f64, &'static str> {

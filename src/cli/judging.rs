@@ -5,22 +5,23 @@ use std::path::PathBuf;
 
 use crate::api::{Code, Error};
 
+pub(super) const CHOOSING: &str = "Some of the cards";
 /// Far more than a list may hold, which the library then says.
 const MOST_PIPED_BYTES: u64 = 16 << 20;
 
 #[derive(clap::Args)]
 pub(super) struct JudgingArgs {
     /// Put out only the cards of which this is true, such as "cost > 3"
-    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true, help_heading = CHOOSING)]
     pub only: Option<String>,
     /// Put out the cards that a decklist names, in lines such as "3 Ember Warden"; - is standard input
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = CHOOSING)]
     pub list: Option<PathBuf>,
     /// Turn failed rules, overflowing text, and missing pictures and fonts into warnings
-    #[arg(long)]
+    #[arg(long, help_heading = "Checks")]
     pub force: bool,
     /// Fail on warnings too
-    #[arg(long)]
+    #[arg(long, help_heading = "Checks")]
     pub strict: bool,
 }
 

@@ -2,32 +2,29 @@
 
 use crate::api::{Flip, Layout, Marks, Order, PdfOptions, Sides};
 
+const TWO_SIDES: &str = "Printing on both sides";
+pub(super) const CUTTING: &str = "Cutting machines";
+
 #[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "Sheets")]
 pub(super) struct SheetArgs {
     /// a4, letter, legal, a3, sra3, tabloid, ..., or a size such as 200x280mm [default: a4]
-    #[arg(long)]
+    #[arg(long, help_heading = None::<&str>)]
     paper: Option<String>,
-    /// The edge that the printer cannot reach, which stays blank [default: 5mm]
-    #[arg(long, value_name = "LENGTH", allow_hyphen_values = true)]
-    margin: Option<String>,
     /// How cards are arranged on the paper [default: grid]
     #[arg(long, ignore_case = true)]
     layout: Option<Layout>,
-    /// Fix the columns and rows, as in 3x3 [default: as many as fit]
-    #[arg(long, value_name = "CxR")]
-    grid: Option<String>,
-    /// Leave these places of the first sheet empty, as in 1,5 or 1-3
-    #[arg(long, value_name = "PLACES")]
-    skip: Option<String>,
-    /// The edge about which the paper is turned over [default: long]
-    #[arg(long, value_name = "EDGE", ignore_case = true)]
-    flip: Option<Flip>,
     /// Which sides to put out [default: both]
     #[arg(long, ignore_case = true)]
     sides: Option<Sides>,
+    /// The edge that the printer cannot reach, which stays blank [default: 5mm]
+    #[arg(long, value_name = "LENGTH", allow_hyphen_values = true)]
+    margin: Option<String>,
+    /// The edge about which the paper is turned over [default: long]
+    #[arg(long, value_name = "EDGE", ignore_case = true, help_heading = TWO_SIDES)]
+    flip: Option<Flip>,
     /// The order of the pages [default: duplex]
-    #[arg(long, ignore_case = true)]
+    #[arg(long, ignore_case = true, help_heading = TWO_SIDES)]
     order: Option<Order>,
     /// How much bleed to put out [default: the deck's]
     #[arg(long, value_name = "LENGTH", allow_hyphen_values = true)]
@@ -39,23 +36,29 @@ pub(super) struct SheetArgs {
     #[arg(long, ignore_case = true)]
     marks: Option<Marks>,
     /// Draw this many marks for a cutting machine [default: 3]
-    #[arg(long, value_name = "3|4")]
+    #[arg(long, value_name = "3|4", help_heading = CUTTING)]
     registration: Option<u8>,
     /// From the paper's edges to those marks, 10mm or more [default: 10mm]
-    #[arg(long, value_name = "LENGTH")]
+    #[arg(long, value_name = "LENGTH", help_heading = CUTTING)]
     registration_inset: Option<String>,
     /// The length of their arms, 5mm to 20mm [default: 20mm]
-    #[arg(long, value_name = "LENGTH")]
+    #[arg(long, value_name = "LENGTH", help_heading = CUTTING)]
     registration_arm: Option<String>,
     /// The thickness of their lines, 0.3mm to 1mm [default: 0.5mm]
-    #[arg(long, value_name = "LENGTH")]
+    #[arg(long, value_name = "LENGTH", help_heading = CUTTING)]
     registration_line: Option<String>,
     /// Draw guides for rounding the corners to this radius, such as 3mm
     #[arg(long, value_name = "RADIUS", allow_hyphen_values = true)]
     corners: Option<String>,
+    /// Fix the columns and rows, as in 3x3 [default: as many as fit]
+    #[arg(long, value_name = "CxR")]
+    grid: Option<String>,
+    /// Leave these places of the first sheet empty, as in 1,5 or 1-3
+    #[arg(long, value_name = "PLACES")]
+    skip: Option<String>,
     /// Turn each back page clockwise, then move it right and down, as in 1mm,-0.5mm,0.2;
     /// `deckpress calibrate` finds the numbers
-    #[arg(long, value_name = "X,Y[,DEGREES]", allow_hyphen_values = true)]
+    #[arg(long, value_name = "X,Y[,DEGREES]", allow_hyphen_values = true, help_heading = TWO_SIDES)]
     offset: Option<String>,
 }
 

@@ -11,10 +11,10 @@ pub(super) struct DeckArgs {
     /// A .toml file, a folder that holds deck.toml or card pictures, or a built-in deck's name
     pub deck: PathBuf,
     /// Let the deck read any file under this folder
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", display_order = 901)]
     pub root: Option<PathBuf>,
     /// Change one key of the deck for this run, as in data.hue.rock=#0a7d55; may be repeated
-    #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
+    #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value, display_order = 900)]
     pub set: Vec<(String, String)>,
 }
 
