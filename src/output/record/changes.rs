@@ -49,8 +49,8 @@ pub struct Change {
     pub count: u32,
     /// Its copies in the PDF.
     pub old_count: u32,
-    /// Which of `front` and `back` look different, if the PDF can tell.
-    pub sides: Vec<&'static str>,
+    /// Which sides look different, if the PDF can tell.
+    pub sides: Vec<Side>,
 }
 
 /// A card of the deck: its id, its count, and its looks from [`Record::look`].
@@ -130,7 +130,7 @@ impl Record {
             let versions = left.get_mut(&*change.id).and_then(Option::take);
             if let Some((old, sides)) = versions.as_ref().and_then(IndexMap::first) {
                 let differs = |side: &Side| old[*side as usize] != look[*side as usize];
-                change.sides = (Side::BOTH.into_iter().filter(differs).map(Side::name)).collect();
+                change.sides = (Side::BOTH.into_iter().filter(differs)).collect();
                 change.old_count = copies(sides);
                 diff.changed.push(change);
             } else if diff.unnamed > 0 {
