@@ -22,6 +22,9 @@
 //! | `press` | CMYK PDF/X-1a |
 //! | `cli` | the command line, and messages that name options as its flags |
 //! | `preview` | the command line's live page |
+//!
+//! With none of them the library builds for WebAssembly. It still extends decks, makes one from
+//! [`Material`], compares one with a PDF, and gives every other output in memory.
 
 mod api;
 mod base;

@@ -1,5 +1,5 @@
 //! How large an input may be. Each limit is checked before the thing is built, and each is
-//! listed in docs/limits.md or on a page that it links to.
+//! listed in docs/limits.md.
 
 const MIB: u64 = 1 << 20;
 
