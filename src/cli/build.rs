@@ -30,13 +30,13 @@ pub(super) struct Args {
     copies: Option<u32>,
     #[command(flatten)]
     look: LookArgs,
-    /// Put the set's number on each front, so that mixed sets can be sorted
-    #[arg(long, requires = "copies")]
-    number_sets: bool,
     #[command(flatten)]
     judging: JudgingArgs,
     #[command(flatten)]
     sheets: SheetArgs,
+    /// Put the set's number on each front, so that mixed sets can be sorted
+    #[arg(long, requires = "copies", help_heading = "Sheets")]
+    number_sets: bool,
     /// Print only the cards that this earlier build lacks
     #[arg(long, value_name = "PDF", help_heading = CHOOSING)]
     changed_since: Option<PathBuf>,

@@ -313,21 +313,15 @@ fn the_library_knows_shapes_grids_and_places() {
 }
 
 #[test]
-fn the_box_counts_no_board_and_says_cards_only_in_the_deck_s_language() {
+fn the_box_counts_no_board() {
     let keys = "count = 36\n[[cards]]\nid = 'board'\nsize = '500x500mm'\ntile = true\n\
-        front = 'board.svg'\nback = false\n[text.en]\na = 'a'\n[text.de]\na = 'a'\n[deck]\nname = 'Spiel'";
+        front = 'board.svg'\nback = false";
     let folder = deck([50.0, 50.0], keys, "");
     folder.write("board.svg", svg([500.0, 500.0], &ground("#00f")));
-    let printed = |lang: &str| {
-        let build = format!("build . --parts box --lang {lang} -o box.pdf");
-        folder.ok(&words(&build));
-        let pdf = lopdf::Document::load(folder.path("box.pdf")).unwrap();
-        let text = pdf.extract_text(&[1]).unwrap();
-        text.replace(char::is_whitespace, "")
-    };
-    // The front, the back and the key, which is cut away.
-    assert_eq!(printed("en").matches("36cards").count(), 3);
-    let german = printed("de");
-    assert_eq!(german.matches("Spiel36").count(), 2, "{german}");
-    assert_eq!(german.matches("36cards").count(), 1, "{german}");
+    folder.ok(&words("build . --parts box -o box.pdf"));
+    let key = lopdf::Document::load(folder.path("box.pdf"))
+        .unwrap()
+        .extract_text(&[1]);
+    let key = key.unwrap().replace(char::is_whitespace, "");
+    assert!(key.contains("Boxfor36cards"), "{key}");
 }

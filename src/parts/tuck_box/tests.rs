@@ -283,3 +283,9 @@ fn a_net_stays_inside_the_margin_or_the_error_names_a_paper_that_does() {
     }
     assert!(counts[0] > 0 && counts[1] > 0 && refused > 0);
 }
+
+#[test]
+fn the_count_on_a_plain_box_is_in_the_deck_s_language_or_in_none() {
+    let labels = ["en-GB", "ES", "de"].map(|lang| super::Phrases::label(lang, 36));
+    assert_eq!(labels, ["36 cards", "36 cartas", "36"]);
+}
