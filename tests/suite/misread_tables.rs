@@ -401,7 +401,11 @@ fn any_other_file_given_as_a_deck_is_named_for_what_it_is() {
             ["is an archive", "unpack"],
         ),
         ("a.xls", b"\xd0\xcf\x11\xe0", ["is a workbook", "XLSX"]),
-        ("a.ods", b"", ["is a workbook", "from = \"a.ods\""]),
+        (
+            "a.ods",
+            b"",
+            ["is a workbook", "deckpress new a --from a.ods"],
+        ),
         (
             "a.JPG",
             b"\xff\xd8\xff",
