@@ -153,6 +153,11 @@ impl Deck {
         &self.inner().stem
     }
 
+    /// The names of the files that it was imported from, which its output should not replace.
+    pub fn imported_from(&self) -> &[String] {
+        &self.inner().imported_from
+    }
+
     /// The usual size of its cards in words, such as `63.5 × 88.9 mm`.
     pub fn size(&self) -> String {
         self.inner().size.to_string()

@@ -71,7 +71,14 @@ pub(super) fn run(args: Args, console: &mut Console) -> Outcome {
     options.validate(None)?;
     let deck = args.deck.open(&args.look)?;
     let suffix = args.changed_since.as_ref().map_or("", |_| "-reprint");
-    let name = format!("{}{suffix}.pdf", deck.file_stem());
+    let mut name = format!("{}{suffix}.pdf", deck.file_stem());
+    while deck
+        .imported_from()
+        .iter()
+        .any(|it| it.to_lowercase() == name.to_lowercase())
+    {
+        name.insert_str(name.len() - ".pdf".len(), "-sheets");
+    }
     let destination = Destination::new(args.output, &name, console)?;
     if args.cut_files && matches!(destination, Destination::Stdout(_)) {
         let cause =

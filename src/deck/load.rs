@@ -129,6 +129,14 @@ pub(crate) fn load(located: Located, options: &LoadOptions) -> Result<Deck, Diag
         low_ink: options.low_ink,
         has_formulas: switch.is_some(),
         game: about.game.placed().cloned(),
+        imported_from: Vec::from_iter(
+            about
+                .imported_from
+                .get()
+                .into_iter()
+                .flat_map(|names| names.values())
+                .cloned(),
+        ),
         size,
         design_size: size,
         size_place,

@@ -37,6 +37,7 @@ pub(crate) struct Deck {
     pub has_formulas: bool,
     /// The referee's name, as `[deck].game` gives it.
     pub game: Option<Placed<String>>,
+    pub imported_from: Vec<String>,
     /// `[card].size`, or the first card's if that is not one fixed size.
     pub size: Size,
     /// What `size` was before any [`Deck::resize`].

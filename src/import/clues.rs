@@ -23,6 +23,7 @@ pub(super) struct Words {
     pub turn: usize,
     pub text: String,
     pub letters: usize,
+    pub is_shown: bool,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -7,11 +7,13 @@ use resvg::tiny_skia::IntRect;
 
 use super::area::{AXES, Area, Pair, is_near, upright};
 use super::deck_files::{self, CutCard, Tally};
-use super::likeness::is_same;
+use super::grid::lying_as;
+use super::likeness::{Rigour, is_same};
 use super::page::{ImportPage, Look};
 use super::pairing::{self, Spot, lie, lie_behind};
-use super::source::{MM_PER_INCH, Window};
+use super::source::MM_PER_INCH;
 use super::survey::Survey;
+use super::window::Window;
 use crate::base::cache::Key;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::presets::USUAL_DPI;
@@ -52,6 +54,11 @@ struct Album {
 impl Album {
     /// The number of a picture that looks so, and whether it is new.
     fn find(&mut self, is_back: bool, small: Pixels, is_scanned: bool) -> (usize, bool) {
+        let rigour = match (is_scanned, is_back) {
+            (false, _) => Rigour::Drawn,
+            (true, false) => Rigour::Scanned,
+            (true, true) => Rigour::ScannedBack,
+        };
         let key = (
             is_back,
             Key::of(&small.samples).and_numbers(&[small.width as f32]),
@@ -60,7 +67,7 @@ impl Album {
             return (*known, false);
         }
         let is_it = |(side, known, _): &(bool, Pixels, usize)| {
-            *side == is_back && is_same(known, &small, is_scanned)
+            *side == is_back && is_same(known, &small, rigour)
         };
         let known = self
             .recent
@@ -97,6 +104,17 @@ fn turned(size: Pair, turn: usize) -> Pair {
 /// Both sides of every card, each the right way up.
 fn faces(survey: &Survey, pairs: &[pairing::Pair]) -> Vec<(Face, Option<Face>)> {
     let pages = &survey.pages;
+    // Measures wander from page to page, so each card goes by the fullest page whose cards are like it.
+    let mut fullest = Vec::from_iter(pages.iter().filter(|page| page.is_cut()));
+    fullest.sort_by_key(|page| usize::MAX - page.cuts.len());
+    let printed = |own: Pair| {
+        let mut sizes = fullest
+            .iter()
+            .filter_map(|page| Some(lying_as(page.card_size()?, own)));
+        survey
+            .sizes
+            .printed(sizes.find(|size| is_near(*size, own, 0.45)).unwrap_or(own))
+    };
     let mut fronts = Vec::new();
     for pairs in pairs.chunk_by(|a, b| a.front.0 == b.front.0) {
         let cards = Vec::from_iter(pairs.iter().map(|pair| look(pages, pair.front)));
@@ -105,10 +123,10 @@ fn faces(survey: &Survey, pairs: &[pairing::Pair]) -> Vec<(Face, Option<Face>)> 
             [false, true].map(|wide| lie(cards.iter().copied().filter(|it| is_wide(it) == wide)));
         for card in cards {
             let lying = lies[usize::from(is_wide(card))].unwrap_or(0);
-            fronts.push((lying, turned(survey.sizes.printed(card.area.size()), lying)));
+            fronts.push((lying, turned(printed(card.area.size()), lying)));
         }
     }
-    // Measures wander from page to page, and one size of card should lie one way.
+    // Cards of one size all lie the way that most of them do.
     let mut sizes: Vec<(Pair, usize)> = Vec::new();
     for (_, size) in &fronts {
         match sizes.iter_mut().find(|(known, _)| known == size) {
@@ -206,29 +224,37 @@ pub(crate) fn cut(
         // One large picture is decoded once for all the cards on it.
         let is_scanned = page.notes.is_flat && !card.has_vector_art;
         let page_pixels = page.width * page.height * (card.dpi / MM_PER_INCH).powi(2);
-        let painted =
-            if source.is_picture() || (is_scanned && page.cuts.len() > 1 && page_pixels < 7e7) {
-                let whole = match flat
-                    .take()
-                    .filter(|(known, _)| *known == (page.number, card.dpi))
-                {
-                    Some((_, whole)) => whole,
-                    None => source.flat(inner, card.dpi.max(100.0))?,
-                };
-                flat.insert(((page.number, card.dpi), whole))
-                    .1
-                    .paint(&window)
-            } else {
-                source.paint(inner, &window, !is_own)?
+        let is_on_one_picture =
+            source.is_picture() || (is_scanned && page.cuts.len() > 1 && page_pixels < 7e7);
+        let (small, painted) = if is_on_one_picture {
+            let whole = match flat
+                .take()
+                .filter(|(known, _)| *known == (page.number, card.dpi))
+            {
+                Some((_, whole)) => whole,
+                None => source.flat(inner, card.dpi.max(100.0))?,
             };
-        let small = small(
-            &painted,
-            turned(size, face.turn),
-            ((edge + RIM) * per_mm) as u32,
-        );
+            let painted = flat
+                .insert(((page.number, card.dpi), whole))
+                .1
+                .paint(&window);
+            let rim = ((edge + RIM) * per_mm) as u32;
+            (
+                shrunk(&painted, turned(size, face.turn), rim),
+                Some(painted),
+            )
+        } else {
+            let inside = Window {
+                area: Area::centred(card.area.centre(), measured).grown(-RIM),
+                pixels: size.map(|side| (side * COMPARED_PER_MM) as u32),
+                ..window
+            };
+            (source.paint(inner, &inside, true)?, None)
+        };
         let is_new;
         (*number, is_new) = album.find(face.is_back, small, is_scanned);
         if is_new {
+            let painted = painted.map_or_else(|| source.paint(inner, &window, !is_own), Ok)?;
             sink(&album.names[*number], &png::encode(&canvas(&painted), dpi))?;
         }
     }
@@ -253,7 +279,7 @@ pub(crate) fn cut(
 }
 
 /// A card of this size, without `rim` pixels on each side, as it is compared.
-fn small(card: &Pixels, size: Pair, rim: u32) -> Pixels {
+fn shrunk(card: &Pixels, size: Pair, rim: u32) -> Pixels {
     let [width, height] = [card.width, card.height].map(|side| side.saturating_sub(2 * rim));
     let pixels = size.map(|side| (side * COMPARED_PER_MM) as u32);
     let inside = IntRect::from_xywh(rim as i32, rim as i32, width, height);

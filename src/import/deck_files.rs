@@ -3,9 +3,11 @@
 use std::collections::HashSet;
 use std::fmt::Write;
 
+use toml_writer::ToTomlValue;
+
 use super::area::{Pair, is_near};
 use super::survey::Survey;
-use crate::base::diagnostic::{Diagnostic, listed, printable_name};
+use crate::base::diagnostic::Diagnostic;
 use crate::base::presets::CARDS;
 use crate::base::units::short_number;
 use crate::output::FileSink;
@@ -55,20 +57,20 @@ pub(super) fn write(
     }
     let backs: HashSet<Option<&str>> = cards.iter().map(|card| card.back).collect();
     let has_own_backs = backs.len() > 1;
-    let name = |path: &str| printable_name(path.rsplit(['/', '\\']).next().unwrap_or_default());
-    let files = listed(
-        survey
-            .sources
-            .iter()
-            .take(5)
-            .map(|source| name(&source.name)),
-    );
+    let name = |path: &str| {
+        path.rsplit(['/', '\\'])
+            .next()
+            .unwrap_or_default()
+            .to_owned()
+    };
+    let files =
+        Vec::from_iter(survey.sources.iter().map(|source| name(&source.name))).to_toml_value();
     let is_scanned = survey
         .pages
         .iter()
         .any(|page| page.is_cut() && page.skew != 0.0);
     let mut deck = format!(
-        "# Cut from {files}.\nformat = 1\n\n[card]\nsize = \"{}\"\nbleed = \"{}mm\"\n\
+        "format = 1\n\n[deck]\nimported_from = {files}\n\n[card]\nsize = \"{}\"\nbleed = \"{}mm\"\n\
          inset = \"{}mm\"   # this much of the edge is painted over where bleed is made\n",
         sizes.first().copied().map(size_name).unwrap_or_default(),
         bleed.unwrap_or(3.0),

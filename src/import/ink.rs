@@ -1,6 +1,6 @@
 //! A page in shades of grey, and what can be asked of it about a place or a line.
 
-use super::area::{AXES, Area, Pair, median};
+use super::area::{AXES, Area, Pair, median, upright};
 use super::likeness::Sketch;
 use crate::pictures::Pixels;
 
@@ -10,6 +10,8 @@ const WHITE: u8 = 205;
 pub(super) struct Ink {
     /// Each pixel's darkest channel, so that yellow shows.
     pub shades: Vec<u8>,
+    /// Four samples to a pixel.
+    colours: Vec<u8>,
     pub size: [usize; 2],
     pub per_mm: f64,
     /// The shade around the page's edge.
@@ -33,7 +35,7 @@ pub(super) enum Seam {
 }
 
 impl Ink {
-    pub fn new(pixels: &Pixels, per_mm: f64) -> Self {
+    pub fn new(pixels: Pixels, per_mm: f64) -> Self {
         let mut shades = Vec::with_capacity(pixels.samples.len() / 4);
         for &[red, green, blue, _] in pixels.samples.as_chunks::<4>().0 {
             let darker = if red < green { red } else { green };
@@ -41,6 +43,7 @@ impl Ink {
         }
         let mut ink = Self {
             size: [pixels.width as usize, pixels.height as usize],
+            colours: pixels.samples,
             ground: 255,
             noise: 0,
             spots: Vec::new(),
@@ -110,9 +113,13 @@ impl Ink {
         } else {
             (across, at)
         };
+        self.shades[self.index(x, y)]
+    }
+
+    fn index(&self, x: f64, y: f64) -> usize {
         let column = ((x * self.per_mm) as usize).min(self.size[0] - 1);
         let row = ((y * self.per_mm) as usize).min(self.size[1] - 1);
-        self.shades[row * self.size[0] + column]
+        row * self.size[0] + column
     }
 
     /// Shades at even steps on the line that crosses `axis` at `at`.
@@ -196,9 +203,19 @@ impl Ink {
         })
     }
 
-    /// Whether a place is bare paper, but for any outline and marks.
+    /// Whether a place is bare paper, but for any outline, marks and its neighbours' bleed.
     pub fn is_empty(&self, place: &Area) -> bool {
-        let inside = place.grown(-(upright_side(place) / 8.0).min(2.6));
+        let (border, middle) = (place.grown(-1.2), place.centre());
+        let is_inked = |axis: usize| {
+            let ends = [border.low[axis], border.high[axis]];
+            !ends
+                .iter()
+                .any(|at| self.is_paper(self.shade(axis, *at, middle[1 - axis])))
+        };
+        if AXES.into_iter().all(is_inked) {
+            return false;
+        }
+        let inside = place.grown(-(upright(place.size())[0] / 6.0).min(3.7));
         let pixel = |at: f64, axis: usize| ((at * self.per_mm) as usize).min(self.size[axis]);
         let [columns, rows] =
             AXES.map(|axis| pixel(inside.low[axis], axis)..pixel(inside.high[axis], axis));
@@ -255,10 +272,9 @@ impl Ink {
     pub fn sketch(&self, card: &Area) -> Sketch {
         let inside = card.grown(-1.0);
         let [width, height] = inside.size();
-        Sketch::new(|x, y| self.shade(0, inside.low[0] + x * width, inside.low[1] + y * height))
+        Sketch::new(|x, y| {
+            let at = 4 * self.index(inside.low[0] + x * width, inside.low[1] + y * height);
+            [self.colours[at], self.colours[at + 1], self.colours[at + 2]]
+        })
     }
-}
-
-fn upright_side(area: &Area) -> f64 {
-    area.size()[0].min(area.size()[1])
 }

@@ -1,69 +1,107 @@
 //! Whether cards look alike: roughly, to tell fronts from backs, and closely, to count copies.
 
 use super::area::median;
+use crate::base::cache::Key;
 use crate::pictures::Pixels;
 
 const SIDE: usize = 24;
 /// Samples along each side of one of a sketch's cells.
 const SAMPLES: usize = 5;
 
-/// A card in a few hundred shades of grey.
+/// A card in a few hundred colours, and its words.
 #[derive(Clone, Debug)]
-pub(super) struct Sketch(Vec<u8>);
+pub(super) struct Sketch {
+    /// Red, green and blue, row by row.
+    samples: Vec<u8>,
+    /// Cards with different words differ, however small the print.
+    words: Option<Key>,
+}
 
 impl Sketch {
-    /// `shade` takes shares of the card's width and height.
-    pub fn new(shade: impl Fn(f64, f64) -> u8) -> Self {
-        let mut sums = vec![0; SIDE * SIDE];
+    /// `colour` takes shares of the card's width and height.
+    pub fn new(colour: impl Fn(f64, f64) -> [u8; 3]) -> Self {
+        let mut sums = vec![[0; 3]; SIDE * SIDE];
         let steps = SIDE * SAMPLES;
         for row in 0..steps {
             let y = (row as f64 + 0.5) / steps as f64;
             for column in 0..steps {
-                let x = (column as f64 + 0.5) / steps as f64;
-                sums[row / SAMPLES * SIDE + column / SAMPLES] += usize::from(shade(x, y));
+                let [red, green, blue] = colour((column as f64 + 0.5) / steps as f64, y);
+                let sum = &mut sums[row / SAMPLES * SIDE + column / SAMPLES];
+                *sum = [
+                    sum[0] + red as usize,
+                    sum[1] + green as usize,
+                    sum[2] + blue as usize,
+                ];
             }
         }
-        Self(
-            sums.into_iter()
-                .map(|sum| (sum / (SAMPLES * SAMPLES)) as u8)
-                .collect(),
-        )
+        let means = sums
+            .as_flattened()
+            .iter()
+            .map(|sum| (sum / (SAMPLES * SAMPLES)) as u8);
+        Self {
+            samples: means.collect(),
+            words: None,
+        }
+    }
+
+    pub fn with_words(self, words: &str) -> Self {
+        Self {
+            words: Some(Key::of(words)),
+            ..self
+        }
     }
 
     fn differences(&self, other: &Self) -> impl Iterator<Item = u8> {
-        self.0.iter().zip(&other.0).map(|(a, b)| a.abs_diff(*b))
+        self.samples
+            .iter()
+            .zip(&other.samples)
+            .map(|(a, b)| a.abs_diff(*b))
     }
 
     pub fn is_like(&self, other: &Self) -> bool {
-        self.differences(other).all(|difference| difference <= 44) && self.distance(other) < 4.0
+        self.words == other.words
+            && self.differences(other).all(|difference| difference <= 44)
+            && self.distance(other) < 4.0
     }
 
-    /// The mean difference in shade.
+    /// The mean difference in a sample.
     pub fn distance(&self, other: &Self) -> f64 {
-        self.differences(other).map(f64::from).sum::<f64>() / self.0.len() as f64
+        self.differences(other).map(f64::from).sum::<f64>() / self.samples.len() as f64
     }
 
     /// How far it is from looking the same upside down.
     pub fn lopsidedness(&self) -> f64 {
-        self.distance(&Self(self.0.iter().rev().copied().collect()))
+        let samples = self.samples.rchunks(3).flatten().copied().collect();
+        self.distance(&Self {
+            samples,
+            words: None,
+        })
     }
 
     pub fn is_plain(&self) -> bool {
-        self.0.iter().all(|shade| shade.abs_diff(self.0[0]) < 8)
+        let first = self.samples[..3].iter().cycle();
+        self.samples
+            .iter()
+            .zip(first)
+            .all(|(a, b)| a.abs_diff(*b) < 8)
     }
 
-    /// Whether this shows all that `others` have in common, where that is most of a card.
+    /// Whether this shows all that `others` have in common, where that is much of a card.
     pub fn has_frame_of(&self, others: &[&Self]) -> bool {
+        let others = &others[..others.len().min(24)];
         let shared = |at: usize| {
-            let usual = median(others.iter().map(|other| f64::from(other.0[at])))? as u8;
+            let usual = median(others.iter().map(|other| f64::from(other.samples[at])))? as u8;
             let agreeing = others
                 .iter()
-                .filter(|other| other.0[at].abs_diff(usual) < 16);
-            (10 * agreeing.count() >= 9 * others.len()).then(|| self.0[at].abs_diff(usual) < 24)
+                .filter(|other| other.samples[at].abs_diff(usual) < 16);
+            (10 * agreeing.count() >= 9 * others.len())
+                .then(|| self.samples[at].abs_diff(usual) < 24)
         };
-        let frame = Vec::from_iter((0..self.0.len()).filter_map(shared));
+        let frame = Vec::from_iter((0..self.samples.len()).filter_map(shared));
         let missing = frame.iter().filter(|is_shown| !**is_shown).count();
-        others.len() > 1 && 3 * frame.len() >= self.0.len() && 50 * missing <= frame.len()
+        others.len() > 1
+            && 5 * frame.len() >= 2 * self.samples.len()
+            && 100 * missing <= frame.len()
     }
 }
 
@@ -79,31 +117,56 @@ pub(super) fn looks<'a>(sketches: impl IntoIterator<Item = &'a Sketch>) -> Vec<&
     different
 }
 
-/// Whether two pictures of one size show the same card. Copies on a sheet seldom lie alike on the
-/// pixels, so they may differ a little at sharp edges, and more so if they were `scanned`.
-pub(super) fn is_same(a: &Pixels, b: &Pixels, scanned: bool) -> bool {
+/// How closely two pictures must agree to show the same card.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Rigour {
+    /// Copies on a sheet seldom lie quite alike on the pixels, so sharp edges may differ a little.
+    Drawn,
+    Scanned,
+    /// Edges may lie a whole pixel apart. That could hide small print, which backs do not have.
+    ScannedBack,
+}
+
+pub(super) fn is_same(a: &Pixels, b: &Pixels, rigour: Rigour) -> bool {
     if (a.width, a.height) != (b.width, b.height) {
         return false;
     }
-    let (noise, percent) = if scanned { (12, 35) } else { (2, 12) };
+    let (noise, percent) = match rigour {
+        Rigour::Drawn => (2, 12),
+        Rigour::Scanned => (12, 35),
+        Rigour::ScannedBack => (24, 0),
+    };
     let (stride, mut drift) = (4 * a.width as usize, 0_i64);
-    for start in (stride..a.samples.len().saturating_sub(stride)).step_by(stride) {
-        if a.samples[start..start + stride] == b.samples[start..start + stride] {
+    let (a, b) = (&a.samples[..], &b.samples[..]);
+    let range = |samples: &[u8], at: usize| {
+        let around =
+            [at - stride, at, at + stride].map(|at| [at - 4, at, at + 4].map(|at| samples[at]));
+        let around = around.as_flattened().iter().map(|it| i32::from(*it));
+        around.fold((255, 0), |(low, high), it| (it.min(low), it.max(high)))
+    };
+    let is_within =
+        |sample: u8, (low, high): (i32, i32)| (low - noise..=high + noise).contains(&sample.into());
+    for start in (stride..a.len().saturating_sub(stride)).step_by(stride) {
+        if a[start..start + stride] == b[start..start + stride] {
             continue;
         }
         for at in start + 4..start + stride - 4 {
-            let difference = i32::from(a.samples[at]) - i32::from(b.samples[at]);
-            drift += i64::from(difference);
-            if difference.abs() > noise {
-                let around = [at, at - 4, at + 4, at - stride, at + stride].map(|at| a.samples[at]);
-                let contrast =
-                    around.iter().max().unwrap_or(&0) - around.iter().min().unwrap_or(&0);
-                if difference.abs() > noise + i32::from(contrast) * percent / 100 {
+            let difference = a[at] as i32 - b[at] as i32;
+            drift += difference as i64;
+            if difference > noise || difference < -noise {
+                let (low, high) = range(a, at);
+                let is_near = match rigour {
+                    Rigour::ScannedBack => {
+                        is_within(b[at], (low, high)) && is_within(a[at], range(b, at))
+                    }
+                    _ => difference.abs() <= noise + (high - low) * percent / 100,
+                };
+                if !is_near {
                     return false;
                 }
             }
         }
     }
     // A tint is not noise.
-    drift.unsigned_abs() <= a.samples.len() as u64
+    drift.unsigned_abs() <= a.len() as u64
 }

@@ -5,6 +5,7 @@
 //! the top left of the page as a reader shows it, once any skew is taken out.
 
 mod area;
+mod arrangement;
 mod asked;
 mod backs;
 mod clues;
@@ -21,6 +22,8 @@ mod source;
 mod survey;
 mod tracing;
 mod verdict;
+mod view;
+mod window;
 
 pub use area::Cut;
 pub use asked::Backs;

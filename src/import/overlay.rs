@@ -4,8 +4,9 @@ use resvg::tiny_skia::{Paint, PathBuilder, PixmapMut, Rect, Stroke, StrokeDash, 
 
 use super::area::Area;
 use super::cutting::canvas;
-use super::source::{MM_PER_INCH, Window};
+use super::source::MM_PER_INCH;
 use super::survey::Survey;
+use super::window::Window;
 use crate::base::diagnostic::Diagnostic;
 use crate::output::png;
 

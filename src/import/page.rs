@@ -4,6 +4,9 @@ use super::area::{Area, Cut, Pair, middles};
 use super::likeness::Sketch;
 use crate::base::presets::Side;
 
+/// Square millimetres of ink.
+pub(super) const MORE_THAN_A_CAPTION: f64 = 1_500.0;
+
 /// What a page holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -63,7 +66,7 @@ pub struct ImportPage {
     pub height: f64,
     /// What it holds.
     pub role: PageRole,
-    /// Its cards, in reading order and without the empty places. If it is unsure, the best guess.
+    /// Its cards, in reading order and without the empty places. On a page that is not cut, any best guess.
     pub cuts: Vec<Cut>,
     /// What those were found from.
     pub cuts_from: Option<CutsFrom>,
@@ -91,6 +94,8 @@ pub(super) struct Notes {
     pub says_short_edge: bool,
     /// Whether the page is little but one picture.
     pub is_flat: bool,
+    /// Whether its art runs to its edges.
+    pub is_flooded: bool,
     /// Whether the cards' size is usual, or was marked or given.
     pub is_firm: bool,
     /// Square millimetres of ink that are on no card.

@@ -1,28 +1,30 @@
 //! The files to import, as pages that can be traced and painted.
 
+use std::io::{self, Read};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use flate2::read::ZlibDecoder;
 use hayro::hayro_interpret::{
     Context, InterpreterCache, InterpreterSettings, InterpreterWarning, RectExt, TransformExt,
     interpret_page,
 };
 use hayro::hayro_syntax::object::{self, Stream};
 use hayro::hayro_syntax::page::Page;
-use hayro::hayro_syntax::{LoadPdfError, Pdf};
-use hayro::kurbo::{self, Affine, Vec2};
+use hayro::hayro_syntax::{Filter, LoadPdfError, Pdf};
+use hayro::kurbo::{self, Affine};
 use hayro::vello_cpu::{self, color::palette::css::WHITE};
 use hayro::{RenderCache, RenderSettings};
-use resvg::tiny_skia::{Color, FilterQuality, IntRect, Pixmap, PixmapPaint, PixmapRef, Transform};
 
-use super::area::{AXES, Area, Pair, upright};
+use super::area::{Area, Pair, upright};
 use super::clues::Clues;
 use super::tracing::Tracer;
+use super::window::{Flat, Window, opaque};
 use crate::base::contain::contain;
 use crate::base::diagnostic::{Code, Diagnostic, Place, option};
 use crate::base::limits;
 use crate::base::presets::PAPERS;
-use crate::pictures::{Model, Picture, Pixels, resolutions};
+use crate::pictures::{Picture, Pixels, resolutions};
 
 pub(super) const MM_PER_INCH: f64 = 25.4;
 const MM_PER_POINT: f64 = MM_PER_INCH / 72.0;
@@ -36,114 +38,6 @@ enum Content {
     Pdf(Pdf),
     /// A picture that does not say how large it is has no resolution.
     Picture(Picture, Option<f64>),
-}
-
-/// A part of a page, and the pixels to paint it in.
-#[derive(Clone, Copy)]
-pub(super) struct Window {
-    pub area: Area,
-    pub pixels: [u32; 2],
-    /// How far the page is turned clockwise on its paper, in degrees.
-    pub skew: f64,
-    /// Clockwise quarter turns to give the result. `pixels` are counted before them.
-    pub turn: usize,
-}
-
-impl Window {
-    pub fn new(area: Area, per_mm: f64, skew: f64) -> Self {
-        Self {
-            pixels: area
-                .size()
-                .map(|side| (side * per_mm).round().max(1.0) as u32),
-            area,
-            skew,
-            turn: 0,
-        }
-    }
-
-    /// From the page to pixels, and how many of those there are.
-    fn mapping(&self, page: Pair) -> (Affine, [u32; 2]) {
-        let [width, height] = self.pixels.map(f64::from);
-        let ([x, y], size) = (self.area.low, self.area.size());
-        let turn = [
-            [1.0, 0.0, 0.0, 1.0, 0.0, 0.0],
-            [0.0, 1.0, -1.0, 0.0, height, 0.0],
-            [-1.0, 0.0, 0.0, -1.0, width, height],
-            [0.0, -1.0, 1.0, 0.0, 0.0, width],
-        ];
-        let transform = Affine::new(turn[self.turn % 4])
-            * Affine::scale_non_uniform(width / size[0], height / size[1])
-            * Affine::translate((-x, -y))
-            * Affine::rotate_about(-self.skew.to_radians(), (page[0] / 2.0, page[1] / 2.0));
-        (
-            transform,
-            AXES.map(|axis| self.pixels[(axis + self.turn) % 2]),
-        )
-    }
-}
-
-/// A whole page in pixels, from which parts are copied.
-pub(super) struct Flat {
-    pixels: Pixels,
-    to_page: Affine,
-    page: Pair,
-}
-
-impl Flat {
-    pub fn paint(&self, window: &Window) -> Pixels {
-        let (to_window, size) = window.mapping(self.page);
-        let mut transform = to_window * self.to_page;
-        let (width, height) = (self.pixels.width, self.pixels.height);
-        let scale = transform.determinant().abs().sqrt();
-        let smaller = [width, height].map(|side| (f64::from(side) * scale).ceil() as u32);
-        let shrunk = (IntRect::from_xywh(0, 0, width, height).filter(|_| scale < 0.7))
-            .and_then(|whole| self.pixels.resampled(whole, smaller.into()).ok());
-        let pixels = shrunk.as_ref().unwrap_or(&self.pixels);
-        transform *= Affine::scale_non_uniform(
-            f64::from(width) / f64::from(pixels.width),
-            f64::from(height) / f64::from(pixels.height),
-        );
-        // Whole pixels are copied as they are, where that moves none of them by more than one.
-        let longest = f64::from(size[0].max(size[1]));
-        let is_whole = |it: &f64| (it - it.round()).abs() * longest < 0.75;
-        let mut quality = FilterQuality::Bicubic;
-        if transform.as_coeffs()[..4].iter().all(is_whole) {
-            let middle = kurbo::Point::new(f64::from(size[0]) / 2.0, f64::from(size[1]) / 2.0);
-            let whole = Affine::new(transform.as_coeffs().map(f64::round));
-            let drift = middle - whole * (transform.inverse() * middle);
-            transform = whole.then_translate(Vec2::round(drift));
-            quality = FilterQuality::Nearest;
-        }
-        let mut paper = Pixmap::new(size[0], size[1]).expect("a window has pixels");
-        paper.fill(Color::WHITE);
-        if let Some(page) = PixmapRef::from_bytes(&pixels.samples, pixels.width, pixels.height) {
-            let [a, b, c, d, e, f] = transform.as_coeffs().map(|it| it as f32);
-            let paint = PixmapPaint {
-                quality,
-                ..PixmapPaint::default()
-            };
-            paper.draw_pixmap(
-                0,
-                0,
-                page,
-                &paint,
-                Transform::from_row(a, b, c, d, e, f),
-                None,
-            );
-        }
-        opaque(size, paper.take())
-    }
-}
-
-fn opaque([width, height]: [u32; 2], samples: Vec<u8>) -> Pixels {
-    Pixels {
-        width,
-        height,
-        samples,
-        model: Model::Rgb,
-        profile: None,
-        is_opaque: true,
-    }
 }
 
 impl Source {
@@ -167,6 +61,14 @@ impl Source {
                 return Err(damaged("it is cut short"));
             }
             return match contain(|| Pdf::new(bytes)) {
+                Ok(Ok(pdf)) if !matches!(contain(|| unpacks_within_limits(&pdf)), Ok(true)) => {
+                    let cause = format!(
+                        "a part of this PDF unpacks to over the limit of {} MiB",
+                        limits::IMPORTED_BYTES >> 20
+                    );
+                    Err(Diagnostic::error(Code::Limit, cause)
+                        .hint("save it again from a PDF reader"))
+                }
                 Ok(Ok(pdf)) if !pdf.pages().is_empty() => Ok(Content::Pdf(pdf)),
                 Ok(Err(LoadPdfError::Decryption(_))) => {
                     let cause = "this PDF is encrypted, and does not open without a password";
@@ -396,6 +298,34 @@ impl Source {
 fn damaged(why: &str) -> Diagnostic {
     Diagnostic::error(Code::FileDamaged, format!("this PDF is damaged: {why}"))
         .hint("download it again, or save it again from a PDF reader")
+}
+
+/// hayro unpacks a stream whole, however large it turns out to be.
+fn unpacks_within_limits(pdf: &Pdf) -> bool {
+    /// Deflate packs no tighter.
+    const MOST_RATIO: u64 = 1032;
+    let mut streams = pdf.objects().into_iter().filter_map(|it| it.into_stream());
+    streams.all(|stream| {
+        let (packed, filters) = (stream.raw_data(), stream.filters());
+        let layers = filters
+            .iter()
+            .take_while(|it| **it == Filter::FlateDecode)
+            .count();
+        if (packed.len() as u64).saturating_mul(MOST_RATIO.saturating_pow(layers as u32))
+            <= limits::IMPORTED_BYTES
+        {
+            return true;
+        }
+        let mut reader: Box<dyn Read + '_> = Box::new(&packed[..]);
+        for _ in 0..layers.min(8) {
+            reader = Box::new(ZlibDecoder::new(reader));
+        }
+        let unpacked = io::copy(
+            &mut reader.take(limits::IMPORTED_BYTES + 1),
+            &mut io::sink(),
+        );
+        unpacked.unwrap_or(0) <= limits::IMPORTED_BYTES
+    })
 }
 
 /// hayro passes over a stream that is missing or does not decode.

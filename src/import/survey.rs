@@ -1,22 +1,16 @@
 //! Looks at every page, settles which hold cards, and takes the caller's corrections.
 
 use super::area::{Area, Cut, Pair, is_near, is_same_size};
+use super::arrangement::Arrangement;
 use super::asked::{Asked, Backs, PageNumbers};
-use super::backs::{self, Arrangement};
-use super::clues::Clues;
-use super::grid::{Finder, Guess, Sizes, Trust, has_shape};
-use super::ink::Ink;
-use super::page::{CutsFrom, ImportPage, Look, Notes, PageRole};
-use super::scan;
-use super::source::{Source, Window};
+use super::backs;
+use super::grid::{Guess, Sizes, Trust, has_shape};
+use super::page::{CutsFrom, ImportPage, MORE_THAN_A_CAPTION, Notes, PageRole};
+use super::source::Source;
+use super::view::View;
 use crate::base::diagnostic::{Code, Diagnostic, counted, option};
 use crate::base::limits;
-use crate::base::presets::Side;
 use crate::engine::{Progress, stopped};
-
-/// Pixels to the millimetre, and at most this many to a page.
-const PER_MM: f64 = 6.0;
-const MOST_PIXELS: f64 = 4.5e6;
 
 pub(crate) struct Survey {
     pub pages: Vec<ImportPage>,
@@ -24,12 +18,6 @@ pub(crate) struct Survey {
     pub(super) sources: Vec<Source>,
     pub(super) sizes: Sizes,
     pub(super) asked: Asked,
-}
-
-/// One page, while it is looked at.
-struct View {
-    clues: Clues,
-    ink: Ink,
 }
 
 fn is_among(numbers: &Option<PageNumbers>, number: usize) -> Option<bool> {
@@ -154,38 +142,7 @@ impl Survey {
 
     fn view(&mut self, index: usize) -> Result<View, Diagnostic> {
         let page = &mut self.pages[index];
-        let (source, inner) = (&self.sources[page.notes.origin.0], page.notes.origin.1);
-        let mut clues = source.trace(inner)?;
-        let per_mm = PER_MM.min((MOST_PIXELS / (page.width * page.height)).sqrt());
-        let whole = Area::page(
-            page.size()
-                .map(|side| (side * per_mm).round().max(1.0) / per_mm),
-        );
-        let ink = |skew| {
-            let pixels = source.paint(inner, &Window::new(whole, per_mm, skew), true);
-            pixels.map(|pixels| Ink::new(&pixels, per_mm))
-        };
-        let (mut seen, is_new) = (ink(page.skew)?, !page.notes.is_flat);
-        page.notes.is_flat = clues.is_flat(page.size());
-        // A page of one card has too few lines to go by, and is seldom a scan.
-        let is_sheet = page.width.max(page.height) > 180.0;
-        if is_new
-            && page.notes.is_flat
-            && is_sheet
-            && clues.strokes.is_empty()
-            && clues.drawn.len() < 20
-        {
-            page.skew = scan::skew(&seen);
-            seen = if page.skew == 0.0 {
-                seen
-            } else {
-                ink(page.skew)?
-            };
-        }
-        if page.skew != 0.0 {
-            clues.boxes.clear();
-        }
-        Ok(View { clues, ink: seen })
+        View::of(&self.sources[page.notes.origin.0], page)
     }
 
     fn look_first(&mut self, index: usize) -> Result<(), Diagnostic> {
@@ -246,7 +203,9 @@ impl Survey {
         let is_marked =
             matches!(page.cuts_from, Some(CutsFrom::Marks | CutsFrom::Page)) && page.notes.is_firm;
         if (was_usual && !(is_short && page.notes.left_over > 100.0))
-            || (is_marked && page.is_cut())
+            || (is_marked
+                && page.is_cut()
+                && (was_usual || page.notes.left_over < MORE_THAN_A_CAPTION))
         {
             return Ok(());
         }
@@ -265,6 +224,7 @@ impl Survey {
             .as_ref()
             .and_then(|model| finder.borrow(model, own.as_ref()));
         let whole = Area::page(page.size());
+        let is_alone = |own: &Guess| finder.left_over(&own.places) < MORE_THAN_A_CAPTION;
         let guess = match (own, borrowed) {
             (Some(own), Some(borrowed)) if is_usual(own.places[0].size()) => {
                 let gains =
@@ -291,16 +251,16 @@ impl Survey {
             _ if is_one_card && has_shape(page.size(), usual) => {
                 Some(Guess::new(vec![whole], CutsFrom::Page, Trust::High))
             }
-            (Some(own), None) if own.trust > Trust::Low => Some(own),
+            (Some(own), None) if own.trust > Trust::Low && is_alone(&own) => Some(own),
             _ if is_named && model.is_some() => {
                 model.map(|model| Guess::new(model, CutsFrom::Given, Trust::High))
             }
-            (Some(own), None) if own.places.len() >= 4 => Some(Guess {
-                doubt: Some(
-                    "it may hold cards, but of no usual size, and unlike those of the other pages",
-                ),
-                ..own
-            }),
+            // Tokens, perhaps, or a box, or a figure in the rules. The guess is kept for whoever knows better.
+            (Some(own), None) if own.places.len() >= 4 || own.trust > Trust::Low => {
+                view.settle(&mut self.pages[index], Some(own), &sizes);
+                (self.pages[index].role, self.pages[index].doubt) = (PageRole::Other, None);
+                return Ok(());
+            }
             _ => None,
         };
         view.settle(&mut self.pages[index], guess, &sizes);
@@ -382,92 +342,5 @@ impl Survey {
             self.pages[index].role = was;
         }
         Ok(())
-    }
-}
-
-impl View {
-    fn finder<'a>(&'a mut self, page: &ImportPage, sizes: &'a Sizes) -> Finder<'a> {
-        Finder {
-            page: page.size(),
-            clues: &mut self.clues,
-            ink: &self.ink,
-            sizes,
-        }
-    }
-
-    /// Writes down what a guess means for the page.
-    fn settle(&mut self, page: &mut ImportPage, guess: Option<Guess>, sizes: &Sizes) {
-        let places = guess
-            .as_ref()
-            .map(|guess| guess.places.clone())
-            .unwrap_or_default();
-        let finder = self.finder(page, sizes);
-        let (bleed, left_over) = (finder.bleed(&places), finder.left_over(&places));
-        let used = Vec::from_iter(
-            places
-                .iter()
-                .copied()
-                .filter(|place| !self.ink.is_empty(place)),
-        );
-        let doubt = guess.as_ref().and_then(|guess| guess.doubt);
-        page.role = match doubt {
-            _ if used.is_empty() => PageRole::Other,
-            Some(_) => PageRole::Unsure,
-            None => PageRole::Fronts,
-        };
-        page.doubt = doubt.filter(|_| !used.is_empty()).map(String::from);
-        page.cuts = used.iter().map(|area| Cut::from(*area)).collect();
-        page.cuts_from = guess.as_ref().map(|guess| guess.from);
-        page.bleed = bleed;
-        let around = self
-            .clues
-            .words
-            .iter()
-            .filter(|words| !places.iter().any(|it| it.holds(words.at)));
-        let around = Vec::from_iter(around.map(|words| words.text.to_lowercase())).join(" ");
-        let says = |any: &[&str]| {
-            around
-                .split(|c: char| !c.is_alphabetic())
-                .any(|word| any.contains(&word))
-        };
-        page.notes = Notes {
-            cards: used.iter().map(|area| self.look(area)).collect(),
-            caption: match (says(&["front", "fronts"]), says(&["back", "backs"])) {
-                (true, false) => Some(Side::Front),
-                (false, true) if around.len() < 160 => Some(Side::Back),
-                _ => None,
-            },
-            says_short_edge: says(&["short"]) && says(&["edge"]) && !says(&["long"]),
-            is_firm: guess.is_some_and(|guess| guess.trust > Trust::Low),
-            left_over,
-            places,
-            ..page.notes.clone()
-        };
-    }
-
-    fn look(&self, area: &Area) -> Look {
-        let mut letters = [0; 4];
-        for words in self.clues.words.iter().filter(|words| area.holds(words.at)) {
-            letters[words.turn] += words.letters;
-        }
-        // A tiny icon's fine pixels are not worth four times the pixels for all of the card.
-        let shows =
-            |(picture, _): &&(Area, f64)| picture.within(area).surface() > area.surface() / 50.0;
-        let dpi = self
-            .clues
-            .pictures
-            .iter()
-            .filter(shows)
-            .map(|(_, dpi)| *dpi)
-            .fold(0.0, f64::max);
-        let inside = area.grown(-1.0);
-        Look {
-            has_vector_art: self.clues.drawn.iter().any(|at| inside.holds(*at))
-                || self.clues.boxes.iter().any(|it| inside.contains(it)),
-            sketch: self.ink.sketch(area),
-            area: *area,
-            letters,
-            dpi,
-        }
     }
 }

@@ -166,12 +166,13 @@ impl<'a> Device<'a> for Tracer {
             at: [x, y],
             turn: (quarters.round() as i32).rem_euclid(4) as usize,
             letters: run.glyphs().len(),
+            is_shown: !matches!(mode, DrawMode::Invisible),
             text,
         };
-        keep(&mut self.clues.words, words);
-        if !matches!(mode, DrawMode::Invisible) {
+        if words.is_shown {
             keep(&mut self.clues.drawn, [x, y]);
         }
+        keep(&mut self.clues.words, words);
     }
 
     fn draw_image(&mut self, image: Image<'a, '_>, props: ImageDrawProps<'a>) {

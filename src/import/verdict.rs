@@ -1,13 +1,12 @@
 //! What stands in the way of cutting a survey, and what its owner should know first.
 
 use super::area::Pair;
-use super::page::{ImportPage, PageRole, named};
+use super::page::{ImportPage, MORE_THAN_A_CAPTION, PageRole, named};
 use super::survey::Survey;
 use crate::base::diagnostic::{Code, Diagnostic, Place, bare_option, option};
 use crate::base::units::Size;
 
-/// Square millimetres of ink: more than a heading and a ruler, and more than a page of rules.
-const MORE_THAN_A_CAPTION: f64 = 1_500.0;
+/// A page of rules has ink in less of it.
 const SHARE_OF_A_FULL_PAGE: f64 = 0.5;
 
 fn size_of([width, height]: Pair) -> Size {
@@ -85,7 +84,8 @@ impl Survey {
             option("size")
         );
         let is_full = |page: &ImportPage| {
-            page.notes.left_over > SHARE_OF_A_FULL_PAGE * page.width * page.height
+            let is_inked = page.notes.left_over > SHARE_OF_A_FULL_PAGE * page.width * page.height;
+            is_inked || page.notes.is_flooded || !page.cuts.is_empty()
         };
         let is_chosen = self.asked.pages.is_some();
         let full = pages(&|page| {
@@ -100,7 +100,7 @@ impl Survey {
             .iter()
             .find(|page| page.is_cut() && !page.notes.is_firm);
         let warnings = [
-            full.map(|pages| skipped(format!("no cards were found in the art on {pages}"), again.clone())),
+            full.map(|pages| skipped(format!("the art on {pages} was passed over, as no cards like the others were found in it"), again.clone())),
             shared.map(|pages| skipped(format!("there is more on {pages} than the cards that were found"), again.clone())),
             unused.map(|pages| {
                 let hint = format!("name the pages of backs with {}, each after its fronts", option("back-pages"));

@@ -26,6 +26,7 @@ mod finished;
 mod fixtures;
 mod format_1;
 mod games;
+mod importing;
 mod inkscape;
 mod layout;
 mod library;

@@ -67,6 +67,8 @@ pub(crate) struct DeckTable {
     pub language: Setting<String>,
     /// The game whose referee `playtest` uses.
     pub game: Setting<String>,
+    /// The names of the files that `import` cut the deck from. `build` names its PDF so as not to replace one.
+    pub imported_from: Setting<Several<String>>,
     /// A folder whose pictures are icons, each under its file's stem. Default: "icons".
     pub icons: Setting<String>,
     /// Whether `{{ }}` is worked out in `[data]`, `[low_ink]`, `[text]`, rules' names and the rulebook.

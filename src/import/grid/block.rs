@@ -136,10 +136,13 @@ pub(super) fn divide(block: &Area, sizes: &Sizes, ink: &Ink) -> Option<Division>
     });
     let limit = fault(found.first()?) + 0.1;
     found.retain(|it| fault(it) < limit);
-    // Where small cards are all told apart, so are pairs of them.
-    let is_finest =
-        |it: &Division| it.sharp > 0.9 && found.iter().all(|(_, other)| it.refines(other));
-    let finest = found.iter().position(|(_, it)| is_finest(it));
+    // Where small cards are told apart, or repeat, so do pairs of them.
+    let least_variety = found.iter().map(|it| it.0).fold(f64::MAX, f64::min);
+    let is_finest = |(variety, it): &(f64, Division)| {
+        let repeats = it.crossed == 0.0 && *variety < least_variety + 3.0;
+        (it.sharp > 0.9 || repeats) && found.iter().all(|(_, other)| it.refines(other))
+    };
+    let finest = found.iter().position(is_finest);
     let has_rival = finest.is_none() && found.iter().any(|(_, it)| it.counts != found[0].1.counts);
     let (_, best) = found.swap_remove(finest.unwrap_or(0));
     Some(Division { has_rival, ..best })

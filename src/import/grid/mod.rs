@@ -5,71 +5,21 @@
 
 mod block;
 mod families;
+mod finder;
+mod given;
 mod marks;
 mod sizes;
 
+pub(super) use finder::{Finder, Guess, Trust};
 pub(super) use sizes::{Sizes, has_shape, lying_as};
 
-use super::area::{AXES, Area, Pair, in_reading_order, is_same_size, lattice, middles, upright};
+use super::area::{AXES, Area, Pair, middles, upright};
 use super::asked::Asked;
-use super::clues::{Clues, Stroke};
-use super::ink::{Ink, Seam};
+use super::clues::Stroke;
 use super::page::CutsFrom;
 use super::scan;
-use crate::base::limits;
+use finder::{DRAWN, HALO, SCANNED, resized};
 use sizes::could_be_a_card;
-
-/// Ink this near to a card is its bleed or its marks.
-pub(super) const HALO: f64 = 4.5;
-/// How far out the measures of a drawing may be, and those of pixels.
-const DRAWN: f64 = 0.3;
-const SCANNED: f64 = 0.5;
-
-#[derive(Clone)]
-pub(super) struct Guess {
-    pub places: Vec<Area>,
-    pub from: CutsFrom,
-    pub trust: Trust,
-    pub doubt: Option<&'static str>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Trust {
-    /// Of no known size.
-    Low,
-    /// Of a known size, once it is divided, or its bleed or margin is allowed for.
-    Fair,
-    High,
-}
-
-pub(super) struct Finder<'a> {
-    pub page: Pair,
-    pub clues: &'a mut Clues,
-    pub ink: &'a Ink,
-    pub sizes: &'a Sizes,
-}
-
-impl Guess {
-    pub fn new(mut places: Vec<Area>, from: CutsFrom, trust: Trust) -> Self {
-        places.truncate(limits::IMPORTED_CUTS);
-        in_reading_order(&mut places);
-        Self {
-            places,
-            from,
-            trust,
-            doubt: None,
-        }
-    }
-
-    fn surface(&self) -> f64 {
-        self.places.iter().map(Area::surface).sum()
-    }
-}
-
-fn resized(family: &[Area], size: Pair) -> Vec<Area> {
-    let resize = |area: &Area| Area::centred(area.centre(), lying_as(size, area.size()));
-    family.iter().map(resize).collect()
-}
 
 impl Finder<'_> {
     /// Adds the lines that it finds in the pixels to the clues.
@@ -143,68 +93,6 @@ impl Finder<'_> {
         }
     }
 
-    /// The caller's grid, from its corner or else in the middle of the page.
-    fn laid_out(&self, counts: [usize; 2], size: Pair, asked: &Asked) -> Guess {
-        let gap = asked.gap.unwrap_or_default();
-        let block = |size: Pair| {
-            AXES.map(|axis| (size[axis] + gap[axis]) * counts[axis] as f64 - gap[axis])
-        };
-        let lay = |size: Pair| {
-            let centred = Area::centred(Area::page(self.page).centre(), block(size));
-            let pitch = AXES.map(|axis| size[axis] + gap[axis]);
-            lattice(asked.corner.unwrap_or(centred.low), size, pitch, counts)
-        };
-        let page = Area::page(self.page).grown(0.5);
-        let fits = |places: &Vec<Area>| places.iter().all(|place| page.contains(place));
-        let places = [size, [size[1], size[0]]].map(lay).into_iter().find(fits);
-        let doubt = places
-            .is_none()
-            .then_some("the grid that was given runs off the page");
-        let guess = Guess::new(
-            places.unwrap_or_else(|| lay(size)),
-            CutsFrom::Given,
-            Trust::High,
-        );
-        Guess { doubt, ..guess }
-    }
-
-    /// The caller's columns and rows, over all of the ink.
-    fn by_grid(&self, counts: [usize; 2], patches: &[Area], asked: &Asked) -> Option<Guess> {
-        let largest = patches.iter().map(Area::surface).fold(0.0, f64::max);
-        let large = Vec::from_iter(
-            patches
-                .iter()
-                .copied()
-                .filter(|it| it.surface() > largest / 3.0),
-        );
-        let is_most = |it: &Area| self.left_over(&[*it]) < 0.2 * self.ink.amount();
-        let divided = Area::around(&large).filter(is_most).and_then(|block| {
-            let cells = block::given(&block, counts, self.sizes, self.ink);
-            let size = cells[0].size();
-            let trim = self
-                .sizes
-                .inside(size, SCANNED)
-                .map_or(size, |(trim, _)| trim);
-            let suits = asked.size.is_none_or(|given| has_shape(given, trim));
-            suits.then(|| Guess::new(resized(&cells, trim), CutsFrom::Block, Trust::Fair))
-        });
-        let guess = divided.or_else(|| Some(self.laid_out(counts, asked.size?, asked)))?;
-        let sides = Vec::from_iter(
-            guess
-                .places
-                .iter()
-                .take(30)
-                .flat_map(|place| self.ink.sides(place)),
-        );
-        let is_wrong =
-            3 * sides.iter().filter(|side| **side == Seam::Crossed).count() > sides.len();
-        let doubt = is_wrong.then_some("the grid that was given cuts through the art");
-        Some(Guess {
-            doubt: guess.doubt.or(doubt),
-            ..guess
-        })
-    }
-
     /// Gives the guess of true marks. That of mere lines joins the other `guesses`.
     fn by_marks(&self, strokes: &[Stroke], slack: f64, guesses: &mut Vec<Guess>) -> Option<Guess> {
         let marked = marks::find(strokes, self.page, slack)?;
@@ -231,7 +119,11 @@ impl Finder<'_> {
             Some(given) => (self.sizes.inside(size, DRAWN).map(|(trim, _)| trim))
                 .or(has_shape(given, size).then_some(size))?,
             None if is_usual || could_be_a_card(size) => size,
-            None => return self.divided(&cards),
+            None => {
+                return self.divided(&cards).filter(|it| {
+                    it.trust > Trust::Low && self.left_over(&it.places) < 0.2 * self.ink.amount()
+                });
+            }
         };
         Some(Guess::new(resized(&cards, trim), from, Trust::High))
     }
@@ -312,10 +204,6 @@ impl Finder<'_> {
         })
     }
 
-    pub fn left_over(&self, places: &[Area]) -> f64 {
-        self.ink.amount_outside(places, HALO, &self.ink.page())
-    }
-
     /// The first `drawn` guesses come from the drawing, and are the more exact.
     fn best(
         &self,
@@ -353,9 +241,16 @@ impl Finder<'_> {
             )
         };
         let mut best = measured.into_iter().max_by_key(rank)?.2.clone();
-        if best.trust == Trust::Low {
+        // Boxes that lie far apart may be only the pictures on the cards.
+        let size = families::size(&best.places);
+        let is_wide = |pitch: Pair| {
+            AXES.iter()
+                .any(|axis| pitch[*axis] - size[*axis] > 2.0 * HALO)
+        };
+        if best.trust == Trust::Low || families::pitch(&best.places).is_some_and(is_wide) {
             let bounds = Area::around(&best.places)?.grown(HALO);
-            if self.ink.amount_outside(&best.places, 1.0, &bounds) > 0.03 * all {
+            let slack = if best.trust == Trust::Low { 1.0 } else { HALO };
+            if self.ink.amount_outside(&best.places, slack, &bounds) > 0.03 * all {
                 best.doubt = Some("there is ink between the boxes that look like its cards");
             }
         }
@@ -378,78 +273,6 @@ impl Finder<'_> {
         Guess {
             doubt: best.doubt,
             ..Guess::new(best.places, best.from, best.trust)
-        }
-    }
-
-    /// Another page's places, as they are or mirrored, if this page's ink fits them.
-    pub fn borrow(&self, places: &[Area], own: Option<&Guess>) -> Option<Guess> {
-        let whole = Area::page(self.page);
-        let mirrored =
-            |axis| Vec::from_iter(places.iter().map(|place| place.mirrored(axis, &whole)));
-        let fit = |places: Vec<Area>| {
-            let used = Vec::from_iter(places.iter().filter(|place| !self.ink.is_empty(place)));
-            let sketches = Vec::from_iter(used.iter().map(|place| self.ink.sketch(place)));
-            let sides = Vec::from_iter(used.iter().flat_map(|place| self.ink.sides(place)));
-            let share =
-                |kind| sides.iter().filter(|it| **it == kind).count() as f64 / sides.len() as f64;
-            let first = sketches.first()?;
-            let is_repeated = used.len() == places.len()
-                && used.len() > 1
-                && sketches.iter().all(|it| it.is_like(first));
-            let is_kept = |own: &Guess| {
-                let is_known = |it: &Area| places.iter().any(|place| place.is_near(it, 0.6));
-                is_same_size(own.places[0].size(), places[0].size())
-                    && own.places.iter().all(is_known)
-            };
-            let is_edged = share(Seam::Sharp) > 0.3 || own.is_some_and(is_kept);
-            let is_framed = share(Seam::Calm) + share(Seam::Sharp) > 0.9
-                && !sketches.iter().any(|it| it.is_plain());
-            let is_whole = share(Seam::Crossed) < 0.1 && (is_edged || is_framed);
-            let fault = first.lopsidedness() / 100.0 - share(Seam::Sharp);
-            (is_repeated || is_whole).then_some((fault, places))
-        };
-        let fitting = [mirrored(0), places.to_vec(), mirrored(1)]
-            .into_iter()
-            .filter_map(fit);
-        let (_, places) = fitting.min_by(|a, b| a.0.total_cmp(&b.0))?;
-        Some(Guess::new(places, CutsFrom::OtherPages, Trust::High))
-    }
-
-    /// How far art runs past all of these cuts before it meets another card, a mark or the page's edge.
-    pub fn bleed(&self, places: &[Area]) -> f64 {
-        let mut room: f64 = 3.4;
-        for (index, place) in places.iter().enumerate() {
-            for axis in AXES {
-                room = room
-                    .min(place.low[axis])
-                    .min(self.page[axis] - place.high[axis]);
-            }
-            for other in &places[..index] {
-                let [across, down] = place.within(other).size();
-                room = room.min(-across.min(down) / 2.0);
-            }
-        }
-        for place in places.iter().take(40) {
-            for stroke in self
-                .clues
-                .strokes
-                .iter()
-                .filter(|_| room > 0.0)
-                .collect::<Vec<_>>()
-            {
-                let (axis, other) = (stroke.axis, 1 - stroke.axis);
-                let is_on_a_cut = [place.low, place.high]
-                    .iter()
-                    .any(|end| (end[axis] - stroke.at).abs() < 0.3);
-                let away =
-                    (place.low[other] - stroke.span[1]).max(stroke.span[0] - place.high[other]);
-                room = if is_on_a_cut { room.min(away) } else { room };
-            }
-        }
-        if room < 0.9 {
-            0.0
-        } else {
-            self.ink.overrun(places, room)
         }
     }
 }

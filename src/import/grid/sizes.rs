@@ -3,8 +3,10 @@
 use crate::base::presets::CARDS;
 use crate::import::area::{AXES, Pair, is_near, upright};
 
-/// Other usual cards, and square tiles.
-const UNNAMED: [Pair; 8] = [
+/// The built-in games' cards, other usual ones, and square tiles.
+const UNNAMED: [Pair; 10] = [
+    [52.0, 75.0],
+    [54.0, 85.0],
     [57.0, 89.0],
     [69.85, 120.65],
     [80.0, 120.0],
@@ -94,13 +96,11 @@ impl Sizes {
         if let Some(given) = self.given.filter(|given| has_shape(*given, size)) {
             return lying_as(given, size);
         }
-        let rounded = |side: f64| {
-            let round = [0.5, 25.4 / 8.0].map(|step| (side / step).round() * step);
-            let near = round.into_iter().filter(|it| (it - side).abs() < 0.13);
-            let nearest = near.min_by(|a, b| (a - side).abs().total_cmp(&(b - side).abs()));
-            nearest.unwrap_or((side * 10.0).round() / 10.0)
-        };
-        self.nearest(size, 0.45)
-            .unwrap_or_else(|| size.map(rounded))
+        let rounded = |step: f64| size.map(|side| (side / step).round() * step);
+        let round = [0.5, 25.4 / 8.0]
+            .map(rounded)
+            .into_iter()
+            .find(|it| is_near(*it, size, 0.13));
+        self.nearest(size, 0.45).or(round).unwrap_or(rounded(0.1))
     }
 }
