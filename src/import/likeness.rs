@@ -132,7 +132,7 @@ pub(super) fn is_same(a: &Pixels, b: &Pixels, rigour: Rigour) -> bool {
         return false;
     }
     let (noise, percent) = match rigour {
-        Rigour::Drawn => (2, 12),
+        Rigour::Drawn => (2, 22),
         Rigour::Scanned => (12, 35),
         Rigour::ScannedBack => (24, 0),
     };

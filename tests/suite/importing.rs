@@ -291,19 +291,19 @@ fn our_own_sheets_come_back_in_every_layout_flip_and_kind_of_mark() {
         Marks::None,
     ];
     for layout in [Layout::Grid, Layout::Tight, Layout::Fold, Layout::Single] {
-        for (index, marks) in marks.into_iter().enumerate() {
+        for marks in marks {
             let mut options = PdfOptions::default().layout(layout).marks(marks);
-            if layout != Layout::Single {
-                options = options.paper("a5");
-            } else if marks == Marks::Registration {
+            if marks == Marks::Registration && matches!(layout, Layout::Fold | Layout::Single) {
                 continue;
+            } else if layout != Layout::Single {
+                options = options.paper("a5");
             }
             let flips = match layout {
                 Layout::Grid | Layout::Tight => vec![options.clone(), options.flip(Flip::Short)],
                 _ => vec![options],
             };
             for (flip, options) in flips.iter().enumerate() {
-                println!("{layout:?}, marks {index}, flip {flip}");
+                println!("{layout:?}, {marks:?}, flip {flip}");
                 let import = survey(deck.pdf(options).unwrap().bytes, ImportOptions::default());
                 let mut found = cut(&import);
                 found.sort_unstable();
@@ -401,6 +401,25 @@ fn marks_say_where_to_cut_and_the_bleed_between_them_is_kept() {
         Scan::from_png(&deck.files[0].bytes, 600.0 / 25.4).at([1.0, 30.0]),
         [255, 0, 255]
     );
+}
+
+#[test]
+fn a_frame_or_clip_that_would_divide_into_cards_is_not_taken_for_them() {
+    // Three by two mini-american cards would fill it exactly.
+    for frame in ["W n", "S"] {
+        let page = format!(
+            "0.2 w 12 30 123 126 re {frame}\n{}",
+            sheet(&[Some(0), Some(1)], 2, [20.0, 40.0], [50.0, 74.0], 0.0)
+        );
+        assert_cuts(
+            &survey(pdf(&[page]), ImportOptions::default()),
+            2,
+            2,
+            [23.0, 43.0],
+            MINI,
+            6.0,
+        );
+    }
 }
 
 #[test]

@@ -34,12 +34,11 @@ impl Division {
                 ));
             }
         }
-        let share = |kind| {
-            seams.iter().filter(|seam| **seam == kind).count() as f64 / seams.len().max(1) as f64
-        };
+        let count = |kind| seams.iter().filter(|seam| **seam == kind).count() as f64;
+        let all = seams.len().max(1) as f64;
         Self {
-            sharp: share(Seam::Sharp),
-            crossed: share(Seam::Crossed),
+            sharp: count(Seam::Sharp) / all,
+            crossed: count(Seam::Crossed) / (all - count(Seam::Bare)).max(1.0),
             has_rival: false,
             cells,
             counts,
@@ -99,6 +98,14 @@ pub(super) fn given(block: &Area, counts: [usize; 2], sizes: &Sizes, ink: &Ink) 
 }
 
 pub(super) fn divide(block: &Area, sizes: &Sizes, ink: &Ink) -> Option<Division> {
+    // A clip, or a machine's marks, may lie far outside the cards.
+    let edges = ink
+        .sides(block)
+        .into_iter()
+        .filter(|side| matches!(side, Seam::Sharp | Seam::Calm));
+    if edges.count() < 2 && !block.is_near(&ink.page(), 1.0) {
+        return None;
+    }
     let along = || 1..=MOST_ALONG_A_SIDE;
     let mut found = Vec::new();
     for counts in along()

@@ -222,6 +222,15 @@ impl Finder<'_> {
         measured.retain(|it| it.0 <= least + 0.03);
         let trust = measured.iter().map(|it| it.2.trust).max()?;
         measured.retain(|it| it.2.trust == trust);
+        // Boxes of a usual size are better evidence than a frame that happens to divide into one.
+        let is_plain = |guess: &Guess| guess.from != CutsFrom::Block;
+        if trust > Trust::Low
+            && measured
+                .iter()
+                .any(|it| is_plain(it.2) && it.0 <= least + 0.01)
+        {
+            measured.retain(|it| is_plain(it.2));
+        }
         let used = |guess: &Guess| {
             let places = guess
                 .places
@@ -231,7 +240,6 @@ impl Finder<'_> {
         };
         let most = measured.iter().map(|it| used(it.2)).fold(0.0, f64::max);
         measured.retain(|it| used(it.2) >= 0.97 * most);
-        let is_plain = |guess: &Guess| guess.from != CutsFrom::Block;
         let rank = |it: &(f64, bool, &Guess)| {
             (
                 it.2.doubt.is_none(),
