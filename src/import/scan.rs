@@ -107,14 +107,18 @@ fn strokes(ink: &Ink, axis: usize, lines: &[Vec<Range<usize>>]) -> Vec<Stroke> {
     let [near, far] = [0.5, 0.9].map(|mm: f64| (mm * ink.per_mm).ceil() as usize);
     let shortest = (1.4 * ink.per_mm) as usize;
     let mut found = Vec::new();
-    for at in far..lines.len().saturating_sub(far) {
+    let inner = lines
+        .iter()
+        .enumerate()
+        .take(lines.len().saturating_sub(far));
+    for (at, runs) in inner.skip(far) {
         let is_alone = |across: usize| {
             !ink.is_ink(shade(at - near, across))
                 && !ink.is_ink(shade(at + near, across))
                 && !ink.is_ink(shade(at - far, across))
                 && !ink.is_ink(shade(at + far, across))
         };
-        for run in lines[at].iter().filter(|run| run.len() >= shortest) {
+        for run in runs.iter().filter(|run| run.len() >= shortest) {
             let mut start = run.start;
             while start < run.end {
                 let end = (start..run.end)
