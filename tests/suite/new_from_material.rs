@@ -287,6 +287,25 @@ fn the_library_makes_a_deck_from_memory_to_memory() {
 }
 
 #[test]
+fn a_draft_keeps_the_roles_and_the_pictures_that_it_is_told_of() {
+    let material = (Material::default().table("t.csv", "owl,007,fox.png\nhen,8,"))
+        .style(Style::Flash)
+        .role(0, Role::Answer)
+        .role(1, Role::Question)
+        .role(2, Role::Picture);
+    let kept = ["fox.png", "hen.png"].map(String::from);
+    let deck = material.draft(kept).unwrap();
+    let decided = &deck.decisions;
+    assert_eq!(decided.columns[0].role, Role::Answer);
+    assert_eq!(decided.columns[1].cells, ["007", "8"]);
+    assert_eq!(
+        Vec::from_iter(decided.pictures.iter().map(|it| it.picture.as_deref())),
+        [Some("pictures/fox.png"), None]
+    );
+    assert!(!deck.files.iter().any(|it| it.name.ends_with(".png")));
+}
+
+#[test]
 fn wrong_material_is_refused_and_nothing_is_written() {
     let folder = Folder::with(&[("empty.csv", ""), ("a.pdf", "%PDF-1.7"), ("none/a.txt", "")]);
     folder.write(

@@ -8,12 +8,14 @@ use crate::api::{CheckOptions, Deck, OpenOptions, PdfOptions, UNWATCHED};
 use crate::edition::{Edition, State};
 use crate::reply::{Query, Reply};
 use crate::routes;
+use crate::tables::Tables;
 
 pub struct Desk {
     files: BTreeMap<String, Vec<u8>>,
     /// Made once, so that every edition has the same album of pictures.
     options: OpenOptions,
     state: State,
+    tables: Tables,
 }
 
 impl Default for Desk {
@@ -22,6 +24,7 @@ impl Default for Desk {
             files: BTreeMap::new(),
             options: OpenOptions::default().keep_faces(true),
             state: State::default(),
+            tables: Tables::default(),
         }
     }
 }
@@ -39,6 +42,7 @@ impl Desk {
                 self.check();
                 "/state"
             }
+            _ if path.starts_with("/tables/") => return self.tables.reply(path, query, parcel),
             path => path,
         };
         routes::reply(&self.state, &PdfOptions::default(), path, query)

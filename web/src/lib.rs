@@ -14,6 +14,8 @@ mod reply;
 #[cfg(not(feature = "cutter"))]
 #[path = "../../src/preview/routes.rs"]
 mod routes;
+#[cfg(not(feature = "cutter"))]
+mod tables;
 
 use std::collections::VecDeque;
 

@@ -37,6 +37,8 @@ const redo = icon("redo", say.redo, "m13 4 4 4-4 4m4-4H7.5a4 4 0 0 0 0 8H11", wo
 const zip = icon("download-deck", say.zip, "M2.5 4h5l2 2h8v10.5h-15zM10 8.5V14m-2.5-2.5L10 14l2.5-2.5", async () => {
   if (!work.current || zip.ariaBusy) return;
   zip.ariaBusy = "true";
+  // Even a deck that cannot be finished is better saved.
+  await work.finished().catch(() => {});
   await download(work.current);
   zip.ariaBusy = null;
 });

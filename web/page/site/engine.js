@@ -66,7 +66,7 @@ async function send(now) {
 /** Settles once the worker has the work as it is now. Changes that come meanwhile go as one. */
 export async function inStep() {
   while (sending || (work.current && work.current !== sent)) {
-    if (work.current) sending ??= send(work.current).finally(() => (sending = null));
+    if (work.current) sending ??= work.finished().then(async () => void (work.current && (await send(work.current)))).finally(() => (sending = null));
     await sending;
   }
 }

@@ -7,6 +7,7 @@ import { engine, line } from "./engine.js";
 import * as home from "./home.js";
 import * as keeping from "./keeping.js";
 import * as opening from "./opening.js";
+import * as tables from "./tables/index.js";
 import * as updates from "./updates.js";
 import * as work from "./work.js";
 
@@ -21,6 +22,8 @@ home.start();
 bar.start();
 
 // A view that takes files adds itself here, and its `open` to `opening.routes`.
+tables.start();
+opening.routes.tables = tables.open;
 
 shell.start(engine);
 shell.showView("home");

@@ -1,10 +1,10 @@
 // The only scripts that the page may start. Its policy lets no other text become an address for one.
 
-const FILES = { worker: "worker.js", offline: "../offline.js" };
+const FILES = { worker: "worker.js", offline: "../offline.js", shrink: "tables/shrink.js" };
 
 /** @param {string} name */
 function address(name) {
-  if (name !== "worker" && name !== "offline") throw new Error(`there is no script ${name}`);
+  if (name !== "worker" && name !== "offline" && name !== "shrink") throw new Error(`there is no script ${name}`);
   return new URL(FILES[name], import.meta.url).href;
 }
 

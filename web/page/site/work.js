@@ -65,6 +65,21 @@ export function change({ put = [], remove = [], look = {}, notes = {}, gesture =
 }
 
 /**
+ * Adds what follows from the present step, which is undone with it.
+ * @param {Pick<Required<Step>, "put" | "notes">} rest
+ */
+export function complete({ put, notes }) {
+  if (current) become({ ...current, files: new Map([...current.files, ...put]), notes: { ...current.notes, ...notes } });
+}
+
+/**
+ * A view whose steps are completed later adds a function that settles once they are.
+ * @type {Set<() => Promise<void>>}
+ */
+export const finishers = new Set();
+export const finished = () => Promise.all([...finishers].map((finish) => finish()));
+
+/**
  * @param {Work[]} from
  * @param {Work[]} to
  */

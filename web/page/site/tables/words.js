@@ -1,0 +1,196 @@
+// All that the table's view says.
+
+import { language, plural, words } from "../../language.js";
+
+/** @import { Role, Style } from "./table.js" */
+
+const MOST_NAMED = 5;
+
+/**
+ * @param {string[]} items
+ * @param {(count: number) => string} more
+ */
+function some(items, more) {
+  const named = items.length > MOST_NAMED + 1 ? [...items.slice(0, MOST_NAMED), more(items.length - MOST_NAMED)] : items;
+  return new Intl.ListFormat(language === "en" ? "en-GB" : language).format(named);
+}
+
+const en = (/** @type {string[]} */ items) => some(items, (count) => `${count.toLocaleString("en")} more`);
+const es = (/** @type {string[]} */ items) => some(items, (count) => `${count.toLocaleString("es")} más`);
+
+export const WORDS = words({
+  en: {
+    tab: "Table",
+    untitled: "My cards",
+    title: "Name of the deck",
+    style: "Style",
+    /** @type {Record<Style, [string, string]>} */
+    styles: {
+      flash: ["Flash cards", "The answer is behind"],
+      memory: ["Pairs", "Two cards for each row"],
+      trading: ["Trading cards", "Figures and text"],
+    },
+    example: ["owl", "búho"],
+    /** @type {Record<Role, string>} */
+    roles: {
+      question: "Question",
+      hint: "Hint",
+      answer: "Answer",
+      note: "Note, behind",
+      word: "Word",
+      match: "Matching word",
+      name: "Name",
+      figure: "Figure",
+      text: "Text",
+      flavour: "Text in italics",
+      category: "Category",
+      picture: "Picture",
+      secondPicture: "Other picture",
+      copies: "Copies",
+      unused: "Not shown",
+    },
+    /**
+     * For a column with no heading. The library knows these words, and prints none of them.
+     * @type {Partial<Record<Role, string>>}
+     */
+    headers: {
+      question: "Question",
+      hint: "Hint",
+      answer: "Answer",
+      note: "Note",
+      word: "Word",
+      match: "Match",
+      name: "Name",
+      text: "Text",
+      flavour: "Flavour",
+      category: "Category",
+      picture: "Picture",
+      secondPicture: "Second picture",
+      copies: "Copies",
+    },
+    noHeader: "No heading",
+    roleOf: (/** @type {string} */ column) => `What the column ${column} gives each card`,
+    cellAt: (/** @type {string} */ column, /** @type {number} */ row) => `${column}, row ${row}`,
+    chooseSpreadsheet: "Open a spreadsheet…",
+    choosePhotos: "Add photographs…",
+    addRow: "Add row",
+    addColumn: "Add column",
+    removeRows: "Delete row",
+    removeColumns: "Delete column",
+    keys: "Enter edits, and Shift+Enter breaks the line. Ctrl+Enter adds a row and Ctrl+Delete deletes it; with Shift, a column. Esc leaves the table.",
+    welcome: "Each row is a card. Type in the table, paste cells from a spreadsheet, or drop a spreadsheet or photographs here.",
+    rows: (/** @type {number} */ count, /** @type {string} */ from) => `${plural(count, "row", "rows")}${from && ` from “${from}”`}.`,
+    columns: "The list above each column says what it gives the card.",
+    hasHeader: "The first row names the columns",
+    areTwins: "Both cards of a pair are alike",
+    sheet: "Sheet",
+    otherSheets: (/** @type {string} */ sheet) => `The sheet “${sheet}” was read. To take another, open the file again.`,
+    allPictured: "Every row has a picture.",
+    unpictured: (/** @type {string[]} */ rows) => `No picture in ${rows.length > 1 ? "rows" : "row"} ${en(rows)}.`,
+    wordless: (/** @type {string[]} */ rows) => `Words are missing in ${rows.length > 1 ? "rows" : "row"} ${en(rows)}.`,
+    goThere: "Go there",
+    cardOf: (/** @type {number} */ row) => `Row ${row}`,
+    noCard: "Write in this row, and its card appears here.",
+    choosePicture: "Choose a picture…",
+    removePicture: "Remove it",
+    spare: (/** @type {number} */ count) => `${plural(count, "picture is", "pictures are")} on no card`,
+    spareHint: "Choose one to put it in this row.",
+    rowsForSpare: "Add a row for each",
+    discardSpare: "Discard",
+    reading: "Reading…",
+    shrinking: (/** @type {number} */ done, /** @type {number} */ all) => `Preparing photographs: ${done} of ${all}`,
+    making: "Making the cards…",
+    heic: (/** @type {string[]} */ names) =>
+      `This browser cannot read HEIC photographs, so these were left out: ${en(names)}. Export them as JPEG, or open this page in Safari. On an iPhone, Settings › Camera › Formats › Most Compatible takes new ones as JPEG.`,
+    unreadable: (/** @type {string[]} */ names) => `These could not be read as pictures, and were left out: ${en(names)}. Save them again as JPEG or PNG.`,
+    oneSpreadsheet: (/** @type {string} */ name) => `A deck has one table, so only “${name}” was read.`,
+    refused: "That could not be read as a table of cards, so nothing has changed.",
+    unmade: "No cards can be made of the table as it is now.",
+    failed: "That did not work, perhaps for lack of memory or of a connection. Your table is safe. Try again, with fewer files at a time.",
+    dismiss: "Close",
+  },
+  es: {
+    tab: "Tabla",
+    untitled: "Mis cartas",
+    title: "Nombre de la baraja",
+    style: "Estilo",
+    styles: {
+      flash: ["De estudio", "La respuesta va detrás"],
+      memory: ["Parejas", "Dos cartas por fila"],
+      trading: ["De colección", "Cifras y texto"],
+    },
+    example: ["búho", "owl"],
+    roles: {
+      question: "Pregunta",
+      hint: "Pista",
+      answer: "Respuesta",
+      note: "Nota, detrás",
+      word: "Palabra",
+      match: "Su pareja",
+      name: "Nombre",
+      figure: "Cifra",
+      text: "Texto",
+      flavour: "Texto en cursiva",
+      category: "Categoría",
+      picture: "Imagen",
+      secondPicture: "Otra imagen",
+      copies: "Copias",
+      unused: "No se muestra",
+    },
+    headers: {
+      question: "Pregunta",
+      hint: "Pista",
+      answer: "Respuesta",
+      note: "Nota",
+      word: "Palabra",
+      match: "Pareja",
+      name: "Nombre",
+      text: "Texto",
+      flavour: "Cita",
+      category: "Categoría",
+      picture: "Imagen",
+      secondPicture: "Segunda imagen",
+      copies: "Copias",
+    },
+    noHeader: "Sin título",
+    roleOf: (column) => `Qué aporta la columna ${column} a cada carta`,
+    cellAt: (column, row) => `${column}, fila ${row}`,
+    chooseSpreadsheet: "Abrir hoja de cálculo…",
+    choosePhotos: "Añadir fotos…",
+    addRow: "Añadir fila",
+    addColumn: "Añadir columna",
+    removeRows: "Eliminar fila",
+    removeColumns: "Eliminar columna",
+    keys: "Intro edita y Mayús+Intro parte la línea. Ctrl+Intro añade una fila y Ctrl+Supr la elimina; con Mayús, una columna. Esc sale de la tabla.",
+    welcome: "Cada fila es una carta. Escribe en la tabla, pega celdas de una hoja de cálculo, o suelta aquí una hoja de cálculo o fotos.",
+    rows: (count, from) => `${plural(count, "fila", "filas")}${from && ` de «${from}»`}.`,
+    columns: "La lista que hay sobre cada columna dice qué aporta a la carta.",
+    hasHeader: "La primera fila da nombre a las columnas",
+    areTwins: "Las dos cartas de la pareja son iguales",
+    sheet: "Hoja",
+    otherSheets: (sheet) => `Se ha leído la hoja «${sheet}». Para usar otra, vuelve a abrir el archivo.`,
+    allPictured: "Todas las filas tienen imagen.",
+    unpictured: (rows) => `No hay imagen en ${rows.length > 1 ? "las filas" : "la fila"} ${es(rows)}.`,
+    wordless: (rows) => `Faltan palabras en ${rows.length > 1 ? "las filas" : "la fila"} ${es(rows)}.`,
+    goThere: "Ir allí",
+    cardOf: (row) => `Fila ${row}`,
+    noCard: "Escribe en esta fila y su carta aparecerá aquí.",
+    choosePicture: "Elegir imagen…",
+    removePicture: "Quitarla",
+    spare: (count) => `${plural(count, "imagen no está", "imágenes no están")} en ninguna carta`,
+    spareHint: "Elige una para ponerla en esta fila.",
+    rowsForSpare: "Añadir una fila por imagen",
+    discardSpare: "Descartar",
+    reading: "Leyendo…",
+    shrinking: (done, all) => `Preparando las fotos: ${done} de ${all}`,
+    making: "Creando las cartas…",
+    heic: (names) =>
+      `Este navegador no puede leer fotos HEIC, así que se han quedado fuera: ${es(names)}. Expórtalas como JPEG o abre esta página en Safari. En un iPhone, Ajustes › Cámara › Formatos › Más compatible hace las nuevas en JPEG.`,
+    unreadable: (names) => `No se han podido leer como imágenes y se han quedado fuera: ${es(names)}. Vuelve a guardarlas como JPEG o PNG.`,
+    oneSpreadsheet: (name) => `Una baraja tiene una sola tabla, así que solo se ha leído «${name}».`,
+    refused: "No se ha podido leer como una tabla de cartas, así que no ha cambiado nada.",
+    unmade: "No se pueden hacer cartas con la tabla tal como está.",
+    failed: "No ha funcionado, quizá por falta de memoria o de conexión. Tu tabla está a salvo. Inténtalo de nuevo con menos archivos a la vez.",
+    dismiss: "Cerrar",
+  },
+});
