@@ -7,8 +7,8 @@ use crate::Parcel;
 use crate::api::{CheckOptions, Deck, OpenOptions, PdfOptions, UNWATCHED};
 use crate::edition::{Edition, State};
 use crate::reply::{Query, Reply};
-use crate::routes;
 use crate::tables::Tables;
+use crate::{restyle, routes, zips};
 
 pub struct Desk {
     files: BTreeMap<String, Vec<u8>>,
@@ -37,6 +37,12 @@ impl Desk {
         parcel: &mut Parcel,
     ) -> Result<Reply, Reply> {
         let path = match path {
+            "/keys" => return self.deck().map(restyle::keys),
+            "/families" => return self.deck().and_then(restyle::families),
+            "/family" => return restyle::family(parcel),
+            "/edit" => return restyle::edit(query, parcel),
+            "/unzip" => return zips::unzip(query, parcel),
+            "/zip" => return zips::zip(parcel),
             "/open" => self.open(query, parcel).map(|()| "/state")?,
             "/check" => {
                 self.check();
@@ -74,6 +80,11 @@ impl Desk {
             Err(error) => state.faults = error.diagnostics().into(),
         }
         Ok(())
+    }
+
+    fn deck(&self) -> Result<&Deck, Reply> {
+        let deck = self.state.edition.as_ref().map(|edition| &edition.deck);
+        deck.ok_or_else(|| Reply::refusal(422, "The deck cannot be read."))
     }
 
     fn check(&mut self) {

@@ -1,6 +1,8 @@
 //! The browser's door to deckpress. It answers the same questions as the preview's server, with the
 //! same code, and those that only the web site asks. `page/site/worker.js` is its one caller.
 
+#[cfg(not(feature = "cutter"))]
+mod archive;
 #[cfg(feature = "cutter")]
 mod cutter;
 #[cfg(not(feature = "cutter"))]
@@ -12,10 +14,14 @@ mod edition;
 #[path = "../../src/preview/reply.rs"]
 mod reply;
 #[cfg(not(feature = "cutter"))]
+mod restyle;
+#[cfg(not(feature = "cutter"))]
 #[path = "../../src/preview/routes.rs"]
 mod routes;
 #[cfg(not(feature = "cutter"))]
 mod tables;
+#[cfg(not(feature = "cutter"))]
+mod zips;
 
 use std::collections::VecDeque;
 

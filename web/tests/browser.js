@@ -11,7 +11,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import puppeteer from "puppeteer-core";
 
-const SITE = resolve(process.env.SITE ?? assert.fail("set SITE to the folder that scripts/web wrote"));
+export const SITE = resolve(process.env.SITE ?? assert.fail("set SITE to the folder that scripts/web wrote"));
 const PATIENCE = 120_000;
 const KINDS = {
   ".html": "text/html",
@@ -49,11 +49,11 @@ export function readPdf(path) {
   return { pages: Number(about.match(/Pages:\s+(\d+)/)[1]), width, height, text: run("pdftotext", path, "-") };
 }
 
-async function serve(requests, compresses) {
+async function serve(site, requests, compresses) {
   const server = createServer((request, response) => {
     const name = new URL(request.url, "http://site").pathname.match(/^\/deckpress\/(.*)/)?.[1];
     try {
-      const file = readFileSync(join(SITE, name === "" ? "index.html" : name));
+      const file = readFileSync(join(site, name === "" ? "index.html" : name));
       const body = compresses ? gzipSync(file) : file;
       requests.push({ name, bytes: body.length });
       const kind = KINDS[extname(name || "index.html")] ?? "application/octet-stream";
@@ -70,11 +70,11 @@ async function serve(requests, compresses) {
  * Opens the site for one test, which fails if a page throws or breaks its policy. `firefox` chooses
  * that browser, `language` is the browser's, and `size` its window's.
  */
-export async function visit(test, { firefox = false, language = "en-GB", size = [1366, 860], compresses = false } = {}) {
+export async function visit(test, { firefox = false, language = "en-GB", size = [1366, 860], compresses = false, site = SITE } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "deckpress-"));
   const [downloads, requests, faults] = [join(folder, "downloads"), [], []];
   mkdirSync(downloads);
-  const server = await serve(requests, compresses);
+  const server = await serve(site, requests, compresses);
   const address = `http://127.0.0.1:${server.address().port}/deckpress/`;
   const browser = await puppeteer.launch({
     browser: firefox ? "firefox" : "chrome",

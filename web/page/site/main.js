@@ -7,6 +7,7 @@ import { engine, line } from "./engine.js";
 import * as home from "./home.js";
 import * as keeping from "./keeping.js";
 import * as opening from "./opening.js";
+import * as restyle from "./restyle/index.js";
 import * as tables from "./tables/index.js";
 import * as updates from "./updates.js";
 import * as work from "./work.js";
@@ -20,6 +21,8 @@ keeping.start();
 opening.start();
 home.start();
 bar.start();
+restyle.start();
+opening.routes.fonts = restyle.takeFonts;
 
 // A view that takes files adds itself here, and its `open` to `opening.routes`.
 tables.start();
