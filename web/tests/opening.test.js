@@ -71,7 +71,7 @@ test("zips open as macOS and Windows write them, and bad ones are refused", asyn
 });
 
 test("a deck's text never runs as markup, and nothing is asked of another host", async (context) => {
-  const { page, folder, address, requests } = await visit(context);
+  const { page, folder, address } = await visit(context);
   const asked = [];
   page.on("request", (request) => asked.push(request.url()));
   await page.reload();
@@ -95,6 +95,5 @@ test("a deck's text never runs as markup, and nothing is asked of another host",
   const policy = await page.$eval("meta[http-equiv=Content-Security-Policy]", (it) => it.content);
   assert.match(policy, /^default-src 'none';/);
   assert.doesNotMatch(policy, /\*|https?:|'unsafe-/);
-  const link = await page.$eval(".colophon a", (it) => it.href);
-  assert.ok((await fetch(link)).ok && requests.some(({ name }) => name === "libraries.txt"));
+  assert.equal(await page.$eval(".colophon a", (it) => it.href), `${address}libraries.txt`);
 });

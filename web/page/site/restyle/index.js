@@ -121,6 +121,8 @@ function pathAt({ target }) {
 
 /** @param {Event} event */
 function followControl(event) {
+  // Moving the cropper while a button is pressed would move the button from under the pointer.
+  if (event.type === "focusin" && !document.querySelector(".groups :focus-visible")) return;
   const path = pathAt(event);
   if (deck && path && stage.chosen) showFace(faceFor(deck, path, stage.chosen));
 }
