@@ -25,7 +25,10 @@ export class Crash extends Error {
   }
 }
 
-/** Fires `crash`, whose `detail` is the {@link Crash}. All that waited has been turned down by then. */
+/**
+ * Fires `crash`, whose `detail` is the {@link Crash}. All that waited has been turned down by then.
+ * Long work fires `progress`, whose `detail` is the share that is done.
+ */
 export class Line extends EventTarget {
   /** @type {Worker | null} */
   #worker = null;
@@ -44,7 +47,10 @@ export class Line extends EventTarget {
   start() {
     if (this.#worker) return this.#worker;
     const worker = new Worker(script("worker"), { type: "module", name: this.name });
-    worker.onmessage = ({ data }) => this.#take(data);
+    worker.onmessage = ({ data }) => {
+      if (typeof data === "number") this.dispatchEvent(new CustomEvent("progress", { detail: data }));
+      else this.#take(data);
+    };
     worker.onerror = (event) => this.#take({ crash: event.message ?? "no worker", isLoaded: Boolean(event.message) });
     return (this.#worker = worker);
   }

@@ -3,6 +3,7 @@
 import * as shell from "../shell.js";
 import * as bar from "./bar.js";
 import * as crashes from "./crashes.js";
+import * as cutter from "./cutter/index.js";
 import { engine, line } from "./engine.js";
 import * as home from "./home.js";
 import * as keeping from "./keeping.js";
@@ -27,6 +28,8 @@ opening.routes.fonts = restyle.takeFonts;
 // A view that takes files adds itself here, and its `open` to `opening.routes`.
 tables.start();
 opening.routes.tables = tables.open;
+cutter.start();
+opening.routes.cutter = cutter.open;
 
 shell.start(engine);
 shell.showView("home");
