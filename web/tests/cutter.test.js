@@ -124,11 +124,12 @@ test("a picture of a sheet with no measures is cut by a grid that is typed in", 
   await press(page, "#cut-page-1");
   await page.locator("#cut-columns").fill("3");
   await page.locator("#cut-rows").fill("2");
-  for (const gap of ["#cut-across", "#cut-down"]) await page.locator(gap).fill("0");
   await press(page, "#cut-fill");
   await press(page, "#cut-done");
   await page.waitForSelector("#cut-editor", { hidden: true });
   await page.select("#cut-size", "63x88mm");
+  await shows(page, "#cut-found", "of 63 × 88 mm");
+  await page.select("#cut-backs", "none");
   await shows(page, "#cut-found", "6 cards of 63 × 88 mm");
   for (const { size } of await printed(site, FRONTS.slice(0, 6))) assertNear(size, PATCH);
 });

@@ -19,7 +19,7 @@ const say = words({
     cut: "Cut",
     change: "Change",
     modes: ["All the cuts", "One cut"],
-    help: "Drag a cut to move it, or a round handle to resize it.",
+    help: "Drag a cut to move it, or a handle to resize it.",
     keys: " Arrow keys move it by 0.1 mm, or by 1 mm with Shift.",
     corners: "The four corners, close up",
     measures: { columns: "Columns", rows: "Rows", width: "Card width", height: "Card height", left: "From the left", top: "From the top", across: "Gap across", down: "Gap down" },
@@ -39,7 +39,7 @@ const say = words({
     cut: "Corte",
     change: "Cambiar",
     modes: ["Todos los cortes", "Un corte"],
-    help: "Arrastra un corte para moverlo, o un tirador redondo para cambiar su tamaño.",
+    help: "Arrastra un corte para moverlo, o un tirador para cambiar su tamaño.",
     keys: " Las flechas lo mueven 0,1 mm, o 1 mm con Mayús.",
     corners: "Las cuatro esquinas, de cerca",
     measures: { columns: "Columnas", rows: "Filas", width: "Ancho de carta", height: "Alto de carta", left: "Desde la izquierda", top: "Desde arriba", across: "Hueco horizontal", down: "Hueco vertical" },
@@ -145,7 +145,7 @@ export function edit(job, page, all, commit) {
   const closeUp = loupes();
   const inputs = /** @type {[keyof Grid, string][]} */ (Object.entries(say.measures)).map(([name, label]) => {
     const isCount = name === "columns" || name === "rows";
-    const input = Object.assign(make("input", ""), { type: "number", id: `cut-${name}`, step: isCount ? "1" : "any", onblur: () => show() });
+    const input = Object.assign(make("input", ""), { type: "number", id: `cut-${name}`, step: isCount ? "1" : "any" });
     const isUsable = (/** @type {number} */ value) => (isCount ? Number.isInteger(value) && value > 0 : name === "width" || name === "height" ? value >= grid.LEAST_SIDE : Number.isFinite(value));
     // Each digit is tried on the cuts as they were, so that a number half typed leaves no trace.
     input.oninput = () => {
@@ -153,10 +153,11 @@ export function edit(job, page, all, commit) {
       if (gesture === input.id) cuts = past[past.length - 1];
       become(typed(name, input.valueAsNumber), input.id);
     };
+    input.onchange = () => [(gesture = ""), show()];
     return { name, input, label: field(isCount ? label : `${label} (mm)`, input) };
   });
   const centred = () => movedTo({ ...box(), left: (page.width - box().width) / 2, top: (page.height - box().height) / 2 });
-  const forAll = [button("", say.centre, () => become(centred())), named("cut-fill", button("", say.fill, () => become(grid.divided(whole, grid.gridOf(cuts)))))];
+  const forAll = [button("", say.centre, () => become(centred())), named("cut-fill", button("", say.fill, () => become(grid.divided(whole, { ...grid.gridOf(cuts), across: 0, down: 0 }))))];
   const [adder, remover, undoer] = [button("", say.add, add), button("", say.remove, remove), button("", say.undo, undo)];
   const reach = scopes(page, all);
   const options = reach.map((pages, at) => [`${at}`, at ? `${say.scopes[at]} (${pages.length})` : say.scopes[at]]);

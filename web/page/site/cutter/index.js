@@ -110,8 +110,10 @@ async function areSingle(sources) {
  * @param {(pages: string) => unknown} [retry]
  */
 async function take(prepare, retry) {
-  const look = async () => {
+  /** @param {AbortSignal} signal */
+  const look = async (signal) => {
     const job = await prepare();
+    signal.throwIfAborted();
     return { ...job, found: await (job.plan.areSingle ? singles.look(job) : survey.look(job)) };
   };
   const taken = await during(say.looking, look, retry);
@@ -218,6 +220,7 @@ export async function open(files, only = "") {
 }
 
 function follow() {
+  document.querySelector("dialog#cut-editor")?.dispatchEvent(new Event("close"));
   isNew &&= isShown();
   if (isShown() && !isNew && !note()) return showView(work.current ? "cards" : "home");
   show();

@@ -26,6 +26,7 @@ const say = words({
     page: "Page",
     cuts: ["cut", "cuts"],
     correct: "Correct the cuts",
+    hint: "Press a page to see its cuts close up, or to correct them.",
     holds: "What it holds",
     roles: { fronts: "Fronts", backs: "Backs", other: "Passed over", unsure: "Not sure" },
     asFound: "As on the pages",
@@ -50,6 +51,7 @@ const say = words({
     page: "Página",
     cuts: ["corte", "cortes"],
     correct: "Corregir los cortes",
+    hint: "Pulsa una página para ver sus cortes de cerca o corregirlos.",
     holds: "Qué contiene",
     roles: { fronts: "Anversos", backs: "Reversos", other: "Se omite", unsure: "En duda" },
     asFound: "Como en las páginas",
@@ -58,9 +60,9 @@ const say = words({
     places: {
       none: "No hay",
       last: "En la última página",
-      duplex: "En otras páginas, giro por el lado largo",
-      "duplex-short": "En otras páginas, giro por el lado corto",
-      next: "En otras páginas, sin reflejar",
+      duplex: "Aparte, con giro por el lado largo",
+      "duplex-short": "Aparte, con giro por el lado corto",
+      next: "Aparte, sin reflejar",
       fold: "Al otro lado de un pliegue",
       beside: "Cada uno junto a su anverso",
     },
@@ -155,7 +157,7 @@ export function screen(job, findings, amend) {
   return {
     heading,
     about,
-    notices: remarks(findings, { correct, edit: open }),
+    notices: [...remarks(findings, plan.size, { correct, edit: open }), make("p", "hint", say.hint)],
     fields: [
       sizeField(plan.size, say.asFound, say.sizeHint, (size) => amend({ size })),
       field(say.backs, list("cut-backs", Object.entries(say.places), findings.backs, (backs) => correct({ backs }))),

@@ -43,8 +43,9 @@ const say = words({
       unusual: () => "This is no usual size of card. If the sheets were scaled, or the cuts include a margin, choose the true size.",
       flip: () => "The backs differ, and were paired as if the page turns from left to right. If cards get the wrong ones, say where the backs are.",
     },
+    misshapen: "Some cuts are not the shape of the size that you chose, so those cards keep their own size.",
     right: "Yes, they are right",
-    correct: "Correct them",
+    correct: "Correct the cuts",
     leaveOut: "There are no cards there",
     areBacks: "Yes, they are backs",
     areFronts: "No, all are fronts",
@@ -75,8 +76,9 @@ const say = words({
       unusual: () => "No es un tamaño de carta habitual. Si las hojas están a otra escala, o los cortes incluyen un margen, elige el tamaño real.",
       flip: () => "Los reversos son distintos y se han emparejado como si la hoja girase de izquierda a derecha. Si no corresponden, indica dónde están.",
     },
+    misshapen: "Algunos cortes no tienen la forma del tamaño elegido, así que esas cartas conservan el suyo.",
     right: "Sí, están bien",
-    correct: "Corregirlos",
+    correct: "Corregir los cortes",
     leaveOut: "Ahí no hay cartas",
     areBacks: "Sí, son reversos",
     areFronts: "No, todo son anversos",
@@ -113,13 +115,15 @@ function pagesIn(message) {
   });
 }
 
+/** @param {Size} size */
+const upright = ({ width, height }) => ({ width: Math.min(width, height), height: Math.max(width, height) });
+
 /**
  * The engine scales a card to the size that was chosen if it has that shape.
  * @param {Size} cut
  * @param {string} chosen
  */
 function printed(cut, chosen) {
-  const upright = (/** @type {Size} */ { width, height }) => ({ width: Math.min(width, height), height: Math.max(width, height) });
   const [own, given] = [upright(cut), upright(sizeOf(chosen))];
   return Math.abs(given.height / given.width / (own.height / own.width) - 1) < 0.025 ? given : own;
 }
@@ -178,11 +182,16 @@ function told({ isError, message }, all, { correct, edit }) {
 /**
  * Nothing can be cut while one of these is a question.
  * @param {Findings} findings
+ * @param {string} size
  * @param {Ways} ways
  */
-export function remarks({ pages, remarks }, ways) {
+export function remarks({ pages, remarks }, size, ways) {
   const unsure = pages.filter((page) => page.role === "unsure");
-  if (!unsure.length) return remarks.map((remark) => told(remark, pages, ways));
+  if (!unsure.length) {
+    const cuts = pages.flatMap((page) => (page.role === "fronts" ? page.cuts : []));
+    const isMisshapen = size && cuts.some((cut) => !isSameSize(printed(cut, size), upright(sizeOf(size))));
+    return [...remarks.map((remark) => told(remark, pages, ways)), ...(isMisshapen ? [make("p", "notice", say.misshapen)] : [])];
+  }
   const numbers = unsure.map((page) => page.number);
   /** @type {[string, () => unknown][]} */
   const answers = [

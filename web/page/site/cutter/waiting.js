@@ -123,7 +123,7 @@ function tellOf(error, retry) {
  * Gives nothing if the work fails or is stopped, or other work is under way.
  * @template T
  * @param {string} title
- * @param {() => Promise<T>} task
+ * @param {(signal: AbortSignal) => Promise<T>} task
  * @param {(pages: string) => unknown} [retry] with only some pages
  */
 export async function during(title, task, retry) {
@@ -137,7 +137,7 @@ export async function during(title, task, retry) {
   /** @type {Promise<undefined>} */
   const stopped = new Promise((resolve) => shown.addEventListener("close", () => [resolve(undefined), survey.stop()], { signal }));
   const timer = setTimeout(() => shown.showModal(), PATIENCE_MILLISECONDS);
-  const outcome = await Promise.race([stopped, task()]).then(
+  const outcome = await Promise.race([stopped, task(signal)]).then(
     (value) => ({ value }),
     (error) => ({ error }),
   );
