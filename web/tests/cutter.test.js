@@ -114,8 +114,8 @@ test("it asks when it is unsure, in Spanish and on a phone, and the cutting can 
 test("a picture of a sheet with no measures is cut by a grid that is typed in", async (context) => {
   const site = await visit(context);
   const { page, folder } = site;
-  // Only the first two rows, with no margin, at 20 pixels to the millimetre and with no record of that.
-  run("pdftoppm", "-singlefile", "-png", "-r", "508", "-x", "210", "-y", "330", "-W", "3780", "-H", "3520", writePdf(join(folder, "a.pdf"), [butted(FRONTS)]), join(folder, "sheet"));
+  // Only the first two rows, with no margin, at 12 pixels to the millimetre and with no record of that.
+  run("pdftoppm", "-singlefile", "-png", "-r", "304.8", "-x", "126", "-y", "198", "-W", "2268", "-H", "2112", writePdf(join(folder, "a.pdf"), [butted(FRONTS)]), join(folder, "sheet"));
   const bytes = readFileSync(join(folder, "sheet.png"));
   const record = bytes.indexOf("pHYs") - 4;
   writeFileSync(join(folder, "sheet.png"), Buffer.concat([bytes.subarray(0, record), bytes.subarray(record + 21)]));

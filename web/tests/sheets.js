@@ -5,8 +5,9 @@ import { writeFileSync } from "node:fs";
 import { readPdf } from "./browser.js";
 
 const POINTS = 72 / 25.4;
-export const A4 = [210, 297];
-export const CARD = [63, 88];
+const THIN = 4;
+const A4 = [210, 297];
+const CARD = [63, 88];
 /** In the middle of each card is a patch of this size, in a colour of the card's own. */
 export const PATCH = [30, 40];
 export const FRONTS = [0, 1, 2, 3, 4, 5, 6, 7, 8].map((at) => [240, 20 + 80 * (at % 3), 20 + 80 * Math.floor(at / 3)]);
@@ -66,18 +67,17 @@ export function patchesIn(pdf, colours) {
     // Ten pixels to the millimetre.
     const picture = execFileSync("pdftoppm", ["-r", "254", "-f", `${page}`, "-l", `${page}`, pdf], { maxBuffer: 1 << 28 });
     const [header, width] = picture.toString("latin1", 0, 20).match(/^P6\s(\d+)\s\d+\s255\s/);
-    const nearest = new Map();
-    for (let at = header.length, pixel = 0; at < picture.length; at += 3, pixel += 1) {
-      const key = picture.readUIntBE(at, 3);
-      if (!nearest.has(key)) nearest.set(key, found[colours.findIndex((colour) => colour.every((it, part) => Math.abs(it - picture[at + part]) < 12))]);
-      const patch = nearest.get(key);
-      if (!patch) continue;
+    const isOf = (colour, at) => Math.abs(colour[0] - picture[at]) + Math.abs(colour[1] - picture[at + 1]) + Math.abs(colour[2] - picture[at + 2]) < 24;
+    // The blend along an edge may look like another patch, but it is thin.
+    const [right, below] = [3 * THIN, 3 * THIN * width];
+    for (let at = header.length, pixel = 0, which = -1; at < picture.length; at += 3, pixel += 1) {
+      const isAsLast = picture[at] === picture[at - 3] && picture[at + 1] === picture[at - 2] && picture[at + 2] === picture[at - 1];
+      if (!isAsLast) which = colours.findIndex((colour) => isOf(colour, at));
+      if (which < 0 || !isOf(colours[which], at + right) || !isOf(colours[which], at + below)) continue;
+      const [patch, x, y] = [found[which], pixel % width, Math.floor(pixel / width)];
       patch.pixels += 1;
-      if ((patch.page ??= page) !== page) continue;
-      for (const [axis, place] of [pixel % width, Math.floor(pixel / width)].entries()) {
-        patch.low[axis] = Math.min(patch.low[axis], place / 10);
-        patch.high[axis] = Math.max(patch.high[axis], (place + 1) / 10);
-      }
+      patch.low = [Math.min(patch.low[0], x / 10), Math.min(patch.low[1], y / 10)];
+      patch.high = [Math.max(patch.high[0], (x + 1 + THIN) / 10), Math.max(patch.high[1], (y + 1 + THIN) / 10)];
     }
   }
   return found.map(({ pixels, low, high }) => {
