@@ -38,7 +38,9 @@ test("a restyled game downloads as a short deck that the command line builds to 
   await seeColour(page, "#specimen", GREEN);
   await seeColour(page, '[data-face="paper-1"]', GREEN);
 
-  await drop(page, '[data-face="lizard-1"]', await photograph(site));
+  await page.click("#tab-cards");
+  await (await page.waitForSelector('.tile[data-id="lizard-3"]')).scrollIntoView();
+  await drop(page, '.tile[data-id="lizard-3"]', await photograph(site));
   await seeColour(page, "#specimen", "#ffff00", 0.15);
   await page.waitForSelector(".ring", { visible: true });
   await page.focus(".ring");
@@ -112,11 +114,30 @@ test("a deck of one's own is edited in place, with its photographs and its comme
   await setColour(page, "data.colour.main", GREEN);
   await seeColour(page, "#specimen", GREEN);
   await showGroup(page, "pictures");
+  // Its flat colours are taken for a drawing, which is shown whole.
+  await page.locator("#crop-whole").click();
   await page.waitForSelector(".ring", { visible: true });
   await page.focus(".ring");
   for (let step = 0; step < 32; step += 1) await page.keyboard.press("ArrowRight");
+  await seeColour(page, "#specimen", MAGENTA, 0, 0);
   await seeColour(page, "#specimen", CYAN, 0.1);
   await page.waitForFunction(async () => !(await import("./site/restyle/changes.js")).isBusy());
   const after = readFileSync(join(await downloadDeck(site), "deck.toml"), "utf8");
-  assert.equal(after.replace(/^"pictures\/.*" = "100% 30%"\n/m, "moved"), before.replace('main = "#1f74c4"', `main = "${GREEN}"`).replace(/(?<=\[data.view\].*\n)/, "moved"));
+  assert.equal(after, before.replace('main = "#1f74c4"', `main = "${GREEN}"`).replace('JPG" = "whole"', 'JPG" = "100% 50%"'));
+});
+
+test("a dropped spreadsheet becomes cards that can be restyled", async (context) => {
+  const site = await visit(context);
+  const { page, folder } = site;
+  writeFileSync(join(folder, "words.csv"), "Question,Answer\nowl,el búho\ncat,el gato\n");
+  await drop(page, ".welcome", join(folder, "words.csv"));
+  await page.locator("#tab-restyle").click();
+  await setColour(page, "data.colour.main", GREEN);
+  await seeColour(page, "#specimen", GREEN);
+  await drop(page, '[data-face$="back"]', await photograph(site));
+  await page.waitForSelector('.key:has([data-key="data.mascot"]) .reset:not([hidden])');
+  const deck = await downloadDeck(site);
+  assert.match(readFileSync(join(deck, "deck.toml"), "utf8"), /^mascot = "templates\/my-mascot.jpg"/m);
+  deckpress("build", deck, "-o", join(folder, "built.pdf"));
+  assert.match(run("pdfimages", "-list", join(folder, "built.pdf")), /jpeg/);
 });

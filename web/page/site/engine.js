@@ -7,6 +7,9 @@ import * as work from "./work.js";
 
 /** The cards on the screen are redrawn before the whole deck is checked. */
 const HEAD_START_MILLISECONDS = 400;
+/** The engine keeps the faces of these, so drawing them a few at a time leaves little for its one long check. */
+const CARDS_DRAWN_AHEAD = 240;
+const CARDS_AT_ONCE = 3;
 const MOST_PICTURES = 600;
 
 export const line = new Line("engine");
@@ -49,6 +52,15 @@ async function publish(about, { body }) {
   news.dispatchEvent(new Event("state"));
 }
 
+/** @param {AbortSignal} signal */
+async function check(signal) {
+  const { status, body } = await line.ask("/cards", { most: `${CARDS_DRAWN_AHEAD}` }, { signal });
+  /** @type {{ id: string }[]} */
+  const cards = status === 200 ? JSON.parse(await body.text()).first : [];
+  while (cards.length) await line.ask("/faces", cards.splice(0, CARDS_AT_ONCE).map(({ id }) => ["card", id]), { signal });
+  return line.get("/check", {}, { signal });
+}
+
 /** @param {work.Work} now */
 async function send(now) {
   const before = sent?.id === now.id ? sent.files : null;
@@ -60,7 +72,7 @@ async function send(now) {
   checking.abort();
   await publish(now, await line.get("/open", [...query, ...gone.map((name) => ["remove", name])], { files, isUrgent: true }));
   const { signal } = (checking = new AbortController());
-  setTimeout(() => line.get("/check", {}, { signal }).then((answer) => publish(now, answer), () => {}), HEAD_START_MILLISECONDS);
+  setTimeout(() => check(signal).then((answer) => publish(now, answer), () => {}), HEAD_START_MILLISECONDS);
 }
 
 /** Settles once the worker has the work as it is now. Changes that come meanwhile go as one. */

@@ -14,11 +14,13 @@ const say = words({
     ring: "The part of the picture to keep. The arrow keys move it, and + and − zoom.",
     how: "Drag the ring, or the picture on the large card.",
     zoom: "Zoom",
+    whole: "Show all of it, uncropped",
   },
   es: {
     ring: "La parte de la foto que se conserva. Las flechas la mueven, y + y − la amplían o reducen.",
     how: "Arrastra el círculo, o la foto en la carta grande.",
     zoom: "Zoom",
+    whole: "Mostrarla entera, sin recortar",
   },
 });
 
@@ -32,7 +34,9 @@ const ring = Object.assign(make("div", "ring"), { tabIndex: 0, role: "applicatio
 const board = make("div", "board", canvas, ring);
 const slider = Object.assign(make("input", ""), { id: "crop-zoom", type: "range", min: 1, max: MOST_ZOOM, step: 0.05 });
 const zoomer = make("label", "zoomer", say.zoom, slider);
-export const element = Object.assign(make("div", "cropper", board, zoomer, make("p", "hint", say.how)), { hidden: true });
+const whole = Object.assign(make("input", ""), { id: "crop-whole", type: "checkbox" });
+const uncropper = make("label", "tick", whole, say.whole);
+export const element = Object.assign(make("div", "cropper", board, zoomer, uncropper, make("p", "hint", say.how)), { hidden: true });
 
 /** @type {Slot | undefined} */
 let slot;
@@ -53,13 +57,15 @@ function place() {
   y = Math.min(Math.max(y, down / 2), 1 - down / 2);
   Object.assign(ring.style, { left: `${100 * x}%`, top: `${100 * y}%`, width: across ? `${100 * across}%` : "" });
   ring.classList.toggle("point", !across);
+  ring.hidden = whole.checked;
   slider.value = `${zoom}`;
 }
 
-function write() {
+function write(isWhole = false) {
   if (!slot?.focus) return;
+  whole.checked = isWhole;
   place();
-  const value = [x, y].map((share) => `${Math.round(1000 * share) / 10}%`).join(" ");
+  const value = isWhole ? "whole" : [x, y].map((share) => `${Math.round(1000 * share) / 10}%`).join(" ");
   const zooms = slot.zoom ? [{ path: slot.zoom.path, value: Math.round(100 * zoom) / 100 }] : [];
   change({ edits: [{ path: slot.focus.path, value }, ...zooms], gesture: idOf(slot.focus.path) });
 }
@@ -118,8 +124,10 @@ export async function show(next, isSettled) {
   if (isSettled || isOther) {
     const [left = 50, top = 50] = next?.focus?.value.match(/[\d.]+(?=%)/g)?.map(Number) ?? [];
     [x, y, zoom] = [left / 100, top / 100, next?.zoom?.value ?? 1];
+    whole.checked = next?.focus?.value === "whole";
   }
   zoomer.hidden = !next?.zoom;
+  uncropper.hidden = next?.focus?.path[1] !== "view";
   if (file !== shown) {
     shown = file;
     element.hidden = true;
@@ -142,6 +150,7 @@ onDrag(board, (right, down) => {
   [x, y] = [x + right / board.clientWidth, y + down / board.clientHeight];
   write();
 });
+whole.addEventListener("input", () => write(whole.checked));
 slider.addEventListener("input", () => zoomTo(slider.valueAsNumber));
 ring.addEventListener("keydown", (event) => {
   const [right, down] = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key] ?? [0, 0];

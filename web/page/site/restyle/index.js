@@ -1,13 +1,13 @@
 // The view that changes a deck's colours, pictures, words and fonts. The deck's own keys decide what it offers.
 
 import * as api from "../../api.js";
-import { make, oneAtATime } from "../../dom.js";
+import { find, make, oneAtATime } from "../../dom.js";
 import { words } from "../../language.js";
 import { addView, events, showView } from "../../shell.js";
 import { deckFile } from "../deck-file.js";
 import { news, stateOf } from "../engine.js";
 import { choose } from "../notices.js";
-import { FONT, PICTURE } from "../opening.js";
+import { FONT, PICTURE, open } from "../opening.js";
 import * as work from "../work.js";
 import { isBusy, pace } from "./changes.js";
 import * as controls from "./controls.js";
@@ -129,17 +129,19 @@ function followControl(event) {
 
 /**
  * @param {Deck} on
- * @param {DragEvent} event
  * @param {File} file
+ * @param {Face | undefined} face that it was dropped on
+ * @param {string[]} [path] of the control that it was dropped on
  */
-async function dropPicture(on, event, file) {
-  const [all, path, face] = [slots(on), pathAt(event), stage.faceAt(event)];
+async function dropPicture(on, file, face, path) {
+  const all = slots(on);
   const aimed = path ? all.find(({ art = [] }) => idOf(art) === idOf(path)) : face && slotOn(on, face);
   const arts = all.filter(({ art }) => art?.[1] !== "symbol");
   const slot = aimed?.art ? aimed : arts[await choose(say.wherePicture, arts.map(({ name }) => ({ label: label(on, [name]) })))];
-  if (!slot?.art || !face) return;
+  const from = face ?? stage.chosen;
+  if (!slot?.art || !from) return;
   showGroup("pictures");
-  showFace(faceFor(on, slot.art, face));
+  showFace(faceFor(on, slot.art, from));
   await putPicture(on, slot, file);
 }
 
@@ -160,7 +162,28 @@ export function takeFonts(files) {
   return true;
 }
 
+/**
+ * A photograph that is dropped on a card in the Cards view is for that card's illustration, if it has one.
+ * @param {DragEvent} event
+ */
+function dropOnGallery(event) {
+  const [file, ...others] = event.dataTransfer?.files ?? [];
+  const id = event.target instanceof Element && event.target.closest(".tile")?.getAttribute("data-id");
+  if (!id || !file || others.length || !PICTURE.test(file.name)) return;
+  event.preventDefault();
+  void api.get("/keys", {}).then(async (answer) => {
+    /** @type {Deck} */
+    const told = await answer.json();
+    const card = told.cards.find((it) => it.id === id);
+    if (!card || !slotOn(told, { card, side: "front" })?.art) return open([file]);
+    showView("restyle");
+    await refresh();
+    await dropPicture(told, file, { card, side: "front" });
+  }, () => open([file]));
+}
+
 export function start() {
+  find("gallery", HTMLElement).addEventListener("drop", dropOnGallery);
   const { tab, panel } = addView("restyle", say.title);
   panel.append(bench);
   function followWork() {
@@ -194,6 +217,6 @@ export function start() {
     const [file, ...others] = event.dataTransfer?.files ?? [];
     if (!deck || !takesPictures() || !file || others.length || !PICTURE.test(file.name)) return;
     event.preventDefault();
-    void dropPicture(deck, event, file);
+    void dropPicture(deck, file, stage.faceAt(event), pathAt(event));
   });
 }

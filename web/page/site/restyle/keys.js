@@ -66,7 +66,7 @@ const shows = ({ id, fields }, name) => id === name || id.startsWith(`${name}-`)
 export function slotOn(deck, { card, side }) {
   const { picture, shown, view, second_picture: second, second_view: secondView } = card.fields;
   const [file, value] = side === "front" ? [shown ?? picture, view] : [second, secondView];
-  if (file && value && value !== "whole") return { name: file, file, focus: { path: ["data", "view", file], value } };
+  if (file && value) return { name: file, file, focus: { path: ["data", "view", file], value } };
   const arts = slots(deck).filter(({ art }) => art?.[1] !== "symbol");
   return arts.find(({ name }) => (side === "front" ? shows(card, name) : name === side || name === "mascot"));
 }
