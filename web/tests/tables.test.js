@@ -60,7 +60,12 @@ test("an empty table is typed in as a spreadsheet is, with undo", async (context
   const site = await openTable(context);
   const { page } = site;
   await page.focus("#table-cell");
-  await page.keyboard.type('dog\tperro\ntree\tárbol\n<b>"a, b"\t007\nmistake\n');
+  for (const [question, answer] of [["dog", "perro"], ["tree", "árbol"], ['<b>"a, b"', "007"]]) {
+    await page.keyboard.type(question);
+    await press(page, "Tab");
+    await page.keyboard.type(`${answer}\n`);
+  }
+  await page.keyboard.type("mistake\n");
   await press(page, "Control+z", "ArrowUp", "ArrowUp", "ArrowUp", "ArrowUp", "Enter");
   await page.keyboard.type("s\n");
   await press(page, "Control+Delete", "Control+z", "Control+Enter");

@@ -165,7 +165,8 @@ impl Tables {
                 if order.are_twins && made.decisions.style == Style::Memory {
                     design.text = merge::with_twins(&design.text);
                 }
-                let own = String::from_utf8_lossy(self.files.get(&name).unwrap_or(&bytes));
+                let own = self.files.get(&name).map(Vec::as_slice);
+                let own = String::from_utf8_lossy(own.unwrap_or_default());
                 let is_there = |path: &str| self.files.contains_key(path);
                 bytes = merge::merged(&order.design.text, &own, &design.text, is_there).into();
             } else if name.starts_with(PICTURES) {

@@ -27,7 +27,7 @@ let draft = blank(WORDS.untitled);
  */
 export let workbook = null;
 /** Counts the times that another table has come, whose steps are not those that were under way. */
-let sitting = 0;
+export let sitting = 0;
 let workId = "";
 
 export const now = () => (draft ? null : work.current);

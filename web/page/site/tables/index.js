@@ -116,12 +116,15 @@ export function start() {
   panel.append(make("div", "table-view", top, make("div", "table-main", told.notices, grid.element, below, busy), card.element), spreadsheet, photos, photo);
   takeDrops(panel, grid, card.element);
 
+  let sitting = editing.sitting;
   function refresh() {
     tab.hidden = !editing.now();
     if (!isShown()) return;
     const table = editing.table();
     if (document.activeElement !== title || (title.value.trim() || WORDS.untitled) !== table.title) title.value = table.title;
     grid.show(table);
+    if (sitting !== editing.sitting) grid.goTo(0, 0, false);
+    sitting = editing.sitting;
     for (const part of [card, looks, told]) part.refresh();
   }
 
