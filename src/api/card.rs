@@ -2,15 +2,17 @@
 
 use std::fmt;
 
+use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 
 use super::{Deck, Error};
 use crate::base::folding::unmarked;
 use crate::base::outline::Shape;
+use crate::base::presets::Side;
 use crate::base::units::{Length, Rect};
 use crate::deck;
 use crate::expr::{Expression, Value, Work};
-use crate::scene::{Segment, path_data};
+use crate::scene::{Layer, Segment, path_data};
 
 impl Deck {
     /// The different cards, in order. Each may have several copies.
@@ -44,8 +46,10 @@ impl Deck {
 
     /// What a search box finds, which may be nothing.
     ///
-    /// A filter with `=`, `<` or `>` in it is an expression. Any other is words that a card's id
-    /// and fields must all hold, whatever their case and accents.
+    /// A filter with `=`, `<` or `>` in it is an expression. Any other is words that a card must
+    /// all hold, whatever their case and accents: in its id, in its fields, or printed on it. Words
+    /// on a back that every card has do not count. To search often, open the deck with
+    /// [`keep_faces`](super::OpenOptions::keep_faces).
     ///
     /// # Errors
     /// If the filter is an expression that cannot be worked out.
@@ -56,14 +60,34 @@ impl Deck {
             cards = deck.matching(&Expression::parse(filter)?, &cards, &mut Work::for_deck())?;
         } else if !filter.trim().is_empty() {
             let words: Vec<String> = filter.split_whitespace().map(unmarked).collect();
+            let mut printed = self.printed_words().into_iter();
             cards.retain(|card| {
                 let fields = card.fields.iter().filter_map(|(_, value)| value.printed());
                 let text = fields.fold(card.id.to_string(), |all, text| all + "\n" + &text);
-                let text = unmarked(&text);
+                let text = unmarked(&(text + "\n" + &printed.next().unwrap_or_default()));
                 words.iter().all(|word| text.contains(word))
             });
         }
         Ok(cards.into_iter().map(|card| self.wrap(card)).collect())
+    }
+
+    /// Those of each card. A side that cannot be drawn has none.
+    fn printed_words(&self) -> Vec<String> {
+        let deck = self.inner();
+        let studio = self.0.studio(deck.bleed);
+        let read = |card: &deck::Card| {
+            Side::BOTH.map(|side| {
+                let mut words = String::new();
+                if let Some(face) = studio.draw(card, side).and_then(|drawn| drawn.face) {
+                    Layer::words(&face.layers, &mut words);
+                }
+                words
+            })
+        };
+        let sides: Vec<[String; 2]> = deck.cards.par_iter().map(read).collect();
+        let share_back = sides.len() > 1 && sides.iter().all(|[_, back]| *back == sides[0][1]);
+        let join = |[front, back]: [String; 2]| if share_back { front } else { front + &back };
+        sides.into_iter().map(join).collect()
     }
 
     fn wrap<'a>(&'a self, card: &'a deck::Card) -> Card<'a> {

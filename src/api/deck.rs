@@ -158,6 +158,21 @@ impl Deck {
         &self.inner().imported_from
     }
 
+    /// The code of the language that it has been opened in.
+    pub fn language(&self) -> &str {
+        &self.inner().lang
+    }
+
+    /// Whether it has a `[low_ink]` table, for [`OpenOptions::low_ink`].
+    pub fn has_low_ink(&self) -> bool {
+        self.inner().has_low_ink
+    }
+
+    /// Whether it has a rulebook to print.
+    pub fn has_rulebook(&self) -> bool {
+        self.inner().rulebook.is_some()
+    }
+
     /// The usual size of its cards in words, such as `63.5 × 88.9 mm`.
     pub fn size(&self) -> String {
         self.inner().size.to_string()

@@ -32,7 +32,7 @@ pub use keys::DeckKey;
 pub use material::{Material, NewDeck};
 pub use options::{ExportOptions, PdfOptions};
 pub use pages::{Face, Page, Pages};
-pub use print::{Handling, Pdf, Summary, calibration, papers};
+pub use print::{Handling, Pdf, SheetPlan, Summary, calibration, card_sizes, papers};
 #[cfg(feature = "save")]
 pub use save::{abandon_output, save_new_deck};
 pub use starter::{built_in_decks, new_deck, schema};

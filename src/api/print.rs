@@ -8,7 +8,7 @@ use crate::base::presets::{self, Flip, Layout, Order, Part, Sides};
 use crate::base::units::Length;
 use crate::engine::sheets::Printed;
 use crate::engine::{self, Progress};
-use crate::options::{self, Asked};
+use crate::options::{self, Asked, Options};
 
 /// Finished sheets.
 #[derive(Clone, Debug)]
@@ -72,7 +72,47 @@ pub enum Handling {
     Press,
 }
 
+/// The main choices of a PDF, once a deck's `[print]` table and the defaults have filled the gaps.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SheetPlan {
+    /// The paper's name or size.
+    pub paper: String,
+    /// How cards are arranged on it.
+    pub layout: Layout,
+    /// The edge about which it is turned.
+    pub flip: Flip,
+    /// Which sides are put out.
+    pub sides: Sides,
+    /// The order of the pages.
+    pub order: Order,
+    /// What is printed. It never holds [`Part::All`].
+    pub parts: Vec<Part>,
+    /// Whether the backs are moved or turned.
+    pub has_offset: bool,
+}
+
 impl Deck {
+    /// What these options come to for this deck. They may still be unable to go together.
+    ///
+    /// # Errors
+    /// If an option's value cannot be read.
+    pub fn sheet_plan(&self, options: &PdfOptions) -> Result<SheetPlan, Error> {
+        let deck = self.inner();
+        let options = Options::new(options.asked()?, &deck.print, deck.bleed);
+        let mut parts = vec![Part::Cards, Part::Rulebook, Part::Box];
+        parts.retain(|part| options.has(*part) && (*part != Part::Rulebook || self.has_rulebook()));
+        Ok(SheetPlan {
+            paper: presets::paper_name(options.paper),
+            layout: options.layout,
+            flip: options.flip,
+            sides: options.sides,
+            order: options.order,
+            parts,
+            has_offset: !options.offset.is_zero(),
+        })
+    }
+
     /// Checks the deck and lays it out on sheets. The same deck always gives the same bytes.
     ///
     /// # Errors
@@ -170,4 +210,10 @@ pub fn calibration(options: &PdfOptions) -> Result<Pdf, Error> {
 pub fn papers() -> Vec<String> {
     let sizes = presets::PAPERS.iter().map(|(_, size)| *size);
     sizes.map(presets::paper_name).collect()
+}
+
+/// The card sizes that have names, each with its width and height in millimetres.
+pub fn card_sizes() -> Vec<(&'static str, f64, f64)> {
+    let sizes = presets::CARDS.iter();
+    Vec::from_iter(sizes.map(|(name, size)| (*name, size.width.to_mm(), size.height.to_mm())))
 }

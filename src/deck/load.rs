@@ -127,6 +127,7 @@ pub(crate) fn load(located: Located, options: &LoadOptions) -> Result<Deck, Diag
         paths: Arc::new(loader.paths),
         lang,
         low_ink: options.low_ink,
+        has_low_ink: file.low_ink.get().is_some(),
         has_formulas: switch.is_some(),
         game: about.game.placed().cloned(),
         imported_from: Vec::from_iter(

@@ -33,6 +33,8 @@ pub(crate) struct Deck {
     pub font_homes: Vec<FilePath>,
     pub lang: String,
     pub low_ink: bool,
+    /// Whether it has a `[low_ink]` table.
+    pub has_low_ink: bool,
     /// Whether the rulebook is a template.
     pub has_formulas: bool,
     /// The referee's name, as `[deck].game` gives it.

@@ -54,7 +54,7 @@ impl Default for Options {
 
 impl Options {
     /// `usual` is the deck's `[print]` table, and `bleed` serves if none is asked for.
-    pub(super) fn new(asked: &Asked, usual: &Asked, bleed: Length) -> Self {
+    pub fn new(asked: &Asked, usual: &Asked, bleed: Length) -> Self {
         let terms = asked.service.map(|service| service.terms());
         let paper = (asked.paper.or(usual.paper)).unwrap_or(Size::mm(210.0, 297.0));
         // A reprint is of cards, whatever the deck usually prints, and so are a list and an order.

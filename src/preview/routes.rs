@@ -8,7 +8,7 @@ use strum::VariantArray;
 
 use super::edition::{Edition, State};
 use super::reply::{Query, Reply};
-use crate::api::{self, Card, Diagnostic, Error, PdfOptions, Side};
+use crate::api::{self, Card, Diagnostic, Error, Handling, Part, PdfOptions, SheetPlan, Side};
 
 /// Nobody reads more, and errors come first.
 const MOST_DIAGNOSTICS: usize = 100;
@@ -24,11 +24,19 @@ pub(super) fn reply(
 ) -> Result<Reply, Reply> {
     let edition = || (state.edition.as_deref()).ok_or_else(|| faults(&state.faults));
     match path {
-        "/state" => Ok(Reply::json(&news(state))),
+        "/state" => Ok(Reply::json(&news(state, sheets))),
         "/cards" => cards(edition()?, query),
         "/faces" => Ok(faces(edition()?, state.last_good.as_deref(), query)),
         "/fields" => fields(edition()?, query),
         "/picture" => picture(state, query),
+        "/calibration" => calibration(&wishes(&PdfOptions::default(), query)?),
+        "/last-good-sheets" => {
+            let none = || Reply::refusal(404, "The deck has never been drawn.");
+            self::sheets(
+                state.last_good.as_deref().ok_or_else(none)?,
+                wishes(sheets, query)?,
+            )
+        }
         // The templates of an edition that has been replaced are no longer those on the disk.
         "/sheets" | "/pdf" if !state.faults.is_empty() => Err(faults(&state.faults)),
         "/sheets" => self::sheets(edition()?, wishes(sheets, query)?),
@@ -37,7 +45,7 @@ pub(super) fn reply(
     }
 }
 
-fn news(state: &State) -> Value {
+fn news(state: &State, sheets: &PdfOptions) -> Value {
     let edition = state.edition.as_deref();
     let deck = edition.map(|edition| {
         let deck = &edition.deck;
@@ -50,10 +58,21 @@ fn news(state: &State) -> Value {
             "size": deck.size(),
             "bleed": deck.bleed_mm(),
             "safe": deck.safe_mm(),
+            "language": deck.language(),
+            "languages": deck.languages(),
+            "hasLowInk": deck.has_low_ink(),
+            "hasRulebook": deck.has_rulebook(),
+            "hasBacks": deck.cards().any(Card::has_back),
+            "usual": deck.sheet_plan(sheets).ok().map(usual),
         })
     });
     let check = state.check.as_ref().map(|(number, report)| {
-        json!({ "edition": number, "findings": findings(&report.diagnostics), "proved": report.proved })
+        json!({
+            "edition": number,
+            "isOk": report.is_ok,
+            "findings": findings(&report.diagnostics),
+            "proved": report.proved,
+        })
     });
     json!({
         "revision": state.revision,
@@ -61,6 +80,7 @@ fn news(state: &State) -> Value {
         "faults": findings(&state.faults),
         "check": check,
         "papers": api::papers(),
+        "sizes": api::card_sizes(),
     })
 }
 
@@ -106,7 +126,8 @@ fn cards(edition: &Edition, query: &Query) -> Result<Reply, Reply> {
     let cards = edition.deck.search(filter).map_err(failure)?;
     let most = query.read("most", str::parse)?.unwrap_or(usize::MAX);
     let first: Value = cards.iter().copied().take(most).map(outline).collect();
-    let found = json!({ "total": cards.len(), "first": first });
+    let copies: u64 = cards.iter().map(|card| u64::from(card.count())).sum();
+    let found = json!({ "total": cards.len(), "copies": copies, "first": first });
     Ok(Reply::json(&found))
 }
 
@@ -166,20 +187,60 @@ pub(super) fn named<T: VariantArray + Copy + Into<&'static str>>(name: &str) -> 
 }
 
 fn wishes(sheets: &PdfOptions, query: &Query) -> Result<PdfOptions, Reply> {
-    let mut options = sheets.clone();
-    let on_paper = |paper: &str| {
-        let options = options.clone().paper(paper);
-        let fault = |error: Error| error.diagnostics()[0].message();
-        options.validate(None).map(|()| options).map_err(fault)
+    type Set<T> = fn(PdfOptions, T) -> PdfOptions;
+    fn given<T>(options: PdfOptions, value: Option<T>, set: Set<T>) -> PdfOptions {
+        value.into_iter().fold(options, set)
+    }
+    let checked = |name, set: Set<String>| {
+        query.read(name, |text| {
+            let alone = set(PdfOptions::default(), text.into()).validate(None);
+            let fault = |error: Error| error.diagnostics()[0].message();
+            alone.map(|()| text.to_owned()).map_err(fault)
+        })
     };
-    options = query.read("paper", on_paper)?.unwrap_or(options);
-    if let Some(layout) = query.read("layout", named)? {
-        options = options.layout(layout);
+    let parts = |names: &str| {
+        names
+            .split(',')
+            .map(named)
+            .collect::<Result<Vec<Part>, _>>()
+    };
+    let mut options = sheets.clone();
+    options = given(
+        options,
+        checked("paper", PdfOptions::paper)?,
+        PdfOptions::paper,
+    );
+    options = given(
+        options,
+        checked("offset", PdfOptions::offset)?,
+        PdfOptions::offset,
+    );
+    options = given(options, query.read("layout", named)?, PdfOptions::layout);
+    options = given(options, query.read("flip", named)?, PdfOptions::flip);
+    options = given(options, query.read("sides", named)?, PdfOptions::sides);
+    options = given(options, query.read("order", named)?, PdfOptions::order);
+    options = given(options, query.read("parts", parts)?, PdfOptions::parts);
+    Ok(given(
+        options,
+        query.read("force", str::parse)?,
+        PdfOptions::force,
+    ))
+}
+
+/// What the sheets are if the page wishes for nothing.
+fn usual(plan: SheetPlan) -> Value {
+    fn name(choice: impl Into<&'static str>) -> &'static str {
+        choice.into()
     }
-    if let Some(part) = query.read("parts", named)? {
-        options = options.parts([part]);
-    }
-    Ok(options)
+    json!({
+        "paper": plan.paper,
+        "layout": name(plan.layout),
+        "flip": name(plan.flip),
+        "sides": name(plan.sides),
+        "order": name(plan.order),
+        "parts": Vec::from_iter(plan.parts.into_iter().map(name)),
+        "hasOffset": plan.has_offset,
+    })
 }
 
 fn sheets(edition: &Edition, options: PdfOptions) -> Result<Reply, Reply> {
@@ -191,10 +252,19 @@ fn sheets(edition: &Edition, options: PdfOptions) -> Result<Reply, Reply> {
             "height": page.height_mm(),
         })
     });
+    let handling = match sheets.summary.handling {
+        Handling::BothSides(_) => "both-sides",
+        Handling::TurnStack(_) => "turn-stack",
+        Handling::Fold => "fold",
+        Handling::CardPages | Handling::Press => "card-pages",
+        _ => "one-side",
+    };
     Ok(Reply::json(&json!({
         "paper": sheets.summary.paper,
         "total": sheets.summary.pages,
         "first": pages.collect::<Value>(),
+        "handling": handling,
+        "findings": findings(&sheets.summary.warnings),
     })))
 }
 
@@ -203,4 +273,9 @@ fn pdf(edition: &Edition, options: &PdfOptions) -> Result<Reply, Reply> {
     let pdf = edition.deck.pdf(options).map_err(failure)?;
     let name = format!("{}.pdf", edition.deck.file_stem());
     Ok(Reply::new("application/pdf", pdf.bytes).saved_as(name))
+}
+
+fn calibration(options: &PdfOptions) -> Result<Reply, Reply> {
+    let pdf = api::calibration(options).map_err(failure)?;
+    Ok(Reply::new("application/pdf", pdf.bytes).saved_as("calibration.pdf".into()))
 }

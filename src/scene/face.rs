@@ -5,7 +5,7 @@ use std::sync::Arc;
 use usvg::Transform;
 use usvg::tiny_skia_path::Path;
 
-use super::drawing::Drawing;
+use super::drawing::{Drawing, each_node};
 use super::geometry::{mapped, stretch};
 use super::path::Mark;
 use super::shown::Shown;
@@ -115,6 +115,25 @@ impl Layer {
                 Self::Picture { picture, .. } => visit(Shown::whole(picture).scaled(scale())),
                 Self::Face(placed) => Self::each_picture(&placed.face.layers, scale(), visit),
                 Self::Path { .. } | Self::Text(_) => {}
+            }
+        }
+    }
+
+    /// Adds the words that they print to `words`, a line for each piece of text.
+    pub fn words(layers: &[Self], words: &mut String) {
+        for layer in layers {
+            match layer {
+                Self::Text(text) => words.extend([&*text.text, "\n"]),
+                Self::Art { drawing, .. } => {
+                    let mut read = |node: &usvg::Node, _: Transform| {
+                        if let usvg::Node::Text(text) = node {
+                            words.extend(text.chunks().iter().flat_map(|it| [it.text(), "\n"]));
+                        }
+                    };
+                    each_node(drawing.tree.root(), Transform::identity(), &mut read);
+                }
+                Self::Face(placed) => Self::words(&placed.face.layers, words),
+                Self::Picture { .. } | Self::Path { .. } => {}
             }
         }
     }

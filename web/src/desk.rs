@@ -69,6 +69,9 @@ impl Desk {
         if let Some(lang) = query.read("lang", str::parse::<String>)? {
             options = options.lang(lang);
         }
+        if let Some(size) = query.read("size", str::parse::<String>)? {
+            options = options.size(size);
+        }
         let deck = query.all("deck").next().unwrap_or_default();
         let state = &mut self.state;
         state.revision = query.read("edition", str::parse)?.unwrap_or(1);

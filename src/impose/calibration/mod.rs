@@ -184,7 +184,9 @@ impl Drawing {
 
     fn instructions(&mut self, offset: Offset) {
         let [flip, name] = ["flip", "offset"].map(bare_option);
-        let last_step = if offset.is_zero() {
+        let last_step = if offset.is_zero() && !cfg!(feature = "cli") {
+            format!("Type these into deckpress, with the {flip} from step 3.")
+        } else if offset.is_zero() {
             format!(
                 "Give these to deckpress build, with the {flip} from step 3. To test them first, give \
                  the same {name} to deckpress calibrate."
