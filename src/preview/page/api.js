@@ -2,20 +2,26 @@
 // Lengths are in millimetres.
 
 /**
- * @typedef {{ severity: "error" | "warning", message: string, text: string, cards: string[] }} Diagnostic
+ * @typedef {{ severity: "error" | "warning", code: string, message: string, text: string, cards: string[],
+ *   file: string | null, line: number | null, notes: string[], hint: string | null }} Diagnostic
  * @typedef {{ errors: number, warnings: number, first: Diagnostic[] }} Findings
  * @typedef {{ edition: number, name: string, file: string, copies: number, different: number,
- *   size: string, bleed: number, safe: number }} Deck
- * @typedef {{ edition: number, findings: Findings, proved: string[] }} Check
+ *   size: string, bleed: number, safe: number, language: string, languages: string[], hasLowInk: boolean,
+ *   hasRulebook: boolean, hasBacks: boolean, usual: Usual | null }} Deck
+ * @typedef {{ paper: string, layout: string, flip: string, sides: string, order: string, parts: string[],
+ *   hasOffset: boolean }} Usual what the sheets are if nothing is wished for
+ * @typedef {{ edition: number, isOk: boolean, findings: Findings, proved: string[] }} Check
  * @typedef {{ revision: number, deck: Deck | null, faults: Findings, check: Check | null,
- *   papers: string[] }} State
+ *   papers: string[], sizes: [string, number, number][], subject?: string }} State `subject` tells the site's decks apart
  * @typedef {{ id: string, count: number, width: number, height: number, shape: string,
  *   hasBack: boolean }} Card
  * @typedef {{ fingerprint: string | null, isStale: boolean, findings: Findings }} Face
  * @typedef {{ card: Card, fields: [string, string][], place: string, front: string,
  *   back: string | null, trim: string, safe: string }} Details
  * @typedef {{ fingerprint: string, width: number, height: number }} Page
- * @typedef {{ paper: string, layout: string, parts: string }} Wishes
+ * @typedef {{ paper: string | null, total: number, first: Page[], findings: Findings,
+ *   handling: "one-side" | "both-sides" | "turn-stack" | "fold" | "card-pages" }} Sheets
+ * @typedef {Record<string, string>} Wishes any of paper, layout, flip, sides, order, parts, offset and force
  */
 
 /**
@@ -24,6 +30,7 @@
  * @property {(path: string, query: Query, signal?: AbortSignal) => Promise<Response>} ask
  * @property {(address: string, signal: AbortSignal) => Promise<string>} source what an `img` loads
  *   to show the picture at this address
+ * @property {boolean} [isSite]
  */
 
 /** The engine's reason for not giving something. */
@@ -62,9 +69,17 @@ export async function state(revision, signal) {
 }
 
 /**
+ * The state once the engine has all that was done so far.
+ * @returns {Promise<State>}
+ */
+export async function freshState() {
+  return (await get("/state", { fresh: "true" })).json();
+}
+
+/**
  * @param {string} filter
  * @param {number} most
- * @returns {Promise<{ total: number, first: Card[] }>}
+ * @returns {Promise<{ total: number, copies: number, first: Card[] }>}
  */
 export async function cards(filter, most) {
   return (await get("/cards", { filter, most: `${most}` })).json();
@@ -89,10 +104,16 @@ export async function details(id) {
 
 /**
  * @param {Wishes} wishes
- * @returns {Promise<{ paper: string | null, total: number, first: Page[] }>}
+ * @param {boolean} [isLastGood] those of the last edition that could be drawn
+ * @returns {Promise<Sheets>}
  */
-export async function sheets(wishes) {
-  return (await get("/sheets", wishes)).json();
+export async function sheets(wishes, isLastGood = false) {
+  return (await get(isLastGood ? "/last-good-sheets" : "/sheets", wishes)).json();
+}
+
+/** @param {Wishes} wishes */
+export async function calibration(wishes) {
+  return (await get("/calibration", wishes)).blob();
 }
 
 /** @param {Wishes} wishes */

@@ -1,95 +1,150 @@
-// What `check` finds: the status line, the panel of errors over the cards, and the full report.
+// What `check` finds: the status line, the list of problems beside the cards, and the full report.
 
-import { open } from "./closeup.js";
-import { counted, fill, find, make, say } from "./dom.js";
+import { fill, find, make, say as tell } from "./dom.js";
+import { words } from "./language.js";
+import * as problems from "./problems.js";
 
-/** @import { Diagnostic, Findings, State } from "./api.js" */
+/** @import { Findings, State } from "./api.js" */
+/** @typedef {{ edition: number, fault: string, findings: Findings | null }} Verdict on the chosen sheets */
 
-const MOST_CARD_LINKS = 12;
-const MOST_IN_PANEL = 3;
+const say = words({
+  en: {
+    checking: "Checking…",
+    ready: "Ready to print",
+    readyWith: "Ready, with",
+    standIns: "A picture or font is missing",
+    badSheets: "These sheets cannot be made",
+    stopped: "The preview has stopped",
+    mend: "Mend the file and save.",
+    lastGood: "The cards show as they were when they could last be drawn.",
+    nothing: "Nothing is wrong",
+    unlisted: "more will be listed once these are mended.",
+    proved: "Rules that hold",
+    noRules: "This deck has no rules of its own to check.",
+    whereRules: "They go in the deck file, as [[rules]].",
+  },
+  es: {
+    checking: "Revisando…",
+    ready: "Lista para imprimir",
+    readyWith: "Lista, con",
+    standIns: "Falta una imagen o una fuente",
+    badSheets: "No se pueden crear estas hojas",
+    stopped: "La vista previa se ha detenido",
+    mend: "Corrige el archivo y guárdalo.",
+    lastGood: "Las cartas se ven como la última vez que se pudieron dibujar.",
+    nothing: "Todo está bien",
+    unlisted: "más aparecerán cuando se corrijan estos.",
+    proved: "Reglas que se cumplen",
+    noRules: "Esta baraja no tiene reglas propias que revisar.",
+    whereRules: "Van en el archivo de la baraja, como [[rules]].",
+  },
+});
 
 const status = find("status", HTMLElement);
-const panels = [find("trouble", HTMLElement), find("closeup-trouble", HTMLElement)];
+const panel = find("trouble", HTMLElement);
+const wide = matchMedia("(min-width: 761px)");
 
+/** @type {State | null} */
+let state = null;
+/** @type {Verdict | null} */
+let verdict = null;
 /**
- * @param {"good" | "warning" | "error" | "busy"} mood
- * @param {string} words
+ * Whether the list was opened or closed by hand, since the deck last had no problems.
+ * @type {boolean | null}
  */
-export function setStatus(mood, words) {
-  status.className = mood;
-  say(status, words);
+let isWanted = null;
+let isStopped = false;
+
+const isSite = () => document.body.classList.contains("site");
+
+/** @returns {[mood: string, words: string]} */
+function judge() {
+  if (isStopped) return ["error", say.stopped];
+  const [{ errors, warnings }, tally] = [problems.current, problems.tally(problems.current)];
+  if (state?.faults.errors) return ["error", tally];
+  if (!state?.check || state.check.edition !== state.deck?.edition) return ["busy", say.checking];
+  if (errors) return ["error", tally];
+  if (verdict?.edition !== state.check.edition) return ["busy", say.checking];
+  if (verdict.fault) return ["error", say.badSheets];
+  if (!state.check.isOk) return ["warning", say.standIns];
+  return warnings ? ["warning", `${say.readyWith} ${tally}`] : ["good", say.ready];
 }
 
-/** @param {Diagnostic} diagnostic */
-function describe({ severity, text, cards }) {
-  const [title, ...rest] = text.split("\n");
-  const links = cards.slice(0, MOST_CARD_LINKS).map((id) => {
-    const link = make("button", "", id);
-    link.addEventListener("click", () => open(id));
-    return link;
-  });
-  const source = rest.length ? [make("pre", "", rest.join("\n"))] : [];
-  return make("article", `finding ${severity}`, make("h3", "", title), ...source, make("p", "links", ...links));
-}
-
-/** @param {Findings} findings */
-function tally({ errors, warnings }) {
-  const parts = [errors && counted(errors, "error"), warnings && counted(warnings, "warning")];
-  return parts.filter(Boolean).join(", ");
-}
-
-/**
- * @param {Findings} findings
- * @param {string} advice
- */
-function showErrors({ errors, first }, advice) {
-  for (const panel of panels) {
-    const shown = first.filter((it) => it.severity === "error").slice(0, MOST_IN_PANEL);
-    const more = errors > shown.length ? [make("p", "", "The rest are under Checks.")] : [];
-    const title = make("h2", "", counted(errors, "error"), make("small", "", advice));
-    fill(panel, errors ? [title, ...shown.map(describe), ...more] : []);
-    panel.hidden = !errors;
+function showStatus() {
+  const [mood, words] = judge();
+  for (const line of [status, find("closeup-status", HTMLElement)]) {
+    line.className = `status ${mood}`;
+    tell(line, words);
   }
+  const { errors, first } = problems.current;
+  if (!first.length) isWanted = null;
+  panel.hidden = !first.length || !(isWanted ?? (errors > 0 && wide.matches));
+  find("status-button", HTMLElement).ariaExpanded = first.length ? `${!panel.hidden}` : null;
 }
 
-/**
- * @param {Findings} findings
- * @param {string[] | null} proved nothing, if the rules could not be read
- */
-function showReport(findings, proved) {
-  const unlisted = findings.errors + findings.warnings - findings.first.length;
-  const parts = [
-    make("h2", "", tally(findings) || "Nothing is wrong"),
-    ...findings.first.map(describe),
-    ...(unlisted ? [make("p", "", `${unlisted} more; deckpress check --json lists them all.`)] : []),
-  ];
-  if (proved) {
-    const lines = make("ul", "proved", ...proved.map((line) => make("li", "", line)));
-    const none = make("p", "", "No rule shows that the deck is complete. Rules go in the deck file, as [[rules]].");
-    parts.push(make("h2", "", "Proved"), proved.length ? lines : none);
+/** @param {State} state */
+function gather({ faults, check }) {
+  if (faults.errors) return faults;
+  // Until the next check is done, the last one stays, so that nothing flickers at each save.
+  const found = check?.findings ?? { errors: 0, warnings: 0, first: [] };
+  // The sheets are laid out by force, and so repeat the check's errors as warnings.
+  const more = (verdict?.findings?.first ?? []).filter(({ code }) => !found.first.some((it) => it.code === code));
+  const added = verdict?.edition === check?.edition ? more : [];
+  return { ...found, warnings: found.warnings + added.length, first: [...found.first, ...added] };
+}
+
+function show() {
+  if (!state) return showStatus();
+  problems.become(gather(state));
+  const { errors, warnings, first } = problems.current;
+  const unlisted = errors + warnings - first.length;
+  const rest = () => (unlisted ? [make("p", "hint", `${unlisted} ${say.unlisted}`)] : []);
+  const advice = state.faults.errors ? [state.deck && say.lastGood, !isSite() && say.mend].filter(Boolean).join(" ") : "";
+  const title = problems.tally(problems.current);
+  tell(find("trouble-title", HTMLElement), title);
+  fill(find("trouble-list", HTMLElement), [make("p", "hint", advice), ...first.map((it) => problems.describe(it)), ...rest()]);
+
+  const isChecked = state.check || state.faults.errors;
+  const report = [make("h2", "", title || (isChecked ? say.nothing : say.checking))];
+  const parts = [...report, ...first.map((it) => problems.describe(it, { showsSource: true })), ...rest()];
+  if (state.check && !state.faults.errors) {
+    const lines = Object.assign(make("ul", "proved", ...state.check.proved.map((line) => make("li", "", line))), { lang: "en" });
+    const none = make("p", "", isSite() ? say.noRules : `${say.noRules} ${say.whereRules}`);
+    if (lines.firstChild || !errors) parts.push(make("h2", "", say.proved), lines.firstChild ? lines : none);
   }
   fill(find("report", HTMLElement), parts);
+  showStatus();
 }
 
-/**
- * Shows the state of the deck. Tells whether it has errors.
- * @param {State} state
- */
-export function follow({ deck, faults, check }) {
-  if (faults.errors) {
-    setStatus("error", tally(faults));
-    showErrors(faults, deck ? "These are the last good pictures. Mend the file and save." : "Mend the file and save.");
-    showReport(faults, null);
-    return true;
-  }
-  // Until the next check is done, the last one stays, so that nothing flickers at each save.
-  if (check) {
-    showErrors(check.findings, "A card that cannot be drawn keeps its last good picture.");
-    showReport(check.findings, check.proved);
-  }
-  if (!check || check.edition !== deck?.edition) setStatus("busy", "Checking…");
-  else if (check.findings.errors) setStatus("error", tally(check.findings));
-  else if (check.findings.warnings) setStatus("warning", `Ready, with ${tally(check.findings)}`);
-  else setStatus("good", "Ready to print");
-  return Boolean(check?.findings.errors);
+/** @param {State | null} news nothing, if the engine does not answer */
+export function follow(news) {
+  [state, isStopped] = [news ?? state, !news];
+  if (!news) verdict = null;
+  show();
+}
+
+/** @param {Verdict | null} news nothing, while the sheets are being laid out */
+export function judgeSheets(news) {
+  verdict = news;
+  show();
+}
+
+/** @param {(view: string) => void} showView */
+export function start(showView) {
+  const button = find("status-button", HTMLElement);
+  button.addEventListener("click", () => {
+    if (!problems.current.first.length || (verdict?.fault && !problems.current.errors)) return showView(verdict?.fault ? "sheets" : "checks");
+    if (!document.querySelector(".beside-problems:not([hidden])")) return showView("checks");
+    isWanted = Boolean(panel.hidden);
+    showStatus();
+    if (isWanted) panel.focus();
+  });
+  const close = () => {
+    isWanted = false;
+    showStatus();
+    button.focus();
+  };
+  find("trouble-close", HTMLElement).addEventListener("click", close);
+  panel.addEventListener("keydown", ({ key }) => key === "Escape" && close());
+  wide.addEventListener("change", showStatus);
 }

@@ -1,8 +1,15 @@
 // One card, large, with its bleed, trim and safe zone, and what it is made from.
 
 import * as api from "./api.js";
-import { counted, fill, find, isShortcut, make, oneAtATime, say, show } from "./dom.js";
-import { SIDES, focus, neighbour } from "./gallery.js";
+import { fill, find, isShortcut, make, oneAtATime, say, show } from "./dom.js";
+import { SIDES, SIDE_NAMES, neighbour, reveal } from "./gallery.js";
+import { cardCount, language, words } from "./language.js";
+import * as problems from "./problems.js";
+
+const text = words({
+  en: { gone: "This card is no longer in the deck.", bleed: "bleed", safe: "safe", from: "from", stale: "Last good picture" },
+  es: { gone: "Esta carta ya no está en la baraja.", bleed: "sangrado", safe: "margen", from: "origen", stale: "Última imagen buena" },
+});
 
 const dialog = find("closeup", HTMLDialogElement);
 const stage = find("closeup-faces", HTMLElement);
@@ -20,17 +27,20 @@ const figures = SIDES.map((side) => {
     line.classList.add(name);
     return line;
   });
+  frame.dataset.note = text.stale;
   stage.append(figure);
-  return { side, frame, figure, overlay, lines };
+  return { frame, figure, overlay, lines };
 });
 
 /** @type {api.Deck | null} */
 let deck = null;
 let id = "";
+/** @type {api.Diagnostic[]} */
+let findings = [];
 
 /** @param {number} millimetres */
 function short(millimetres) {
-  return Number(millimetres.toFixed(2));
+  return millimetres.toLocaleString(language, { maximumFractionDigits: 2 });
 }
 
 /**
@@ -42,14 +52,37 @@ function tabulate(list, rows) {
   fill(find(list, HTMLElement), cells);
 }
 
+/** With this card's problems go those that stop the whole deck. */
+function showProblems() {
+  const ofAll = problems.current.first.filter((it) => it.severity === "error" && !it.cards.length);
+  const all = dialog.open ? [...ofAll, ...problems.ofCard(id, findings)] : [];
+  fill(find("closeup-trouble", HTMLElement), all.map((it) => problems.describe(it, { linksCards: false })));
+}
+
+/**
+ * Nothing of the last card stays, in case the engine is slow or gone.
+ * @param {string} card
+ */
+function turnTo(card) {
+  [id, findings] = [card, []];
+  for (const { frame } of figures) {
+    delete frame.dataset.wanted;
+    frame.replaceChildren();
+  }
+  say(find("closeup-name", HTMLElement), card);
+  for (const part of ["closeup-summary", "fields", "sources"]) find(part, HTMLElement).replaceChildren();
+  showProblems();
+  return draw();
+}
+
 const draw = oneAtATime(async () => {
   if (!dialog.open || !deck) return;
   const [wanted, { bleed, safe }] = [id, deck];
   const [[faces], details] = await Promise.all([api.faces([wanted]), api.details(wanted).catch(() => null)]);
-  say(find("closeup-name", HTMLElement), wanted);
+  if (wanted !== id) return;
   const summary = find("closeup-summary", HTMLElement);
   if (!details) {
-    say(summary, "This card is no longer in the deck.");
+    say(summary, text.gone);
     for (const { frame } of figures) frame.classList.add("stale");
     return;
   }
@@ -65,33 +98,28 @@ const draw = oneAtATime(async () => {
     overlay.setAttribute("viewBox", `${-bleed} ${-bleed} ${across} ${down}`);
     [page, details.trim, details.safe].forEach((path, index) => lines[index].setAttribute("d", path));
   }
-  figures.forEach(({ side, frame }, index) => {
+  figures.forEach(({ frame }, index) => {
     const face = faces[index];
-    const isSameCard = frame.dataset.card === wanted;
-    frame.dataset.card = wanted;
     frame.classList.toggle("stale", face?.isStale ?? false);
-    if (face?.fingerprint && !(face.isStale && isSameCard && frame.firstChild)) {
+    if (face?.fingerprint && !(face.isStale && frame.firstChild)) {
       const longSide = Math.max(frame.clientWidth, frame.clientHeight);
-      void show(frame, api.picture(face.fingerprint, longSide, true), side);
-    } else if (!isSameCard) {
-      delete frame.dataset.wanted;
-      frame.replaceChildren();
+      void show(frame, api.picture(face.fingerprint, longSide, true), SIDE_NAMES[index]);
     }
   });
   const size = `${short(card.width)} × ${short(card.height)} mm`;
-  const copies = counted(card.count, "card");
-  say(summary, `${copies} · ${size} · bleed ${short(bleed)} mm · safe ${short(safe)} mm`);
-  const findings = faces.flatMap((face) => face?.findings.first ?? []);
-  fill(find("closeup-findings", HTMLElement), findings.map((it) => make("p", `finding ${it.severity}`, it.message)));
+  const copies = cardCount(card.count, card.count);
+  say(summary, `${copies} · ${size} · ${text.bleed} ${short(bleed)} mm · ${text.safe} ${short(safe)} mm`);
+  findings = faces.flatMap((face) => face?.findings.first ?? []);
+  showProblems();
   tabulate("fields", details.fields);
-  const back = details.back ? [["back", details.back]] : [];
-  tabulate("sources", [["from", details.place], ["front", details.front], ...back]);
+  const back = details.back ? [[SIDE_NAMES[1], details.back]] : [];
+  tabulate("sources", [[text.from, details.place], [SIDE_NAMES[0], details.front], ...back]);
 });
 
 /** @param {number} by */
 async function step(by) {
-  id = (await neighbour(id, by)) ?? id;
-  await draw();
+  const next = await neighbour(id, by);
+  if (next !== undefined) await turnTo(next);
 }
 
 function showGuides() {
@@ -101,9 +129,8 @@ function showGuides() {
 
 /** @param {string} card its id */
 export function open(card) {
-  id = card;
   if (!dialog.open) dialog.showModal();
-  void draw();
+  void turnTo(card);
 }
 
 /** @param {api.Deck} edition */
@@ -117,7 +144,9 @@ export function start() {
   find("next", HTMLElement).addEventListener("click", () => step(1));
   find("close", HTMLElement).addEventListener("click", () => dialog.close());
   for (const guide of Object.values(guides)) guide.addEventListener("change", showGuides);
-  dialog.addEventListener("close", () => focus(id));
+  dialog.addEventListener("close", () => reveal(id));
+  problems.events.addEventListener("change", showProblems);
+  problems.events.addEventListener("card", (event) => event instanceof CustomEvent && open(event.detail));
   dialog.addEventListener("click", ({ target }) => target === dialog && dialog.close());
   addEventListener("resize", draw);
   addEventListener("keydown", (event) => {

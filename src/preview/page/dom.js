@@ -46,14 +46,6 @@ export function fill(element, children) {
   if (element.textContent !== text) element.replaceChildren(...children);
 }
 
-/**
- * @param {number} count
- * @param {string} noun
- */
-export function counted(count, noun) {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 /** @type {WeakMap<HTMLElement, AbortController>} */
 const awaited = new WeakMap();
 
@@ -122,7 +114,8 @@ export function oneAtATime(work) {
   };
 }
 
-const TYPED_IN = "select, textarea, [contenteditable], input:not([type=radio], [type=checkbox], [type=range])";
+/** A `.plain` list is too short to be searched by typing. */
+const TYPED_IN = "select:not(.plain), textarea, [contenteditable], input:not([type=radio], [type=checkbox], [type=range])";
 
 /**
  * Whether a key is meant as a shortcut, and not as typing or as one of the browser's own.

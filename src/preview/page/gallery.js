@@ -1,11 +1,16 @@
 // All the cards. Only those on or near the screen are drawn.
 
 import * as api from "./api.js";
-import { counted, find, isShortcut, make, oneAtATime, say, show } from "./dom.js";
+import { find, isShortcut, make, oneAtATime, say, show } from "./dom.js";
+import { cardCount, words } from "./language.js";
+import * as problems from "./problems.js";
 
-/** @typedef {{ card: api.Card, button: HTMLButtonElement, frames: HTMLElement[], drawn: number }} Tile */
+/** @typedef {{ card: api.Card, button: HTMLButtonElement, frames: HTMLElement[], drawn: number,
+ *   findings: api.Diagnostic[] }} Tile */
 
 export const SIDES = ["front", "back"];
+export const SIDE_NAMES = words({ en: SIDES, es: ["anverso", "dorso"] });
+const text = words({ en: { none: "No card matches", noBack: "No back" }, es: { none: "Ninguna carta coincide", noBack: "Sin dorso" } });
 /** The list grows by this many as its end comes near. */
 const CARDS_AT_ONCE = 240;
 /** So many ids fit in one address. */
@@ -24,6 +29,8 @@ let tiles = new Map();
 const near = new Set();
 let most = CARDS_AT_ONCE;
 let total = 0;
+/** The filter that the tiles are of. */
+let listed = "";
 /** Goes up whenever every tile's picture may be out of date. */
 let generation = 0;
 
@@ -54,8 +61,9 @@ function newTile(card) {
   button.classList.toggle("one-sided", !card.hasBack);
   button.classList.toggle("cut-out", card.shape !== "rectangle");
   button.style.setProperty("--shape", `${card.width} / ${card.height}`);
+  frames[1].dataset.absent = text.noBack;
   observer.observe(button);
-  return { card, button, frames, drawn: -1 };
+  return { card, button, frames, drawn: -1, findings: [] };
 }
 
 /**
@@ -89,11 +97,14 @@ function arrange(cards) {
 
 const list = oneAtATime(async () => {
   try {
-    const found = await api.cards(filter.value, most);
+    const wanted = filter.value;
+    const found = await api.cards(wanted, most);
     total = found.total;
     arrange(found.first);
+    if (wanted !== listed) scroll.scrollTop = 0;
+    listed = wanted;
     filter.removeAttribute("aria-invalid");
-    const tally = total ? `${counted(total, "card")} found` : "No card matches";
+    const tally = total ? cardCount(found.copies, total) : text.none;
     say(matches, filter.value.trim() ? tally : "");
   } catch (error) {
     if (!(error instanceof api.Refusal && filter.value)) throw error;
@@ -106,6 +117,11 @@ const list = oneAtATime(async () => {
 
 async function extend() {
   if (tiles.size < total && tiles.size >= most) most += CARDS_AT_ONCE;
+  if (tiles.size < total) await list();
+}
+
+async function extendToEnd() {
+  most = Math.max(most, total);
   if (tiles.size < total) await list();
 }
 
@@ -126,22 +142,31 @@ const draw = oneAtATime(async () => {
  * @param {Tile} tile
  * @param {(api.Face | null)[]} faces
  */
-function paint({ card, button, frames }, faces) {
-  const longSide = zoom.valueAsNumber * Math.max(1, card.height / card.width);
+function paint(tile, faces) {
+  const { card, frames } = tile;
+  const width = Math.max(frames[0].clientWidth, frames[1].clientWidth) || zoom.valueAsNumber;
+  const longSide = width * Math.max(1, card.height / card.width);
   faces.forEach((face, index) => {
     const isShown = [SIDES[index], "both"].includes(sides());
     if (face?.fingerprint && isShown && !(face.isStale && frames[index].firstChild)) {
-      void show(frames[index], api.picture(face.fingerprint, longSide), SIDES[index]);
+      void show(frames[index], api.picture(face.fingerprint, longSide), SIDE_NAMES[index]);
     }
     frames[index].classList.toggle("stale", face?.isStale ?? false);
   });
-  const severities = faces.flatMap((face) => face?.findings.first ?? []).map((it) => it.severity);
-  const worst = severities.includes("error") ? "error" : (severities[0] ?? "");
+  tile.findings = faces.flatMap((face) => face?.findings.first ?? []);
+  mark(tile);
+}
+
+/** @param {Tile} tile */
+function mark({ card, button, findings }) {
+  const all = problems.ofCard(card.id, findings);
+  const worst = all.find((it) => it.severity === "error") ?? all.at(0);
   const flag = button.querySelector(".flag");
-  if (flag instanceof HTMLElement) {
-    flag.className = `flag ${worst}`;
-    say(flag, worst);
-  }
+  if (!(flag instanceof HTMLElement)) return;
+  button.dataset.problem = worst?.severity ?? "";
+  flag.className = `flag ${worst?.severity ?? ""}`;
+  flag.title = worst?.message ?? "";
+  say(flag, worst ? problems.nameOf(worst.severity) : "");
 }
 
 function restyle() {
@@ -158,6 +183,12 @@ export function refresh() {
   void list();
 }
 
+/** Takes away the cards of another deck. */
+export function forget() {
+  [filter.value, most, total] = ["", CARDS_AT_ONCE, 0];
+  arrange([]);
+}
+
 /** Goes from fronts to backs, and back. */
 export function flip() {
   sideChoices[sides() === "front" ? 1 : 0].checked = true;
@@ -170,12 +201,22 @@ export function focus(id) {
 }
 
 /**
+ * Goes to a card, however far down it is.
+ * @param {string} id
+ */
+export async function reveal(id) {
+  if (!tiles.has(id)) await extendToEnd();
+  focus(id);
+}
+
+/**
  * The card that is `step` places on from another, as the filter has them.
  * @param {string} id
  * @param {number} step
  * @returns {Promise<string | undefined>}
  */
 export async function neighbour(id, step) {
+  if (!tiles.has(id)) await extendToEnd();
   const index = [...tiles.keys()].indexOf(id) + step;
   if (index >= tiles.size) await extend();
   return [...tiles.keys()][index];
@@ -204,7 +245,8 @@ function move(event) {
   const target = targets[event.key];
   if (target === undefined || !isShortcut(event)) return;
   event.preventDefault();
-  focus(ids[target]);
+  if (event.key === "End") void extendToEnd().then(() => focus([...tiles.keys()].at(-1)));
+  else focus(ids[target]);
 }
 
 /** @param {(id: string) => void} open shows a card close up */
@@ -229,6 +271,7 @@ export function start(open) {
     await list();
     focus([...tiles.keys()][0]);
   });
+  problems.events.addEventListener("change", () => tiles.forEach((tile) => tile.drawn >= 0 && mark(tile)));
   for (const control of [zoom, ...sideChoices]) control.addEventListener("input", restyle);
   restyle();
 }

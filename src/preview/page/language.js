@@ -37,6 +37,14 @@ export function remember(key, value) {
 export const language = chosen();
 document.documentElement.lang = language;
 
+// The HTML has its Spanish beside its English: `data-es` for a text, `data-es-NAME` for an attribute.
+for (const element of language === "es" ? document.body.querySelectorAll("*") : []) {
+  for (const { name, value } of [...element.attributes]) {
+    if (name === "data-es") element.textContent = value;
+    else if (name.startsWith("data-es-")) element.setAttribute(name.slice("data-es-".length), value);
+  }
+}
+
 /**
  * The type checker sees to it that Spanish has all that English has.
  * @template T
@@ -53,6 +61,15 @@ export function words(both) {
  */
 export function plural(count, one, many) {
   return `${count.toLocaleString(language)} ${count === 1 ? one : many}`;
+}
+
+/**
+ * @param {number} copies
+ * @param {number} different
+ */
+export function cardCount(copies, different) {
+  const [card, cards, one, many] = words({ en: ["card", "cards", "different", "different"], es: ["carta", "cartas", "distinta", "distintas"] });
+  return `${plural(copies, card, cards)}${different === copies ? "" : `, ${plural(different, one, many)}`}`;
 }
 
 /** @param {"en" | "es"} code */

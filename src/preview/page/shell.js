@@ -1,11 +1,14 @@
 // Joins the views, and tells them when the deck has changed.
 
 import * as api from "./api.js";
+import * as calibration from "./calibration.js";
 import * as checks from "./checks.js";
 import * as closeup from "./closeup.js";
-import { counted, find, isShortcut, make, say } from "./dom.js";
+import { find, isShortcut, make, say } from "./dom.js";
 import * as gallery from "./gallery.js";
-import { keepLanguage, language } from "./language.js";
+import { cardCount, keepLanguage, language } from "./language.js";
+import * as printing from "./printing.js";
+import * as download from "./download.js";
 import * as sheets from "./sheets.js";
 
 const RETRY_MILLISECONDS = 1000;
@@ -59,6 +62,7 @@ export function showView(chosen) {
   }
   document.body.dataset.view = chosen;
   history.replaceState(null, "", `#${chosen}`);
+  download.place(chosen === "sheets");
   events.dispatchEvent(new Event("view"));
   void sheets.refresh();
 }
@@ -74,11 +78,9 @@ function goTo(tab) {
 function showDeck(deck) {
   gallery.refresh();
   closeup.refresh(deck);
-  void sheets.refresh();
   document.title = `${deck.name} · deckpress`;
   say(find("name", HTMLElement), deck.name);
-  const different = deck.different === deck.copies ? "" : `, ${deck.different.toLocaleString("en")} different`;
-  say(find("summary", HTMLElement), `${counted(deck.copies, "card")}${different} · ${deck.size}`);
+  say(find("summary", HTMLElement), `${cardCount(deck.copies, deck.different)} · ${deck.size}`);
 }
 
 /** Asks for news for ever. A hidden tab does not, since browsers allow a server few connections. */
@@ -92,9 +94,10 @@ async function follow() {
     asking = new AbortController();
     const state = await api.state(revision, asking.signal).catch(() => null);
     if (state) {
+      if (state.subject !== latest?.subject) for (const view of [gallery, sheets]) view.forget();
       if (state.deck && state.deck.edition !== edition) showDeck(state.deck);
       [revision, edition] = [state.revision, state.deck?.edition ?? 0];
-      sheets.follow(state, checks.follow(state));
+      for (const view of [printing, calibration, checks, sheets, download]) view.follow(state);
       latest = state;
       events.dispatchEvent(new Event("state"));
       continue;
@@ -102,7 +105,8 @@ async function follow() {
     // A preview that is started again counts from the beginning.
     [revision, edition] = [0, 0];
     if (asking.signal.aborted) continue;
-    checks.setStatus("error", "The preview has stopped");
+    checks.follow(null);
+    sheets.follow(null);
     await new Promise((resolve) => setTimeout(resolve, RETRY_MILLISECONDS));
   }
 }
@@ -110,7 +114,7 @@ async function follow() {
 /** @type {Record<string, (() => unknown) | undefined>} */
 const SHORTCUTS = {
   ...Object.fromEntries([1, 2, 3, 4, 5, 6].map((key) => [key, () => goTo(tabs()[key - 1])])),
-  d: sheets.download,
+  d: download.download,
   f: gallery.flip,
   "/": () => {
     showView("cards");
@@ -149,7 +153,10 @@ export function start(engine) {
   api.connect(engine);
   gallery.start(closeup.open);
   closeup.start();
-  sheets.start();
+  document.body.classList.toggle("site", engine.isSite ?? false);
+  printing.start(engine.isSite ?? false);
+  checks.start(showView);
+  for (const view of [calibration, sheets, download]) view.start();
   showView(tabs().map(viewOf).find((view) => `#${view}` === location.hash) ?? "cards");
   void follow();
 }

@@ -48,7 +48,7 @@ export const stateOf = (it) => (it.id === stateId ? state : null);
 async function publish(about, { body }) {
   const told = JSON.parse(await body.text());
   stateId = about.id;
-  state = { ...told, revision: (state?.revision ?? 0) + 1 };
+  state = { ...told, subject: about.id, revision: (state?.revision ?? 0) + 1 };
   news.dispatchEvent(new Event("state"));
 }
 
@@ -100,7 +100,10 @@ async function stateAfter(revision, signal) {
 
 /** @type {Engine} */
 export const engine = {
+  isSite: true,
+
   async ask(path, query, signal) {
+    if (new URLSearchParams(query).has("fresh")) await inStep();
     if (path === "/state") return stateAfter(Number(new URLSearchParams(query).get("after")), signal);
     await (path === "/pdf" || !sent ? inStep() : sending);
     const { status, body } = await line.ask(path, query, { signal, isUrgent: true });

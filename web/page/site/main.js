@@ -10,6 +10,7 @@ import * as keeping from "./keeping.js";
 import * as opening from "./opening.js";
 import * as restyle from "./restyle/index.js";
 import * as tables from "./tables/index.js";
+import * as print from "./print.js";
 import * as updates from "./updates.js";
 import * as work from "./work.js";
 
@@ -24,6 +25,7 @@ home.start();
 bar.start();
 restyle.start();
 opening.routes.fonts = restyle.takeFonts;
+print.start();
 
 // A view that takes files adds itself here, and its `open` to `opening.routes`.
 tables.start();
