@@ -56,15 +56,16 @@ impl Chromium {
             json!({ "width": 1440, "height": 900, "deviceScaleFactor": 1, "mobile": false });
         browser.call("Emulation.setDeviceMetricsOverride", window);
         browser.call("Page.navigate", json!({ "url": address }));
-        while !browser
-            .events
-            .iter()
-            .any(|event| event["method"] == "Page.loadEventFired")
-        {
-            let event = browser.receive();
-            browser.events.push(event);
-        }
+        browser.await_load(0);
         browser
+    }
+
+    /// Waits for a page to load, after the first `seen` events.
+    pub fn await_load(&mut self, seen: usize) {
+        while !(self.events[seen..].iter()).any(|event| event["method"] == "Page.loadEventFired") {
+            let event = self.receive();
+            self.events.push(event);
+        }
     }
 
     fn receive(&mut self) -> Value {

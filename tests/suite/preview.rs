@@ -318,3 +318,36 @@ fn a_preview_that_cannot_start_says_why() {
         &["`--gap`"],
     );
 }
+
+#[test]
+fn the_page_can_ask_for_any_way_of_printing_and_for_the_test_sheet() {
+    let (folder, _) = starter();
+    let served = Served::start(folder.command(&["preview", ".", "--parts=box", "--flip=short"]));
+    let usual = json!({
+        "paper": "A4", "layout": "grid", "flip": "short", "sides": "both", "order": "duplex",
+        "parts": ["box"], "hasOffset": false,
+    });
+    assert_eq!(served.checked()["deck"]["usual"], usual);
+    for (address, command) in [
+        ("/pdf", "build . --parts=box --flip=short"),
+        (
+            "/pdf?parts=cards,box&flip=long&order=stack&offset=1mm,-2mm,0.1",
+            "build . --parts=cards,box --order=stack --offset=1mm,-2mm,0.1",
+        ),
+        (
+            "/calibration?paper=Letter&offset=1mm,0",
+            "calibrate --paper=letter --offset=1mm,0",
+        ),
+    ] {
+        folder.ok(&Vec::from_iter(
+            command.split(' ').chain(["-o", "built.pdf"]),
+        ));
+        assert!(
+            served.get(address).body == folder.read("built.pdf"),
+            "{address}"
+        );
+    }
+    for wrong in ["offset=far", "parts=cards,lid", "sides=inside"] {
+        assert_eq!(served.get(&format!("/pdf?{wrong}")).status, 400, "{wrong}");
+    }
+}

@@ -12,7 +12,7 @@ const LETTER_REGIONS = "US CA MX PR PH CL CO VE CR GT SV NI PA DO BZ".split(" ")
 /** The ways that put something on the back of the paper. */
 const TURNED = ["printer", "hand", "backs"];
 
-const say = words({ en: { Letter: "US Letter", Legal: "US Legal" }, es: { Letter: "Carta", Legal: "Legal (oficio)", Tabloid: "Tabloide" } });
+const say = words({ en: { Letter: "US Letter", Legal: "US Legal", Tabloid: "Tabloid" }, es: { Letter: "Carta", Legal: "Legal (oficio)", Tabloid: "Tabloide" } });
 
 /** Fires `change` when the sheets are to be other than they were. */
 export const events = new EventTarget();
@@ -95,7 +95,7 @@ export function turnsPaper() {
 /** Only what differs from the engine's own choice, so that the PDF is the one that `build` writes. */
 export function wishes() {
   if (!deck?.usual) return {};
-  const [{ usual }, now] = [deck, answers()];
+  const [usual, now] = [deck.usual, answers()];
   const isTurned = TURNED.includes(now.way);
   const byPrinter = usual.order === "back-first" && now.way !== "fold" ? usual.order : "duplex";
   const wanted = {

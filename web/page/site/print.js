@@ -11,7 +11,7 @@ const say = words({
 });
 /** @type {Record<string, string | undefined>} */
 const SIZE_NAMES = words({
-  en: { "us-standard": "US standard", trading: "Trading card", "mini-american": "Mini US", "mini-euro": "Mini Euro" },
+  en: { poker: "Poker", japanese: "Japanese", "us-standard": "US standard", trading: "Trading card", "mini-american": "Mini US", "mini-euro": "Mini Euro" },
   es: { poker: "Póquer", trading: "Coleccionable", japanese: "Japonés", "us-standard": "Estándar EE. UU.", "mini-american": "Mini EE. UU.", "mini-euro": "Mini euro" },
 });
 
