@@ -6,6 +6,8 @@ import { plural, words } from "./language.js";
 /** @import { Diagnostic, Findings } from "./api.js" */
 
 const MOST_CARD_LINKS = 8;
+/** The first ones and the last, which names a rule. The source has them all. */
+const MOST_NOTES = 4;
 
 const say = words({
   en: { error: ["error", "errors"], warning: ["warning", "warnings"], details: "Details", line: "line", more: "more" },
@@ -75,7 +77,10 @@ function link(id) {
  * @param {{ linksCards?: boolean, showsSource?: boolean }} [how]
  */
 export function describe({ severity, message, notes, hint, file, line, text, cards }, { linksCards = true, showsSource = false } = {}) {
-  const said = make("div", "", make("h3", "", message), ...notes.map((note) => make("p", "", note)), make("p", "way-out", hint ?? ""));
+  const isSite = document.body.classList.contains("site");
+  const plain = isSite ? notes.filter((note) => !/\.(toml|svg):\d/.test(note)) : notes;
+  const few = plain.length > MOST_NOTES ? [...plain.slice(0, MOST_NOTES - 1), "…", ...plain.slice(-1)] : plain;
+  const said = make("div", "", make("h3", "", message), ...few.map((note) => make("p", "", note)), make("p", "way-out", hint ?? ""));
   said.lang = "en";
   const links = make("p", "links", ...cards.slice(0, linksCards ? MOST_CARD_LINKS : 0).map(link));
   if (linksCards && cards.length > MOST_CARD_LINKS) {
@@ -86,8 +91,7 @@ export function describe({ severity, message, notes, hint, file, line, text, car
       rest[0].focus();
     });
   }
-  const isSite = document.body.classList.contains("site");
-  const place = isSite ? say.details : `${file}${line ? `, ${say.line} ${line}` : ""}`;
+  const place = isSite || !file ? say.details : `${file}${line ? `, ${say.line} ${line}` : ""}`;
   const source = Object.assign(make("details", "", make("summary", "", place), make("pre", "", text)), { open: showsSource && !isSite });
-  return make("article", `finding ${severity}`, said, links, ...(file ? [source] : []));
+  return make("article", `finding ${severity}`, said, links, ...(file || few.join() !== notes.join() ? [source] : []));
 }
