@@ -41,13 +41,11 @@ test("the answers make the PDF and its instructions, and outlast a reload", asyn
   await page.select("#way", "hand");
   await page.select("#paper", "A3");
   await page.click("#parts [value=rulebook]");
-  await page.reload();
-  await page.click("#go-home").catch(() => {});
-  await page.locator("#print-glombers").click();
-  await page.waitForSelector("#deck-language option[value=en]");
   await page.select("#deck-language", "en");
   await page.select("#card-size", "mini");
   await page.click("#low-ink");
+  await page.reload();
+  await until(page, "#page-count", "A3");
   await page.focus("#paper");
   const got = await site.downloaded(() => page.keyboard.press("d"));
   const built = join(folder, "built.pdf");
@@ -83,8 +81,7 @@ test("the test sheet's readings are remembered, and move the backs alone", async
   await until(page, "#calibrated", "X 1.5 mm, Y -2 mm");
 
   await page.reload();
-  await page.click("#go-home").catch(() => {});
-  await page.locator("#print-rpsls").click();
+  await until(page, "#page-count", "A4");
   const moved = await download(site);
   for (const [number, by] of [[1, [0, 0]], [2, [1.5, -2]]]) {
     const [from, to] = [firstWordAt(plain, number), firstWordAt(moved, number)];

@@ -20,7 +20,7 @@ const refusal = find("refusal", HTMLDialogElement);
 const anyway = find("refusal-force", HTMLButtonElement);
 
 /** The edition that was refused, with its faults, and the engine's reason. */
-let refused = { about: "", why: "" };
+let refused = { about: "", why: "", isRefusal: false };
 
 /** @param {api.State} state */
 const about = ({ deck, faults }) => JSON.stringify([deck?.edition, faults.first]);
@@ -28,7 +28,7 @@ const about = ({ deck, faults }) => JSON.stringify([deck?.edition, faults.first]
 function showReasons() {
   const errors = problems.current.first.filter((it) => it.severity === "error").slice(0, MOST_REASONS);
   const reasons = errors.map((it) => problems.describe(it, { linksCards: false }));
-  fill(find("refusal-text", HTMLElement), reasons.length ? reasons : [make("pre", "", refused.why)]);
+  fill(find("refusal-text", HTMLElement), refused.isRefusal && reasons.length ? reasons : [make("pre", "", refused.why)]);
 }
 
 /** @param {boolean} isForced */
@@ -43,7 +43,7 @@ async function save(isForced) {
   } catch (error) {
     const silence = document.body.classList.contains("site") ? say.crashed : say.stopped;
     const isRefusal = error instanceof api.Refusal;
-    refused = { about: state ? about(state) : "", why: isRefusal ? error.message : silence };
+    refused = { about: state ? about(state) : "", why: isRefusal ? error.message : silence, isRefusal };
     anyway.hidden = isForced || !isRefusal || !(await sheets.arePossible());
     showReasons();
     refusal.showModal();

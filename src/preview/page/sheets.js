@@ -79,7 +79,7 @@ function arrange() {
 }
 
 function subject() {
-  return JSON.stringify([state?.deck?.edition, state?.faults.errors, printing.wishes()]);
+  return JSON.stringify([state?.deck?.edition, state?.faults.first, printing.wishes()]);
 }
 
 /**
