@@ -20,6 +20,7 @@ jobs:
       - run: cargo install wasm-bindgen-cli --version 0.2.130 --bin wasm-bindgen --locked
       - run: cargo install cargo-about --version 0.9.3 --features cli --locked
       - run: scripts/web dist/site
+      - run: scripts/notices web/Cargo.toml >dist/site/libraries.txt
       - uses: actions/upload-pages-artifact@v5
         with:
           path: dist/site

@@ -243,7 +243,9 @@ fn the_manual_names_every_key_in_the_schema() {
         json!(["long", "short"])
     );
     let page = |name: &str| std::fs::read_to_string(crate::support::repository(name)).unwrap();
-    let manual = page("docs/deck-file.md") + &page("docs/rules.md");
+    let manual = ["docs/deck-file.md", "docs/rich-text.md", "docs/rules.md"]
+        .map(page)
+        .concat();
     let mut found = Vec::new();
     keys(&schema, &mut found);
     assert!(found.contains(&"count_column".to_owned()) && found.contains(&"where".to_owned()));
