@@ -42,8 +42,7 @@ function picture(folder, name, sheet, ...options) {
 test("a PDF of cards that touch is cut, corrected by hand, and corrected again after a reload", async (context) => {
   const site = await visit(context);
   const { page, folder } = site;
-  await press(page, "#start-cutter");
-  await choose(page, "#cut-choose", writePdf(join(folder, "Owls {{ 2 }}.pdf"), [RULES, butted(FRONTS), BACKS]));
+  await bring(page, writePdf(join(folder, "Owls {{ 2 }}.pdf"), [RULES, butted(FRONTS), BACKS]));
   assert.equal(await textOf(page, "#cut-found"), "9 cards of 63 × 88 mm");
   assert.equal(await textOf(page, "#cut-found + p"), "Fronts are on page 2. Backs are on page 3. Nothing is cut from page 1.");
   assert.deepEqual(await page.$$eval(".cut-sheet", (all) => all.map((it) => it.querySelectorAll(".cut-line").length)), [0, 9, 9]);
@@ -134,12 +133,17 @@ test("a picture of a sheet with no measures is cut by a grid that is typed in", 
   for (const { size } of await printed(site, FRONTS.slice(0, 6))) assertNear(size, PATCH);
 });
 
-test("pictures of single cards become a deck, with the back that is chosen", async (context) => {
+test("pictures of single cards become a deck, without the damaged ones and with the back that is chosen", async (context) => {
   const site = await visit(context);
   const { page, folder } = site;
   const files = [...FRONTS.slice(0, 3), BACK].map((patch, at) => picture(folder, `carte "${at}"`, single(patch), "-r", "300"));
-  await bring(page, ...files.slice(0, 3));
-  assert.equal(await textOf(page, "#cut-found"), "3 cards of 63 × 88 mm");
+  const damaged = [join(folder, "short.png"), join(folder, "words.jpg")];
+  writeFileSync(damaged[0], readFileSync(files[0]).subarray(0, 900));
+  writeFileSync(damaged[1], "Dear reader");
+  await bring(page, ...files.slice(0, 3), ...damaged);
+  assert.match(await textOf(page, ".cut-question p"), /damaged.*: short.png, words.jpg$/);
+  await press(page, "#cut-remove");
+  await shows(page, "#cut-found", "3 cards of 63 × 88 mm");
   await choose(page, "#cut-add-back", files[3]);
   await shows(page, "#cut-found + p", "Every card has a back.");
   const [back, ...fronts] = await printed(site, [BACK, ...FRONTS.slice(0, 3)]);

@@ -42,7 +42,7 @@ const say = words({
     help: "Arrastra un corte para moverlo, o un tirador para cambiar su tamaño.",
     keys: " Las flechas lo mueven 0,1 mm, o 1 mm con Mayús.",
     corners: "Las cuatro esquinas, de cerca",
-    measures: { columns: "Columnas", rows: "Filas", width: "Ancho de carta", height: "Alto de carta", left: "Desde la izquierda", top: "Desde arriba", across: "Hueco horizontal", down: "Hueco vertical" },
+    measures: { columns: "Columnas", rows: "Filas", width: "Ancho de carta", height: "Alto de carta", left: "Izquierda", top: "Arriba", across: "Hueco lateral", down: "Hueco vertical" },
     centre: "Centrar",
     fill: "Llenar la página",
     add: "Añadir un corte",

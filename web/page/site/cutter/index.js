@@ -44,7 +44,7 @@ const say = words({
     others: "Elegir otros archivos…",
     resume: "Ver los cortes",
     kind: "Cada imagen es",
-    kinds: ["Una carta", "Una hoja de cartas"],
+    kinds: ["Una carta", "Una hoja"],
     looking: "Buscando las cartas…",
     cutting: "Recortando las cartas…",
     cut: "Recortar las cartas",
@@ -158,8 +158,13 @@ function screenOf(job) {
       const sources = await read(files, job.sources);
       return { ...job, sources, plan: { ...job.plan, back: sources[sources.length - 1][0] } };
     });
-  const { found } = job;
-  const screen = "pages" in found ? pages.screen(job, found, amend) : singles.screen(job, found, amend, () => pickFiles({ accept: PICTURES }, addBack));
+  /** @param {string[]} names */
+  const remove = (names) => {
+    const plan = { ...job.plan, back: names.includes(job.plan.back) ? "" : job.plan.back };
+    return take(() => ({ ...job, plan, sources: job.sources.filter(([name]) => !names.includes(name)) }));
+  };
+  const [{ found }, ways] = [job, { remove, addBack: () => pickFiles({ accept: PICTURES }, addBack) }];
+  const screen = "pages" in found ? pages.screen(job, found, amend) : singles.screen(job, found, amend, ways);
   if (!hasPdf(job.sources)) {
     const kinds = choice("cut-kind", say.kind, say.kinds, job.plan.areSingle ? 0 : 1, (kind) => amend({ areSingle: kind === 0 }));
     screen.fields.unshift(make("div", "field", make("span", "", say.kind), kinds));

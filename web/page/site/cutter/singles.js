@@ -12,7 +12,7 @@ import { refusal } from "./waiting.js";
  * @import { Card, State } from "../../api.js"
  * @import { Amend, Screen } from "./pages.js"
  * @import { Job } from "./survey.js"
- * @typedef {{ size: string, cards: Card[] }} Tally the size is empty if the pictures do not show it
+ * @typedef {{ size: string, cards: Card[], unusable: string[] }} Tally the size is empty if the pictures do not show it
  */
 
 const say = words({
@@ -29,6 +29,9 @@ const say = words({
     backHint: "“back.png” is every card’s back, and “owl-back.png” is the back of “owl.png”.",
     add: "Add a picture for the back…",
     isBack: "Back",
+    remove: "Leave out",
+    unusable: "These pictures are damaged, too large, or not PNG, JPEG, WebP or SVG:",
+    removeAll: "Leave them out",
   },
   es: {
     cards: (count, size) => `${plural(count, "carta", "cartas")}${size && ` de ${size}`}`,
@@ -42,8 +45,13 @@ const say = words({
     backHint: "«back.png» es el reverso de todas, y «búho-reverso.png» es el de «búho.png».",
     add: "Añadir una imagen para el reverso…",
     isBack: "Reverso",
+    remove: "Quitar",
+    unusable: "Estas imágenes están dañadas, son demasiado grandes o no son PNG, JPEG, WebP ni SVG:",
+    removeAll: "Quitarlas",
   },
 });
+
+const USABLE = /\.(png|jpe?g|webp|svg)$/i;
 
 /**
  * Where a picture lies in the deck.
@@ -90,7 +98,11 @@ export async function look(job) {
     const { faults } = await ask("/open", { deck: "" }, { files: deck(job, job.plan.size || size || "poker", "cards").slice(0, 1) });
     const fault = faults.first.find((it) => it.severity === "error");
     if (fault) throw refusal({ code: "", message: fault.message });
-    return { size, cards: (await ask("/cards", {})).first };
+    /** @type {State} */
+    const { check } = await ask("/check", {});
+    const errors = check?.findings.first.filter((it) => it.severity === "error") ?? [];
+    const isUnusable = (/** @type {string} */ name) => !USABLE.test(name) || errors.some(({ text }) => text.includes(pathOf(job, name)));
+    return { size, cards: (await ask("/cards", {})).first, unusable: job.sources.map(([name]) => name).filter(isUnusable) };
   } finally {
     line.stop();
   }
@@ -103,30 +115,34 @@ const addresses = [];
  * @param {Job} job
  * @param {Tally} tally
  * @param {Amend} amend
- * @param {() => unknown} addBack
+ * @param {{ addBack(): unknown, remove(names: string[]): unknown }} ways
  * @returns {Screen}
  */
-export function screen({ sources, plan }, { size: found, cards }, amend, addBack) {
+export function screen({ sources, plan }, { size: found, cards, unusable }, amend, { addBack, remove }) {
   const size = plan.size || found;
   for (const address of addresses.splice(0)) URL.revokeObjectURL(address);
   const tiles = sources.map(([name, contents]) => {
     const image = Object.assign(make("img", ""), { alt: "", loading: "lazy", src: URL.createObjectURL(contents) });
     addresses.push(image.src);
     const caption = make("figcaption", "", make("bdi", "", name), ...(name === plan.back ? [make("b", "", say.isBack)] : []));
-    return make("figure", "cut-single", image, caption);
+    const label = `${say.remove}: ${name}`;
+    if (sources.length > 1) caption.append(Object.assign(button("quiet", "✕", () => remove([name])), { title: label, ariaLabel: label }));
+    return make("figure", unusable.includes(name) ? "cut-single unusable" : "cut-single", image, caption);
   });
   const backed = cards.filter((card) => card.hasBack).length;
   const names = sources.length > 1 ? sources.map(([name]) => [name, name]) : [];
+  const trouble = make("div", "notice error cut-question", make("p", "", `${say.unusable} ${unusable.join(", ")}`));
+  if (unusable.length < sources.length) trouble.append(make("div", "buttons", named("cut-remove", button("", say.removeAll, () => remove(unusable)))));
   return {
     heading: say.cards(cards.length, size && inWords(sizeOf(size))),
     about: say.backs[backed === cards.length ? 2 : Math.min(backed, 1)],
-    notices: size ? [] : [make("p", "notice warning cut-question", say.ask)],
+    notices: unusable.length ? [trouble] : size ? [] : [make("p", "notice warning cut-question", say.ask)],
     fields: [
       sizeField(plan.size, found ? say.asFound : say.choose, say.sizeHint, (size) => amend({ size })),
       field(say.back, list("cut-back", [["", say.byName], ...names], plan.back, (back) => amend({ back })), say.backHint),
       named("cut-add-back", button("link", say.add, addBack)),
     ],
     tiles,
-    isReady: Boolean(size),
+    isReady: Boolean(size) && !unusable.length,
   };
 }
