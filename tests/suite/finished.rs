@@ -162,15 +162,31 @@ fn a_folder_of_photographs_is_cropped_to_the_size_that_its_hint_names() {
 }
 
 #[test]
+fn a_thin_plain_border_fills_all_of_the_bleed() {
+    for (border, keys) in [(12, ""), (24, "inset = '0.3mm'"), (35, "inset = '0.3mm'")] {
+        let front = picture(TRIM, |x, y| match x.min(749 - x).min(y).min(1049 - y) {
+            depth if depth < border => BLUE,
+            _ => YELLOW,
+        });
+        let card = with_keys(keys, front).front("a");
+        let edge = 3.0 + f64::from(border) * 25.4 / 300.0;
+        let inside = [edge, edge, 69.5 - edge, 94.9 - edge];
+        assert_near(card.bounds(YELLOW), inside, 0.2);
+        assert_eq!((card.at(0.1, 0.1), card.at(69.3, 40.0)), (BLUE, BLUE));
+    }
+}
+
+#[test]
 fn bleed_is_mirrored_from_inside_a_cut_line() {
     let front = picture(TRIM, |x, y| match x.min(749 - x).min(y).min(1049 - y) {
         0 => BLACK,
+        1..18 if (100..200).contains(&x) || (600..800).contains(&y) => RED,
         1..18 => BLUE,
         _ => YELLOW,
     });
     let folder = with_keys("", front);
     let card = folder.front("a");
-    // The blue border is 1.5 mm wide.
+    // The border is 1.5 mm wide, and of two colours on each side.
     for (spot, colour) in [(0.7, YELLOW), (2.4, BLUE), (3.8, BLUE), (5.0, YELLOW)] {
         for (x, y) in [
             (spot, 40.0),

@@ -112,31 +112,40 @@ fn art_that_ends_at_a_hexagon_s_edge_gets_bleed_all_round() {
 fn a_picture_of_a_token_is_mirrored_along_its_rim() {
     let deck = "format = 1\n[card]\nsize = '30x30mm'\nshape = 'circle'\nfront = 'a.png'\n[[cards]]\nid = 'a'";
     let folder = Folder::with(&[("deck.toml", deck)]);
-    // 20 pixels to the millimetre: a blue disc with a red rim of 1.5 mm, on black.
-    let pixel = |x: u16, y: u16| match (f64::from(x) - 299.5).hypot(f64::from(y) - 299.5) {
-        ..270.0 => BLUE,
-        ..300.0 => RED,
-        _ => BLACK,
-    };
-    let pixels = samples((600, 600), pixel);
-    folder.write(
-        "a.png",
-        png((600, 600), &pixels, png::ColorType::Rgb, |_| {}),
-    );
-    let card = folder.front("a");
-    for degrees in (0..360).step_by(15) {
-        for (out, colour) in [
-            (13.0, BLUE),
-            (14.0, RED),
-            (15.0, RED),
-            (15.6, RED),
-            (17.5, BLUE),
-        ] {
-            let [x, y] = towards([18.0; 2], degrees, out);
-            assert_eq!(card.at(x, y), colour, "{out} mm at {degrees}°");
+    // A plain rim fills the bleed. One that is broken is mirrored, with what lies inside it.
+    for (is_broken, furthest) in [(false, RED), (true, BLUE)] {
+        // 20 pixels to the millimetre: a blue disc with a red rim of 1.5 mm, on black.
+        let pixel = |x: u16, y: u16| match (f64::from(x) - 299.5).hypot(f64::from(y) - 299.5) {
+            ..270.0 => BLUE,
+            ..300.0 if is_broken && x < 125 => BLUE,
+            ..300.0 => RED,
+            _ => BLACK,
+        };
+        let pixels = samples((600, 600), pixel);
+        folder.write(
+            "a.png",
+            png((600, 600), &pixels, png::ColorType::Rgb, |_| {}),
+        );
+        let card = folder.front("a");
+        for degrees in (0..360).step_by(15) {
+            for (out, colour) in [
+                (13.0, BLUE),
+                (14.0, RED),
+                (15.0, RED),
+                (15.6, RED),
+                (17.5, furthest),
+            ] {
+                let [x, y] = towards([18.0; 2], degrees, out);
+                let colour = if is_broken && (x - 18.0) / out < -0.6 {
+                    BLUE
+                } else {
+                    colour
+                };
+                assert_eq!(card.at(x, y), colour, "{out} mm at {degrees}°");
+            }
         }
+        assert_eq!(card.area(BLACK), 0.0);
     }
-    assert_eq!(card.area(BLACK), 0.0);
 }
 
 #[test]

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use usvg::Transform;
 
+use super::border::{Border, PLACES};
 use super::corners;
 use crate::base::units::{Length, Point, Rect, Size};
 use crate::pictures::{Model, Picture, Pixels};
@@ -25,6 +26,8 @@ struct Mirror<'a> {
     /// How far in the first pixel lies that is mirrored.
     trusted: i32,
     radii: [f32; 4],
+    /// At the near and the far end of each axis.
+    borders: [[Border; 2]; 2],
 }
 
 /// What to lay over a picture to give it `wanted` of bleed, unless that would all be blank paper.
@@ -38,10 +41,30 @@ pub(in crate::template) fn mirrored(
     let pixels = |length: Length| (length.to_f32() / pitch[0].min(pitch[1])).ceil() as i32;
     let [width, height] = [edges.pixmap.width(), edges.pixmap.height()].map(|side| side as i32);
     let trusted = pixels(inset.unwrap_or(UNTRUSTED)).clamp(1, (width.min(height) / 4).max(1));
+    let reach = (pixels(wanted) - edges.margin).max(0) + 1;
+    let dropped = if inset.is_some() { trusted } else { 1 };
+    let border = |axis: usize, is_far: bool| {
+        let (length, breadth) = ([width, height][axis], [height, width][axis]);
+        let depths = [trusted, trusted + dropped + reach];
+        Border::find(depths, Length::pt(pitch[axis].into()), |place, depth| {
+            // The ends are left out, since corners may be round.
+            let across = breadth * (place + PLACES / 4) / (PLACES + PLACES / 2);
+            let at = if is_far { length - 1 - depth } else { depth };
+            let [x, y] = if axis == 0 {
+                [at, across]
+            } else {
+                [across, at]
+            };
+            edges
+                .pixmap
+                .pixel(x.clamp(0, width - 1) as u32, y.clamp(0, height - 1) as u32)
+        })
+    };
     let mirror = Mirror {
         edges,
         size: [width, height],
-        dropped: if inset.is_some() { trusted } else { 1 },
+        borders: [0, 1].map(|axis| [false, true].map(|is_far| border(axis, is_far))),
+        dropped,
         trusted,
         radii: match edges.margin {
             0 => corners::radii(
@@ -52,7 +75,6 @@ pub(in crate::template) fn mirrored(
             _ => [0.0; 4],
         },
     };
-    let reach = (pixels(wanted) - edges.margin).max(0) + 1;
     let near = |length: i32| -reach..length;
     let far = |side: i32, length: i32| side - length..side + reach;
     let (across, down) = (near(width + reach), near(height + reach));
@@ -134,8 +156,12 @@ impl Mirror<'_> {
         if depth >= self.dropped {
             return at;
         }
-        let depth = (self.trusted + self.dropped - 1 - depth).min(last / 2);
-        if at < last - at { depth } else { last - depth }
+        let is_far = at >= last - at;
+        let border = self.borders[axis][usize::from(is_far)];
+        let depth = border
+            .folded(self.trusted + self.dropped - 1 - depth)
+            .min(last / 2);
+        if is_far { last - depth } else { depth }
     }
 
     /// A place beyond a rounded corner takes the colour of the border beside it.

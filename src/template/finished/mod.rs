@@ -1,5 +1,6 @@
 //! Finished pictures as faces: how each lies on its card, and the bleed that is made from it.
 
+mod border;
 mod corners;
 mod mirror;
 mod placing;

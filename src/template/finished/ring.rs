@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use usvg::Transform;
 
+use super::border::{Border, PLACES};
 use super::mirror::UNTRUSTED;
 use crate::base::outline::{self, Outline};
 use crate::base::units::{Length, Point, Rect};
@@ -35,20 +36,31 @@ pub(in crate::template) fn mirrored_around(
     let mirror = piece.around(trim.centre(), drawn - dropped);
     // Most of the picture is far from the mirror, which is quicker to tell.
     let middle = piece.roundest() * 0.95 + drawn - dropped - pixel * BLENDED;
+    let inward = |at: Point, depth: Length| {
+        let (out, angle) = outline::nearest(&mirror, at);
+        let source = at.towards(angle, -out - depth);
+        let [x, y] = [source.x / across, source.y / down].map(|it| it + f64::from(edges.margin));
+        edges.pixmap.pixel(x as u32, y as u32)
+    };
+    let depths = [trusted - dropped, trusted + wanted].map(|depth| (depth / pixel).ceil() as i32);
+    let border = Border::find(depths, pixel, |place, depth| {
+        let (sin, cos) = (std::f64::consts::TAU * f64::from(place) / f64::from(PLACES)).sin_cos();
+        let outside = Point::new(trim.width() * (0.5 + cos), trim.height() * (0.5 + sin));
+        inward(outside, pixel * f64::from(depth))
+    });
     let colour = |at: Point| {
         if at.distance(trim.centre()) < middle {
             return CLEAR;
         }
-        let (out, angle) = outline::nearest(&mirror, at);
+        let (out, _) = outline::nearest(&mirror, at);
         if out < -pixel * BLENDED || out > wanted - drawn + dropped + pixel * BLENDED {
             return CLEAR;
         }
         let depth = (trusted - dropped + out.max(Length::ZERO)).min(piece.roundest());
-        let source = at.towards(angle, -out - depth);
-        let [x, y] = [source.x / across, source.y / down].map(|it| it + f64::from(edges.margin));
+        let whole = (depth / pixel) as i32;
+        let depth = depth + pixel * f64::from(border.folded(whole) - whole);
         let opacity = ((out / pixel + 0.5).clamp(0.0, 1.0) * 255.0) as u8;
-        let found = edges.pixmap.pixel(x as u32, y as u32);
-        found.map_or(CLEAR, |it| [it.red(), it.green(), it.blue(), opacity])
+        inward(at, depth).map_or(CLEAR, |it| [it.red(), it.green(), it.blue(), opacity])
     };
     let reach = (wanted / across.min(down)).ceil() + 1.0;
     let [width, height] = [trim.width() / across, trim.height() / down]
