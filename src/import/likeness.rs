@@ -117,13 +117,18 @@ pub(super) fn looks<'a>(sketches: impl IntoIterator<Item = &'a Sketch>) -> Vec<&
     different
 }
 
+/// A digit 2 mm high differs from another by more, and an emblem in another colour differs more widely.
+const STRONGEST_FRINGE: i32 = 60;
+const SAMPLES_TO_A_FRINGE: usize = 2_000;
+
 /// How closely two pictures must agree to show the same card.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Rigour {
     /// Copies on a sheet seldom lie quite alike on the pixels, so sharp edges may differ a little.
     Drawn,
     Scanned,
-    /// Edges may lie a whole pixel apart. That could hide small print, which backs do not have.
+    /// Edges may lie a whole pixel apart, and JPEG may fringe them with colour. That could hide the
+    /// smallest print, which backs do not have.
     ScannedBack,
 }
 
@@ -136,7 +141,8 @@ pub(super) fn is_same(a: &Pixels, b: &Pixels, rigour: Rigour) -> bool {
         Rigour::Scanned => (12, 35),
         Rigour::ScannedBack => (24, 0),
     };
-    let (stride, mut drift) = (4 * a.width as usize, 0_i64);
+    let (stride, mut drifts) = (4 * a.width as usize, [0_i64; 4]);
+    let mut fringes_left = a.samples.len() / SAMPLES_TO_A_FRINGE;
     let (a, b) = (&a.samples[..], &b.samples[..]);
     let range = |samples: &[u8], at: usize| {
         let around =
@@ -144,20 +150,23 @@ pub(super) fn is_same(a: &Pixels, b: &Pixels, rigour: Rigour) -> bool {
         let around = around.as_flattened().iter().map(|it| i32::from(*it));
         around.fold((255, 0), |(low, high), it| (it.min(low), it.max(high)))
     };
-    let is_within =
-        |sample: u8, (low, high): (i32, i32)| (low - noise..=high + noise).contains(&sample.into());
+    let excess = |sample: u8, (low, high): (i32, i32)| {
+        (low - i32::from(sample)).max(i32::from(sample) - high)
+    };
     for start in (stride..a.len().saturating_sub(stride)).step_by(stride) {
         if a[start..start + stride] == b[start..start + stride] {
             continue;
         }
         for at in start + 4..start + stride - 4 {
             let difference = a[at] as i32 - b[at] as i32;
-            drift += difference as i64;
+            drifts[at % 4] += difference as i64;
             if difference > noise || difference < -noise {
                 let (low, high) = range(a, at);
                 let is_near = match rigour {
                     Rigour::ScannedBack => {
-                        is_within(b[at], (low, high)) && is_within(a[at], range(b, at))
+                        let excess = excess(b[at], (low, high)).max(excess(a[at], range(b, at)));
+                        fringes_left = fringes_left.saturating_sub(usize::from(excess > noise));
+                        excess <= noise || (excess <= STRONGEST_FRINGE && fringes_left > 0)
                     }
                     _ => difference.abs() <= noise + (high - low) * percent / 100,
                 };
@@ -168,5 +177,6 @@ pub(super) fn is_same(a: &Pixels, b: &Pixels, rigour: Rigour) -> bool {
         }
     }
     // A tint is not noise.
-    drift.unsigned_abs() <= a.len() as u64
+    let most = a.len() as u64 / if rigour == Rigour::ScannedBack { 1 } else { 3 };
+    drifts.iter().all(|drift| drift.unsigned_abs() <= most)
 }

@@ -1,9 +1,12 @@
 //! What stands in the way of cutting a survey, and what its owner should know first.
 
 use super::area::Pair;
+use super::asked::Backs;
+use super::likeness::looks;
 use super::page::{ImportPage, MORE_THAN_A_CAPTION, PageRole, named};
 use super::survey::Survey;
 use crate::base::diagnostic::{Code, Diagnostic, Place, bare_option, option};
+use crate::base::presets::Side;
 use crate::base::units::Size;
 
 /// A page of rules has ink in less of it.
@@ -64,6 +67,33 @@ impl Survey {
         }
     }
 
+    /// Every other page, if nothing shows that those are fronts: backs that all differ look just like them.
+    fn possible_backs(&self) -> Option<String> {
+        let cut = Vec::from_iter(self.pages.iter().filter(|page| page.is_cut()));
+        let (sheets, []) = cut.as_chunks::<2>() else {
+            return None;
+        };
+        let is_open = self.asked.backs.is_none()
+            && self.backs() == Backs::None
+            && !self.arrangement.is_by_hand;
+        let is_paired = sheets.iter().all(|[first, second]| {
+            first.cuts.len() == second.cuts.len()
+                && first.file == second.file
+                && second.notes.caption != Some(Side::Front)
+        });
+        let [odd, even] = [0, 1].map(|side| {
+            let cards = sheets.iter().flat_map(|sheet| &sheet[side].notes.cards);
+            looks(cards.map(|card| &card.sketch))
+        });
+        let is_apart = || {
+            !even
+                .iter()
+                .any(|back| odd.iter().any(|front| front.is_like(back)))
+        };
+        (is_open && is_paired && !even.is_empty() && is_apart())
+            .then(|| named(sheets.iter().map(|[_, second]| second.number)))
+    }
+
     fn warnings(&self, used_backs: &[usize]) -> Vec<Diagnostic> {
         let pages = |chosen: &dyn Fn(&ImportPage) -> bool| {
             let numbers = Vec::from_iter(
@@ -110,6 +140,11 @@ impl Survey {
                 let cause = format!("the cards measure {}, which is no usual size, and no crop marks bear it out", size_of(self.sizes.printed(size)));
                 let hint = format!("if that includes bleed, or the sheets were scaled, give the true {}", option("size"));
                 Diagnostic::warning(Code::SizeGuessed, cause).hint(hint)
+            }),
+            self.possible_backs().map(|pages| {
+                let cause = format!("all cards are taken for fronts, but {pages} could hold backs that all differ");
+                let hint = format!("if so, give {} as `duplex`, `duplex-short` or `next`, or name them with {}; if not, give it as `none`", option("backs"), option("back-pages"));
+                Diagnostic::warning(Code::ImportUnsure, cause).hint(hint)
             }),
             self.arrangement.is_flip_assumed.then(|| {
                 let cause = "the backs differ, and nothing shows how the paper turns, so they are taken to be mirrored from left to right";

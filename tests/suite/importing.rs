@@ -481,6 +481,82 @@ fn a_noisy_scan_is_straightened_and_cut() {
 }
 
 #[test]
+fn pages_that_could_be_backs_that_all_differ_are_pointed_out() {
+    let file = pdf(&[minis(0..6), minis(6..12)]);
+    let found = survey(file.clone(), ImportOptions::default()).diagnostics();
+    assert!(
+        matches!(&found[..], [only] if !only.is_error() && only.message().contains("page 2 could hold backs")),
+        "{found:?}"
+    );
+    let settled = survey(file, ImportOptions::default().backs(Backs::None));
+    let uneven = survey(pdf(&[minis(0..6), minis(6..11)]), ImportOptions::default());
+    assert!(settled.diagnostics().is_empty() && uneven.diagnostics().is_empty());
+}
+
+#[test]
+fn letters_that_line_up_from_card_to_card_are_not_crop_marks() {
+    let (corner, size) = ([8.0, 10.0], [42.0, 60.0]);
+    let card = |index: usize| {
+        format!(
+            "q 1 0 0 1 {} {} cm 0 g 0 0 42 60 re f 1 g 2 2 38 56 re f \
+             BT 0 g /F 4 Tf 1 0 0 -1 8 40 Tm (L) Tj 1 0 0 -1 20 20 Tm ({index}) Tj ET Q\n",
+            8 + 44 * (index % 3),
+            10 + 62 * (index / 3)
+        )
+    };
+    let import = survey(pdf(&[(0..9).map(card).collect()]), ImportOptions::default());
+    assert_cuts(&import, 3, 9, corner, size, 2.0);
+}
+
+#[test]
+fn a_card_of_several_rows_of_a_table_is_cut_whole() {
+    let mut page = "0.25 w 20 30 m 20 166 l 64 30 m 64 166 l 108 30 m 108 166 l S\n".to_owned();
+    for y in [30, 40, 90, 98, 108, 158, 166] {
+        _ = writeln!(page, "20 {y} m 108 {y} l S");
+    }
+    for [x, y] in [[30, 37], [74, 37], [30, 105], [74, 105]] {
+        _ = writeln!(
+            page,
+            "BT /F 4 Tf 1 0 0 -1 {x} {y} Tm (Title) Tj 0 -30 Td (Act {x} {y}) Tj ET"
+        );
+    }
+    let import = survey(pdf(&[page]), ImportOptions::default());
+    assert_cuts(&import, 2, 4, [20.0, 30.0], MINI, 0.0);
+}
+
+#[test]
+fn a_grid_that_is_given_is_cut_where_it_is_put() {
+    let given = || ImportOptions::default().grid("2x2").size("mini-euro");
+    for (options, corner, gap) in [
+        (given(), [12.0, 20.0], 0.0),
+        (given().corner("12mm,20mm"), [12.0, 20.0], 0.0),
+        (given().corner("12mm,20mm").gap("5mm"), [12.0, 20.0], 5.0),
+        (given().gap("6mm"), [27.0, 34.0], 6.0),
+    ] {
+        let page = sheet(&[0, 1, 2, 3].map(Some), 2, corner, MINI, gap);
+        let import = survey(pdf(&[page]), options);
+        assert_cuts(&import, 2, 4, corner, MINI, gap);
+        assert!(import.diagnostics().is_empty());
+    }
+    let off = survey(pdf(&[minis(0..6)]), given().corner("100mm,20mm"));
+    assert!(off.diagnostics()[0].message().contains("runs off the page"));
+}
+
+#[test]
+fn more_pages_than_the_limit_are_refused_unless_some_are_chosen() {
+    let file = pdf(&[minis([0])]);
+    let files = || (0..2_001).map(|number| (format!("{number}.pdf"), file.clone()));
+    let refused = Import::survey(files(), &ImportOptions::default(), UNWATCHED)
+        .err()
+        .unwrap();
+    let fault = &refused.diagnostics()[0];
+    assert_eq!(fault.kind(), Code::Limit);
+    assert!(fault.message().contains("2001 pages"), "{fault:?}");
+    let chosen = Import::survey(files(), &ImportOptions::default().pages("2001"), UNWATCHED);
+    assert_eq!(chosen.unwrap().pages()[2_000].cuts.len(), 1);
+}
+
+#[test]
 fn an_unusual_size_is_said_and_can_be_scaled_back() {
     let shrunk = pdf(&[format!("0.9 0 0 0.9 0 0 cm {}", minis(0..3))]);
     let found = survey(shrunk.clone(), ImportOptions::default()).diagnostics();

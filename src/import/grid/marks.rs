@@ -3,7 +3,7 @@
 //! The marks of one sheet reach equally far, and further than any line of a card's own. So each line
 //! is tried as the shortest of them, and the gaps between those that remain are read as cards and waste.
 
-use crate::import::area::{AXES, Area, Pair};
+use crate::import::area::{AXES, Area, Pair, middles};
 use crate::import::clues::{LEAST_CARD, Stroke};
 
 /// For each axis. The lines that come nearest to the page's edge are kept.
@@ -24,6 +24,21 @@ pub(super) struct Marked {
     pub reach: Area,
     /// Whether the lines run on past the cards, as those of a table or a frame do not.
     pub sticks_out: bool,
+}
+
+impl Marked {
+    /// All that the lines enclose, if it divides evenly with one of the cards at the same place in each part.
+    pub fn whole_rows(&self) -> Option<Vec<Area>> {
+        let middles = AXES.map(|axis| middles(&self.cards, axis));
+        let is_even = |axis: &usize| {
+            let step = self.reach.size()[*axis] / middles[*axis].len() as f64;
+            middles[*axis]
+                .windows(2)
+                .all(|pair| (pair[1] - pair[0] - step).abs() < 0.4)
+        };
+        let counts = AXES.map(|axis| middles[axis].len());
+        AXES.iter().all(is_even).then(|| self.reach.divided(counts))
+    }
 }
 
 /// The two lines of each column or row.

@@ -16,10 +16,16 @@ pub(super) use sizes::{Sizes, has_shape, lying_as};
 use super::area::{AXES, Area, Pair, middles, upright};
 use super::asked::Asked;
 use super::clues::Stroke;
+use super::ink::Seam;
 use super::page::CutsFrom;
 use super::scan;
 use finder::{DRAWN, HALO, SCANNED, resized};
+use marks::Marked;
 use sizes::could_be_a_card;
+
+/// How far out of line the strokes of one mark may be, in a drawing and in pixels.
+const DRAWN_MARK: f64 = 0.15;
+const SEEN_MARK: f64 = 0.3;
 
 impl Finder<'_> {
     /// Adds the lines that it finds in the pixels to the clues.
@@ -48,7 +54,7 @@ impl Finder<'_> {
         }
         let mut guesses = self.outlined(&self.clues.boxes, DRAWN);
         if let Some(guess) = self
-            .by_marks(&self.clues.strokes, 0.15, &mut guesses)
+            .by_marks(&self.clues.strokes, DRAWN_MARK, &mut guesses)
             .filter(has_grid)
         {
             return Some(guess);
@@ -57,7 +63,9 @@ impl Finder<'_> {
         if !self.ink.is_on_paper() || self.ink.amount() > 0.7 * whole.surface() {
             patches.push(whole);
         }
-        let marked = self.by_marks(&strokes, 0.3, &mut guesses).filter(has_grid);
+        let marked = self
+            .by_marks(&strokes, SEEN_MARK, &mut guesses)
+            .filter(has_grid);
         if marked.is_some() {
             self.clues.strokes.extend(strokes);
             return marked;
@@ -96,18 +104,46 @@ impl Finder<'_> {
     /// Gives the guess of true marks. That of mere lines joins the other `guesses`.
     fn by_marks(&self, strokes: &[Stroke], slack: f64, guesses: &mut Vec<Guess>) -> Option<Guess> {
         let marked = marks::find(strokes, self.page, slack)?;
+        if self.is_table(&marked) {
+            let cards = marked.whole_rows().unwrap_or(vec![marked.reach]);
+            guesses.extend(self.readings(&cards, CutsFrom::Lines, SCANNED));
+            return None;
+        }
+        // The stems of letters line up from card to card as marks do, but leave much outside.
+        let leaves_much = self.left_over(&marked.cards) > 0.15 * self.ink.amount() + 400.0;
+        let is_lettering = leaves_much && slack == SEEN_MARK;
         // Lines that stay within the cards are part of their design.
         let holds_them = |guess: &Guess| {
             let bounds = Area::around(&guess.places).map(|bounds| bounds.grown(0.5));
-            guess.trust > Trust::Low && bounds.is_some_and(|bounds| bounds.contains(&marked.reach))
+            (guess.trust > Trust::Low || leaves_much)
+                && bounds.is_some_and(|bounds| bounds.contains(&marked.reach))
         };
         let is_lone = marked.cards.len() == 1
             && self.left_over(&marked.cards) > 0.5 * self.ink.amount() + 400.0;
-        if marked.sticks_out && !is_lone && !guesses.iter().any(holds_them) {
+        if marked.sticks_out && !is_lone && !is_lettering && !guesses.iter().any(holds_them) {
             return self.as_marked(marked.cards, CutsFrom::Marks);
         }
         guesses.extend(self.readings(&marked.cards, CutsFrom::Lines, SCANNED));
         None
+    }
+
+    /// Whether the lines that seem to stick out are those of further cells, such as each card's title.
+    fn is_table(&self, marked: &Marked) -> bool {
+        let is_left_out =
+            |at: Pair| marked.reach.holds(at) && !marked.cards.iter().any(|card| card.holds(at));
+        let words = self
+            .clues
+            .words
+            .iter()
+            .filter(|words| is_left_out(words.at));
+        let sides = self.ink.sides(&marked.reach);
+        let is_flush = |axis: &usize| {
+            Area::around(&marked.cards)
+                .is_some_and(|cards| marked.reach.size()[*axis] - cards.size()[*axis] < 1.0)
+        };
+        AXES.iter().any(is_flush)
+            && sides.iter().filter(|side| **side == Seam::Sharp).count() >= 3
+            && 2 * words.count() >= marked.cards.len()
     }
 
     /// Marks say where to cut, whatever the size, unless they only frame a block or the bleed.
