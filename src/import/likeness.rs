@@ -117,9 +117,24 @@ pub(super) fn looks<'a>(sketches: impl IntoIterator<Item = &'a Sketch>) -> Vec<&
     different
 }
 
-/// A digit 2 mm high differs from another by more, and an emblem in another colour differs more widely.
-const STRONGEST_FRINGE: i32 = 60;
-const SAMPLES_TO_A_FRINGE: usize = 2_000;
+/// JPEG keeps colour more coarsely than brightness, so a sharp edge may have a fringe that differs by
+/// this much in one colour. An emblem in another colour differs in more samples.
+const STRONGEST_FRINGE: i32 = 120;
+const SAMPLES_TO_A_FRINGE: usize = 500;
+
+/// How far the brightness of a pixel of `a` lies outside that of the pixels around it in `b`.
+fn brightness_excess(a: &[u8], b: &[u8], pixel: usize, stride: usize) -> i32 {
+    let brightness = |samples: &[u8], at: usize| {
+        let [red, green, blue] = [0, 1, 2].map(|colour| i32::from(samples[at + colour]));
+        (77 * red + 150 * green + 29 * blue) / 256
+    };
+    let rows = [pixel - stride, pixel, pixel + stride].into_iter();
+    let around = rows
+        .flat_map(|at| [at - 4, at, at + 4])
+        .map(|at| brightness(b, at));
+    let (low, high) = around.fold((255, 0), |(low, high), it| (it.min(low), it.max(high)));
+    (low - brightness(a, pixel)).max(brightness(a, pixel) - high)
+}
 
 /// How closely two pictures must agree to show the same card.
 #[derive(Clone, Copy, PartialEq)]
@@ -166,7 +181,12 @@ pub(super) fn is_same(a: &Pixels, b: &Pixels, rigour: Rigour) -> bool {
                     Rigour::ScannedBack => {
                         let excess = excess(b[at], (low, high)).max(excess(a[at], range(b, at)));
                         fringes_left = fringes_left.saturating_sub(usize::from(excess > noise));
-                        excess <= noise || (excess <= STRONGEST_FRINGE && fringes_left > 0)
+                        let is_as_bright =
+                            |(a, b)| brightness_excess(a, b, at / 4 * 4, stride) <= 2 * noise;
+                        excess <= noise
+                            || (excess <= STRONGEST_FRINGE
+                                && fringes_left > 0
+                                && [(a, b), (b, a)].into_iter().all(is_as_bright))
                     }
                     _ => difference.abs() <= noise + (high - low) * percent / 100,
                 };

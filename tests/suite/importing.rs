@@ -481,6 +481,30 @@ fn a_noisy_scan_is_straightened_and_cut() {
 }
 
 #[test]
+fn a_scan_keeps_its_common_back_once_and_backs_with_other_numbers_apart() {
+    let art = |index: usize, is_second: bool| {
+        format!(
+            "q 1 0 0 1 {} {} cm 1 0 0 rg 15 20 14 14 re f 0 0 1 rg 18 23 3 8 re f 0 1 0 rg 23 23 3 8 re f \
+             0 g 20 52 0.6 3 re f {} 52 0.6 3 re f Q\n",
+            8 + 44 * (index % 3),
+            37 + 68 * (index / 3),
+            if is_second { 21 } else { 20 }
+        )
+    };
+    // The numeral I or II, 3 mm high, below colours that JPEG keeps badly.
+    for (second, wanted) in [(None, 1), (Some(3), 2)] {
+        let drawn = (0..6).map(|index| art(index, second == Some(index)));
+        let backs = minis([BACK; 6]) + &String::from_iter(drawn);
+        let files = [
+            ("fronts.pdf", pdf(&[minis(0..6)])),
+            ("backs.jpg", scanned(&backs, 0.5)),
+        ];
+        let import = Import::survey(files, &ImportOptions::default(), UNWATCHED).unwrap();
+        assert_eq!(import.cut(UNWATCHED).unwrap().backs, wanted);
+    }
+}
+
+#[test]
 fn pages_that_could_be_backs_that_all_differ_are_pointed_out() {
     let file = pdf(&[minis(0..6), minis(6..12)]);
     let found = survey(file.clone(), ImportOptions::default()).diagnostics();
