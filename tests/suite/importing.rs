@@ -523,7 +523,7 @@ fn letters_that_line_up_from_card_to_card_are_not_crop_marks() {
     let card = |index: usize| {
         format!(
             "q 1 0 0 1 {} {} cm 0 g 0 0 42 60 re f 1 g 2 2 38 56 re f \
-             BT 0 g /F 4 Tf 1 0 0 -1 8 40 Tm (L) Tj 1 0 0 -1 20 20 Tm ({index}) Tj ET Q\n",
+             BT 0 g /F 5 Tf 1 0 0 -1 8 40 Tm (L) Tj ET Q\n",
             8 + 44 * (index % 3),
             10 + 62 * (index / 3)
         )
