@@ -19,5 +19,5 @@ export default [
       ],
     },
   },
-  { files: ["web/tests/**", "web/benches/**"], languageOptions: { globals: globals.node } },
+  { files: ["web/tests/**"], languageOptions: { globals: globals.node } },
 ];
