@@ -12,7 +12,7 @@ import { gzipSync } from "node:zlib";
 import puppeteer from "puppeteer-core";
 
 export const SITE = resolve(process.env.SITE ?? assert.fail("set SITE to the folder that scripts/web wrote"));
-const PATIENCE = 120_000;
+const PATIENCE = Number(process.env.PATIENCE ?? 120_000);
 const KINDS = {
   ".html": "text/html",
   ".js": "text/javascript",

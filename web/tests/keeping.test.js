@@ -6,6 +6,7 @@ import { appendFileSync, cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, w
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { SITE, readPdf, visit } from "./browser.js";
 import { downloadGame } from "./steps.js";
 import { control, downloadDeck, drop, restyleGame, seeColour, seeText, setColour } from "./studio-steps.js";
@@ -95,6 +96,8 @@ test("an engine that runs out of memory is started again, with the work", async 
     await api.get("/picture", { of: first[0].fingerprint, pixels: "4000" });
   }).then(() => assert.fail("there was memory left"), () => {});
   await seeText(page, "#notices", "started again");
+  // Changes to one colour that follow closely are undone as one.
+  await sleep(2000);
   await colourRock(page, BLUE);
   await page.click("#undo");
   await seeColour(page, "#specimen", GREEN);
