@@ -385,3 +385,21 @@ fn a_new_extending_deck_changes_nothing_with_or_without_its_comments() {
         }
     }
 }
+
+#[test]
+fn a_base_finds_its_rows_pictures_in_its_own_folder() {
+    let deck = "format = 1\n[card]\nsize = '52x75mm'\nfront = 'front.svg'\n\
+                [[cards]]\nfrom = 'cards.csv'\npictures = { art = 'name' }\n";
+    let front = template("<image width='58' height='81' data-set-href='{{ art }}'/>");
+    let folder = Folder::with(&[
+        ("deck.toml", "format = 1\nextends = 'base'\n"),
+        ("base/deck.toml", deck),
+        ("base/front.svg", &front),
+        ("base/cards.csv", "id,name\na,Owl\n"),
+        (
+            "base/pictures/owl.svg",
+            &template("<rect width='58' height='81' fill='red'/>"),
+        ),
+    ]);
+    assert_eq!(folder.front("a").at(29.0, 40.0), RED);
+}

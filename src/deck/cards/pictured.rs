@@ -37,10 +37,10 @@ pub(super) fn with_pictures(
     };
     let (files, given) = (loader.files, written.picture_folder.placed());
     let shown = given.map_or(USUAL_FOLDER, |folder| folder.value.trim_end_matches('/'));
-    let folder = match (files.resolve(loader.file, shown), given) {
-        (found, Some(given)) => Some(loader.accept(&given.place, found)?),
+    let folder = match given {
+        Some(given) => Some(loader.accept(&given.place, loader.find(&given.place, shown))?),
         // A deck may have no pictures yet.
-        (found, None) => found.ok(),
+        None => loader.find(place, shown).ok(),
     };
     let paths = folder.map_or(Ok(Vec::new()), |folder| pictures_below(files, folder));
     let paths = loader.accept(place, paths)?;
