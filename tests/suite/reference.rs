@@ -1,4 +1,4 @@
-//! Every output of both games and of the frozen deck, held to the pictures in tests/reference.
+//! Every output of both games and of the frozen decks, held to the pictures in tests/reference.
 //!
 //! To accept a change, set `DECKPRESS_REFERENCE` to the full path of the program that is to draw the
 //! pictures anew, run these tests, and look at each picture that changes.
@@ -31,12 +31,12 @@ const GLOMBERS_FEW: &str =
 fn run(command: &str, only: &str) -> Folder {
     let program = std::env::var("DECKPRESS_REFERENCE");
     let program = program.unwrap_or(env!("CARGO_BIN_EXE_deckpress").into());
-    let frozen = repository("tests/format-1");
-    let words = command.split(' ').map(|word| match word {
-        "format-1" => frozen.to_str().unwrap(),
-        word => word,
-    });
-    let mut arguments: Vec<&str> = words.chain(["-o", "out"]).collect();
+    let word_or_deck = |word: &str| match word.starts_with("format-1") {
+        true => repository(&format!("tests/{word}")).display().to_string(),
+        false => word.to_owned(),
+    };
+    let words: Vec<String> = command.split(' ').map(word_or_deck).collect();
+    let mut arguments: Vec<&str> = words.iter().map(|it| &**it).chain(["-o", "out"]).collect();
     if !only.is_empty() {
         arguments.extend(["--only", only]);
     }
@@ -219,6 +219,12 @@ macro_rules! outputs {
 outputs!(rpsls, "rpsls", RPSLS_FEW, "id == 'lizard-9'");
 outputs!(glombers, "glombers", GLOMBERS_FEW, "id == 'eyes-10'");
 outputs!(format_1, "format-1", "", "id == 'mist'");
+
+#[test]
+fn the_deck_that_extends_another() {
+    let out = run("build format-1-extended --parts cards,rulebook", "");
+    assert_matches("format-1-extended.pdf", &pages(&out, PAGE_DPI));
+}
 
 const SMALL_SHEET: &str = "build format-1 --parts cards --paper 150x200mm";
 const TWO_CARDS: &str = "id in ['fire-2', 'mist']";
