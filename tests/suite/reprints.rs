@@ -183,3 +183,19 @@ fn a_list_that_is_damaged_or_from_a_later_release_is_refused() {
         folder.fails(&call, 1, &["error[reprint]", "a.pdf", why]);
     }
 }
+
+#[test]
+fn a_built_in_game_is_known_in_the_pdf_that_the_first_release_made_of_it() {
+    let folder = Folder::empty();
+    for (game, options, summary) in [
+        ("rpsls", "", "No card has changed"),
+        ("rpsls", " --set data.art.lizard=gecko.svg", ": 10 cards"),
+        ("glombers", " --lang es --low-ink", ": 45 cards"),
+    ] {
+        folder.copy(&format!("tests/reprint-1/{game}.pdf"), "old.pdf");
+        folder.write("gecko.svg", crate::card::template("<circle r='9'/>"));
+        let call = format!("build {game} --changed-since old.pdf{options}");
+        let run = folder.ok(&Vec::from_iter(call.split(' ')));
+        assert!(run.stdout.contains(summary), "{call}: {run:?}");
+    }
+}

@@ -2,16 +2,20 @@
 //! and which sides were printed. The rest of its PDF is the evidence for those.
 
 use std::collections::BTreeMap;
+use std::ops::BitXor;
 
 use lopdf::Document;
 use serde::{Deserialize, Serialize};
 
 use super::glyphs::Glyphs;
-use super::{Doubt, Printed};
+use super::{Doubt, Printed, pair};
 use crate::base::cache::{Key, KeyBuilder};
 use crate::scene::{Face, Layer, Look, numbers};
 
 const PAGES_AT_A_TIME: usize = 16;
+/// The built-in games' cards, which look as they did but come from other templates. Each line has the
+/// exclusive or of a card's two fingerprints today, and its name in this list.
+const REDRAWN: &str = include_str!("redrawn.txt");
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct List {
@@ -52,7 +56,10 @@ impl List {
         let (back, is_back_sure) = looks[1].map_or(Some((Key(0), true)), |back| back.version_1)?;
         let is_sure = (is_front_sure || wanted == Printed::Back)
             && (is_back_sure || wanted == Printed::Front);
-        Some((front.and(back).short(), is_sure))
+        let today = format!("{:016x} ", pair(looks).into_iter().fold(0, BitXor::bitxor));
+        let former = REDRAWN.lines().find_map(|line| line.strip_prefix(&today));
+        let name = former.map_or_else(|| front.and(back).short(), str::to_owned);
+        Some((name, is_sure))
     }
 
     /// That name, and any reason not to trust that the card is printed.
