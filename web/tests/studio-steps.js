@@ -57,8 +57,10 @@ export async function drop(page, selector, ...files) {
   for (const type of ["dragEnter", "dragOver", "drop"]) await session.send("Input.dispatchDragEvent", { type, ...at });
 }
 
+/** Presses a button by keyboard, and gives it files. */
 export async function pick(page, selector, ...files) {
-  const [chooser] = await Promise.all([page.waitForFileChooser(), page.locator(selector).click()]);
+  const button = await page.waitForSelector(selector, { visible: true });
+  const [chooser] = await Promise.all([page.waitForFileChooser(), button.press("Enter")]);
   await chooser.accept(files);
 }
 

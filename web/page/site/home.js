@@ -141,6 +141,7 @@ const list = oneAtATime(async () => {
   [covers, listed] = [[], reading];
   works.replaceChildren(...entries.map(row));
   kept.hidden = !entries.length;
+  kept.closest(".scroll")?.scrollTo(0, 0);
 });
 
 export function start() {
