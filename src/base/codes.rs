@@ -93,6 +93,8 @@ pub enum Code {
     ImportSkipped,
     /// `import` cannot tell where the cards or their backs are.
     ImportUnsure,
+    /// A deck that extends another adds a key that is spelt almost like one of the base's.
+    KeyAdded,
     /// An expression asks a table or list for a key or position that it lacks.
     KeyMissing,
     /// The deck file lacks a key that is required.
@@ -271,6 +273,7 @@ impl Code {
                     | Self::ImageLowDpi
                     | Self::ImportSkipped
                     | Self::ImportUnsure
+                    | Self::KeyAdded
                     | Self::Limit
                     | Self::LineThin
                     | Self::MarkdownHtml

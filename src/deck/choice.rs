@@ -99,9 +99,9 @@ impl Deck {
 impl Card {
     /// What players call it, on one line: its field `name` or the like, or else its id.
     pub fn name(&self) -> String {
-        let name = NAME_FIELDS
-            .iter()
-            .find_map(|it| as_name(self.fields.get(it)?));
+        // A flash card and half of a pair have no name but their words.
+        let mut fields = NAME_FIELDS.iter().chain(&["question", "word"]);
+        let name = fields.find_map(|it| as_name(self.fields.get(it)?));
         name.unwrap_or_else(|| self.id.to_string())
     }
 

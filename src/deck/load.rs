@@ -12,6 +12,7 @@ use super::model::{Card, Deck};
 use super::paths::Paths;
 use super::{
     bases, cards, file, formulas, implied, languages, not_a_deck, resizing, settings, side_tables,
+    slips,
 };
 use crate::base::diagnostic::{Diagnostics, Place, option};
 use crate::base::presets;
@@ -49,6 +50,7 @@ pub(crate) fn load(located: Located, options: &LoadOptions) -> Result<Deck, Diag
         return Err(loader.faults);
     };
     loader.paths = Paths::new(&loader.chain, loader.files);
+    loader.faults.extend(slips::warnings(&loader.chain));
     let about = file.deck.take().unwrap_or_default();
     let (lang, text) = languages::text(&file.text, &about.language, options, &mut loader);
     let data = languages::data(&file.data, &file.low_ink, options.low_ink, &mut loader);

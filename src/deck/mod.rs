@@ -22,6 +22,7 @@ mod paths;
 mod resizing;
 mod settings;
 mod side_tables;
+mod slips;
 mod spreadsheet;
 mod styles;
 #[cfg(test)]

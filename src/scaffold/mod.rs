@@ -20,6 +20,7 @@ mod sheet;
 mod style_files;
 mod trial;
 mod vocabulary;
+mod word_list;
 
 pub use decisions::{ColumnRole, ColumnUse, Decisions, RowPicture, Style};
 pub(crate) use make::{Request, make};

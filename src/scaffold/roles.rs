@@ -6,6 +6,7 @@ use super::column::Column;
 use super::decisions::{ColumnRole as Role, Style};
 use super::sheet::Sheet;
 use super::vocabulary::{self, Meaning};
+use crate::expr::Value;
 use crate::table::{PictureNames, is_numbering, says_copies};
 
 /// The lines of figures that a trading card has room for.
@@ -126,12 +127,12 @@ impl<'s> Casting<'s> {
         // Beside one other column, `Count` may be the answer: `three,3`.
         let is_narrow = self.free().filter(|(_, it)| !is_stray(it)).count() <= 2;
         let is_named_copies = |column: &Column| {
-            let counts = column.whole_numbers();
+            // An odd cell among counts is a fault for the deck to name.
+            let counts = Vec::from_iter(column.cells.iter().filter_map(Value::as_int));
             column.header.as_deref().is_some_and(says_copies)
-                && counts.is_some_and(|counts| {
-                    counts.iter().all(|count| (0..=1_000).contains(count))
-                        && !(is_narrow && counts.len() > 2 && is_numbering(&counts))
-                })
+                && (2 * counts.len() > column.texts.len() || column.texts.is_empty())
+                && counts.iter().all(|count| (0..=1_000).contains(count))
+                && !(is_narrow && counts.len() > 2 && is_numbering(&counts))
         };
         if self.free().count() > 1 || self.first(Role::Picture).is_some() {
             _ = self.cast(Role::Copies, is_named_copies)

@@ -3,13 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::column::Column;
-use super::heading;
+use super::{heading, word_list};
 use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Place, Placed, option};
 use crate::files::{self, FilePath, Files, Kind};
-use crate::table::{self, Allowance, ReadOptions, Survey, letters};
-
-/// What may stand between the two words of a line that is no CSV.
-const JOINERS: [char; 6] = ['=', '–', '—', ':', '→', '-'];
+use crate::table::{self, Allowance, ReadOptions, SHEETS_TRIED, Survey, letters};
 
 pub(super) struct Sheet {
     pub columns: Vec<Column>,
@@ -175,8 +172,6 @@ fn surveyed(
     known: &Known,
     options: &mut ReadOptions,
 ) -> Result<(Survey, Vec<String>), Diagnostic> {
-    /// A cover, notes and a list of changes may come before the cards.
-    const SHEETS_TRIED: usize = 5;
     let here = Place::file(path.file_name());
     if !table::is_workbook(path) {
         if known.sheet.is_some() {
@@ -184,12 +179,21 @@ fn surveyed(
             return Err(Diagnostic::usage(cause).hint("leave it out"));
         }
         let survey = Survey::new(files, path, options)?;
-        let separator = joiner(&survey).or(is_prose(&survey, bytes).then_some('\t'));
-        options.separator = separator.map(|it| placed(it.to_string(), &here));
-        return match options.separator {
-            Some(_) => Ok((Survey::new(files, path, options)?, Vec::new())),
-            None => Ok((survey, Vec::new())),
+        let source = files.decoded(path, None)?.source;
+        let sign = word_list::sign(&source, &survey)?;
+        let Some(separator) = sign.or(is_prose(&survey, bytes).then_some('\t')) else {
+            return Ok((survey, Vec::new()));
         };
+        options.separator = Some(placed(separator.to_string(), &here));
+        let mut survey = Survey::new(files, path, options)?;
+        if sign.is_some() {
+            let titles = survey
+                .lines
+                .iter()
+                .take_while(|(_, cells)| cells.len() == 1);
+            survey.top = titles.count();
+        }
+        return Ok((survey, Vec::new()));
     }
     let mut names = table::sheet_names(bytes);
     let mut survey_of = |sheet: Option<&str>| {
@@ -234,24 +238,4 @@ fn is_prose(survey: &Survey, bytes: &[u8]) -> bool {
         .count();
     let mut commas = bytes.windows(2).filter(|pair| pair[0] == b',').peekable();
     3 * whole >= lines.len() && commas.peek().is_some() && commas.all(|pair| pair[1] == b' ')
-}
-
-/// The sign in a list whose every line is like `dog = perro`.
-fn joiner(survey: &Survey) -> Option<char> {
-    let cells = survey.lines.iter().flat_map(|(_, cells)| cells);
-    let lines = Vec::from_iter(cells.map(|(_, cell)| cell.to_string()));
-    let joins = |sign: &char| {
-        let is_joined = |line: &String| match line.split(*sign).collect::<Vec<_>>()[..] {
-            [left, right] if matches!(sign, '-' | ':') => {
-                right.starts_with(' ') && !left.is_empty()
-            }
-            [left, right] => !left.is_empty() && !right.is_empty(),
-            _ => false,
-        };
-        lines.iter().all(is_joined)
-    };
-    JOINERS
-        .into_iter()
-        .find(joins)
-        .filter(|_| survey.has_one_column())
 }

@@ -11,8 +11,9 @@ use super::copies::{may_say_copies, not_a_count, says_copies};
 use super::grid::{Grid, Line};
 use super::options::ReadOptions;
 use super::rows::field_name;
+use super::workbook::SHEETS_TRIED;
 use super::{csv, workbook};
-use crate::base::diagnostic::{Code, Diagnostic, Place, Source};
+use crate::base::diagnostic::{Code, Diagnostic, Place, Placed, Source};
 use crate::base::limits;
 use crate::expr::Value;
 use crate::files;
@@ -97,8 +98,7 @@ pub(crate) fn read(name: &str, bytes: Vec<u8>) -> Result<Vec<Entry>, Diagnostic>
     let name: Arc<str> = name.into();
     let whole = |fault: Diagnostic| fault.at(Place::file(name.clone()));
     if bytes.starts_with(b"PK\x03\x04") {
-        let grid = workbook::read(&name, &bytes, None, &mut Allowance::default());
-        return rows(&grid.map_err(whole)?).map_err(whole);
+        return first_list(&name, &bytes).map_err(whole);
     }
     // A wrong guess at the encoding shows as a name that no card has.
     let source = files::decode(name.clone(), bytes)?.source;
@@ -126,6 +126,32 @@ pub(crate) fn read(name: &str, bytes: Vec<u8>) -> Result<Vec<Entry>, Diagnostic>
     }
 }
 
+/// From the first sheet that has a column of names, since notes may come before it.
+fn first_list(name: &str, bytes: &[u8]) -> Result<Vec<Entry>, Diagnostic> {
+    let mut allowance = Allowance::default();
+    let mut on = |sheet| {
+        rows(&workbook::read(
+            name,
+            bytes,
+            Option::as_ref(&sheet),
+            &mut allowance,
+        )?)
+    };
+    let is_no_list = |found: &Result<_, Diagnostic>| {
+        (found.as_ref()).is_err_and(|it| matches!(it.kind(), Code::ColumnUnknown | Code::NoCards))
+    };
+    let first = on(None);
+    if !is_no_list(&first) {
+        return first;
+    }
+    let later = workbook::sheet_names(bytes).into_iter().take(SHEETS_TRIED);
+    let mut later = later.skip(1).map(|value| {
+        let place = Place::file(name);
+        on(Some(Placed { value, place }))
+    });
+    later.find(|it| !is_no_list(it)).unwrap_or(first)
+}
+
 /// How likely a column with this header is to name the cards.
 fn name_rank(header: &str) -> Option<usize> {
     let field = field_name(header);
@@ -151,7 +177,15 @@ fn rows(grid: &Grid) -> Result<Vec<Entry>, Diagnostic> {
     let text = |line: &Line, column| line.cell(column).map(ToString::to_string);
     let headed = |is_it: fn(&str) -> bool| header.cells.iter().find(|it| is_it(&it.1.to_string()));
     let counts = headed(says_copies).map(|(column, _)| *column);
-    if let (None, Some((_, unclear))) = (counts, headed(may_say_copies)) {
+    // Beside the names and nothing else, numbers under any header may be counts.
+    let lone_numbers = header.cells.iter().find(|(column, _)| {
+        let mut cells = (grid.lines[at + 1..].iter()).filter_map(|line| line.cell(*column));
+        header.cells.len() == names.len() + 1
+            && names.iter().all(|(_, named)| named != column)
+            && cells.clone().next().is_some()
+            && cells.all(|cell| cell.as_int().is_some())
+    });
+    if let (None, Some((_, unclear))) = (counts, headed(may_say_copies).or(lone_numbers)) {
         let cause = format!("the column `{unclear}` may count the cards, or only number them");
         let fault = Diagnostic::error(Code::ListAmbiguous, cause);
         return Err(fault.hint("head it `count` if it holds the copies, or else remove it"));

@@ -35,7 +35,7 @@ pub(crate) use quantities::{QUANTITIES, add_quantities};
 pub(crate) use rows::{Own, Row, Table, field_name};
 pub(crate) use survey::Survey;
 pub(crate) use translations::{Languages, translate};
-pub(crate) use workbook::{is_workbook, sheet_names};
+pub(crate) use workbook::{SHEETS_TRIED, is_workbook, sheet_names};
 
 use crate::base::diagnostic::{Diagnostic, Diagnostics, Place};
 use crate::files::{FilePath, Files};

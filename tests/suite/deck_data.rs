@@ -230,7 +230,7 @@ fn a_table_s_rows_are_a_list_or_are_looked_up_by_a_key() {
 }
 
 /// An ODS file whose sheets are written as CSV.
-fn workbook(sheets: &[(&str, &str)]) -> Vec<u8> {
+pub fn workbook(sheets: &[(&str, &str)]) -> Vec<u8> {
     let cell = |text| format!("<table:table-cell><text:p>{text}</text:p></table:table-cell>");
     let row = |line: &str| {
         format!(

@@ -119,6 +119,7 @@ fn a_line_that_is_not_sure_is_refused_with_the_way_out() {
             "`2x coins` or `1x pair`",
         ),
         ("#,name\n1,fee", "list-ambiguous", None, "head it `count`"),
+        ("name,need\nfee,3", "list-ambiguous", None, "`need`"),
         ("name,qty\nfee,some", "wrong-value", Some(2), "`some`"),
         ("# nothing\n0 fee", "no-cards", None, "names no cards"),
         ("99999999999999 fee", "limit", None, "200000"),
@@ -198,4 +199,13 @@ proptest! {
             Err(error) => prop_assert!(error.to_string().contains("list"), "{error}"),
         }
     }
+}
+
+#[test]
+fn a_workbook_may_have_notes_on_a_sheet_before_its_list() {
+    let book = crate::deck_data::workbook(&[
+        ("Read me", "Sleeve these first."),
+        ("List", "Name,Qty\nEmber Warden,3"),
+    ]);
+    assert_eq!(printed(&book).unwrap(), json!([["warden", 3]]));
 }

@@ -403,3 +403,21 @@ fn a_base_finds_its_rows_pictures_in_its_own_folder() {
     ]);
     assert_eq!(folder.front("a").at(29.0, 40.0), RED);
 }
+
+#[test]
+fn a_key_that_is_added_beside_one_spelt_almost_alike_gets_a_warning() {
+    for (changes, meant) in [
+        ("[data.hue]\nrok = 'red'", Some("rock")),
+        ("[data.color]\nnight = 'red'", Some("colour")),
+        ("[text.es.name]\nLizard = 'Geco'", Some("lizard")),
+        ("[data.hue]\nrock = 'red'\nwell = 'blue'", None),
+        ("[data]\nspare = 'sock'\nhue.sock = 'red'", None),
+    ] {
+        let deck = format!("format = 1\nextends = 'rpsls'\n{changes}");
+        let run = Folder::with(&[("deck.toml", &deck)]).ok(&["list", "."]);
+        let hint = format!("did you mean `{}`?", meant.unwrap_or_default());
+        let warns = run.stderr.contains("warning[key-added]");
+        assert_eq!(warns, meant.is_some(), "{changes}");
+        assert_eq!(warns, run.stderr.contains(&hint), "{changes}");
+    }
+}

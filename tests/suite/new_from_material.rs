@@ -44,6 +44,51 @@ fn field(folder: &Folder, name: &str) -> Value {
     cards.map(|card| card["fields"][name].clone()).collect()
 }
 
+#[test]
+fn a_list_of_words_is_parted_at_its_sign_whatever_else_it_holds() {
+    for (list, answer) in [
+        ("dog = el perro, el can\ncat = el gato", "el perro, el can"),
+        (
+            "dog = perro, can, chucho\ncat = gato\nowl = búho",
+            "perro, can, chucho",
+        ),
+        ("dog – perro, can\ncat – gato, minino", "perro, can"),
+        ("Lesson 1\n\ndog = perro\ncat = gato", "perro"),
+    ] {
+        let folder = Folder::with(&[("words.txt", list)]);
+        folder.ok(&["new", "deck", "--from", "words.txt"]);
+        assert_eq!(field(&folder, "question")[0], "dog", "{list}");
+        assert_eq!(field(&folder, "answer")[0], answer, "{list}");
+    }
+    let folder = Folder::with(&[("sums.csv", "2 + 2 = ?, 4\n3 + 3 = ?, 6")]);
+    folder.ok(&["new", "deck", "--from", "sums.csv"]);
+    assert_eq!(field(&folder, "answer"), json!([4, 6]));
+}
+
+#[test]
+fn a_line_or_a_count_that_is_unlike_the_rest_is_named() {
+    for (table, words) in [
+        ("dog - perro\ncat – gato\nowl - búho", ["row 2", "`-`"]),
+        ("dog - perro\nt-shirt - camiseta", ["row 2", "`-`"]),
+        (
+            "Name,Attack,Count\nOwl,1,3\nBat,4,2x\nFox,1,4",
+            ["row 3", "`2x`"],
+        ),
+    ] {
+        let folder = Folder::with(&[("words.txt", table)]);
+        folder.fails(&["new", "deck", "--from", "words.txt"], 1, &words);
+    }
+}
+
+#[test]
+fn a_decklist_names_a_flash_card_by_its_question() {
+    let folder = Folder::with(&[("words.csv", "dog,perro\ncat,gato"), ("list", "3 cat")]);
+    folder.ok(&["new", "deck", "--from", "words.csv"]);
+    folder.ok(&["build", "deck", "--list", "list"]);
+    let listed = crate::reprints::listed(&folder.read("deck.pdf"));
+    assert_eq!(json!([listed[0][0], listed[0][1]]), json!(["card-2", 3]));
+}
+
 fn assert_clean(folder: &Folder) {
     folder.ok(&["check", "deck", "--strict"]);
     folder.ok(&["check", "deck", "--strict", "--low-ink"]);

@@ -26,6 +26,8 @@ use crate::files::FilePath;
 pub(crate) use sheet_names::sheet_names;
 use shown::damaged;
 
+/// How far a table is looked for: a cover, notes and a list of changes may come before it.
+pub(crate) const SHEETS_TRIED: usize = 5;
 /// How an old Excel file starts, and a new one that has a password.
 const COMPOUND_FILE: [u8; 4] = [0xd0, 0xcf, 0x11, 0xe0];
 
