@@ -86,7 +86,8 @@ pub(super) fn narrowed(
     width: u32,
     is_opaque: bool,
 ) -> Decoded<Option<Pixels>> {
-    const BAND_ROWS: u32 = 32;
+    /// The resampler works out its weights anew for each band.
+    const BAND_BYTES: usize = 16 << 20;
     let mut decoder = Decoder::new(Cursor::new(file));
     decoder.set_transformations(Transformations::normalize_to_color8());
     let mut reader = decoder.read_info()?;
@@ -116,7 +117,7 @@ pub(super) fn narrowed(
         let row = &row.data()[channels * area.left() as usize..channels * area.right() as usize];
         add_widened(row, channels, &mut band.samples);
         band.height += 1;
-        if band.height == BAND_ROWS || y == area.bottom() {
+        if band.samples.len() >= BAND_BYTES || y == area.bottom() {
             samples.extend(band.resampled(band.whole(), (width, band.height))?.samples);
             band.samples.clear();
             band.height = 0;
