@@ -9,9 +9,10 @@ mod uncounted;
 
 use rustc_hash::FxHashMap;
 
-use super::file::{CardTable, DeckFile};
+use super::file::{CardTable, DeckFile, EXTENDS_GOES_FIRST};
 use super::loader::Loader;
 use super::model::Card;
+use super::written::{self, Written};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::limits;
 use crate::expr::{Globals, Totals, Value};
@@ -84,15 +85,25 @@ pub(super) fn make(
     loader.faults.extend(warnings);
     report_shared_ids(&cards, loader);
     if cards.is_empty() && !loader.faults.has_errors() {
-        let hint = if total.cards == 0 {
-            "add a `[[cards]]` table, or rows to the spreadsheet"
-        } else {
-            "every card has a count of 0: raise one"
-        };
-        let fault = Diagnostic::error(Code::NoCards, "this deck has no cards").hint(hint);
-        loader.report(&loader.place(), fault);
+        report_no_cards(total.cards, loader);
     }
     cards
+}
+
+/// `described` counts the cards with a count of 0 too.
+fn report_no_cards(described: usize, loader: &mut Loader) {
+    let is_stray = |it: &Written| matches!(&it.keys[..], [_, .., last] if &**last == "extends");
+    let stray = written::texts(&loader.chain).into_iter().find(is_stray);
+    let (place, hint) = match stray {
+        _ if described > 0 => (loader.place(), "every card has a count of 0: raise one"),
+        Some(stray) => (stray.place, EXTENDS_GOES_FIRST),
+        None => (
+            loader.place(),
+            "add a `[[cards]]` table, or rows to the spreadsheet",
+        ),
+    };
+    let fault = Diagnostic::error(Code::NoCards, "this deck has no cards").hint(hint);
+    loader.report(&place, fault);
 }
 
 /// What the tables will make, known before it is made.

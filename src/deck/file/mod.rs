@@ -24,6 +24,7 @@ pub(crate) use chain::{Chain, Tier};
 pub(crate) use containers::{Entries, Several, ShortOr};
 pub(super) use merge::plain_language;
 pub(crate) use range::{Amount, Bounds, Domain, combination, product};
+pub(super) use reading::EXTENDS_GOES_FIRST;
 pub(super) use recipe::Recipe;
 pub(crate) use rule::{Deal, Reach, Rule, RuleSeverity, Tournament};
 pub(crate) use setting::Setting;

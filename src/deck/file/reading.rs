@@ -22,6 +22,10 @@ use crate::base::diagnostic::{Code, Diagnostic, Diagnostics, Place, Placed, near
 use crate::base::limits;
 use crate::expr::{Value, composed};
 
+/// In TOML a key belongs to the last heading above it, which surprises people.
+pub(crate) const EXTENDS_GOES_FIRST: &str =
+    "move `extends` to the top of the file, above the first `[heading]`";
+
 // A derived `Deserialize` cannot hand anything to its fields, so these wait here during `read`.
 thread_local! {
     static CHAIN: RefCell<Option<Chain>> = const { RefCell::new(None) };
@@ -288,7 +292,11 @@ impl<'de, A: MapAccess<'de>> Keys<A> {
             }
             if has_room_for_faults() {
                 let fault = Diagnostic::error(Code::KeyUnknown, format!("unknown key `{name}`"));
-                note(fault.suggest(name, known.clone()), key.span());
+                let fault = match name.as_str() {
+                    "extends" => fault.hint(EXTENDS_GOES_FIRST),
+                    _ => fault.suggest(name, known.clone()),
+                };
+                note(fault, key.span());
                 self.meant.extend(nearest(name, known));
             }
         }
