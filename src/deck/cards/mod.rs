@@ -93,14 +93,13 @@ pub(super) fn make(
 /// `described` counts the cards with a count of 0 too.
 fn report_no_cards(described: usize, loader: &mut Loader) {
     let is_stray = |it: &Written| matches!(&it.keys[..], [_, .., last] if &**last == "extends");
-    let stray = written::texts(&loader.chain).into_iter().find(is_stray);
-    let (place, hint) = match stray {
-        _ if described > 0 => (loader.place(), "every card has a count of 0: raise one"),
-        Some(stray) => (stray.place, EXTENDS_GOES_FIRST),
-        None => (
-            loader.place(),
-            "add a `[[cards]]` table, or rows to the spreadsheet",
-        ),
+    let (place, hint) = if described > 0 {
+        (loader.place(), "every card has a count of 0: raise one")
+    } else if let Some(stray) = written::texts(&loader.chain).into_iter().find(is_stray) {
+        (stray.place, EXTENDS_GOES_FIRST)
+    } else {
+        let hint = "add a `[[cards]]` table, or rows to the spreadsheet";
+        (loader.place(), hint)
     };
     let fault = Diagnostic::error(Code::NoCards, "this deck has no cards").hint(hint);
     loader.report(&place, fault);
