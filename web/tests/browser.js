@@ -49,9 +49,10 @@ export function readPdf(path) {
   return { pages: Number(about.match(/Pages:\s+(\d+)/)[1]), width, height, text: run("pdftotext", path, "-") };
 }
 
-async function serve(site, requests, compresses) {
-  const server = createServer((request, response) => {
+async function serve(site, requests, compresses, engineComes) {
+  const server = createServer(async (request, response) => {
     const name = new URL(request.url, "http://site").pathname.match(/^\/deckpress\/(.*)/)?.[1];
+    if (name?.endsWith(".wasm")) await engineComes;
     try {
       const file = readFileSync(join(site, name === "" ? "index.html" : name));
       const body = compresses ? gzipSync(file) : file;
@@ -68,13 +69,14 @@ async function serve(site, requests, compresses) {
 
 /**
  * Opens the site for one test, which fails if a page throws or breaks its policy. `firefox` chooses
- * that browser, `language` is the browser's, and `size` its window's.
+ * that browser, `language` is the browser's, and `size` its window's. The server holds the engine back
+ * until the promise `engineComes` is settled.
  */
-export async function visit(test, { firefox = false, language = "en-GB", size = [1366, 860], compresses = false, site = SITE } = {}) {
+export async function visit(test, { firefox = false, language = "en-GB", size = [1366, 860], compresses = false, site = SITE, engineComes } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "deckpress-"));
   const [downloads, requests, faults] = [join(folder, "downloads"), [], []];
   mkdirSync(downloads);
-  const server = await serve(site, requests, compresses);
+  const server = await serve(site, requests, compresses, engineComes);
   const address = `http://127.0.0.1:${server.address().port}/deckpress/`;
   const browser = await puppeteer.launch({
     browser: firefox ? "firefox" : "chrome",

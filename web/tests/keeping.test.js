@@ -117,7 +117,7 @@ test("with full storage the work stays in the tab, and is stored once there is r
   await drop(page, ".welcome", deck);
   await seeText(page, "#notices", "cannot keep your work");
   assert.ok(readFileSync(join(await downloadDeck(site, "#notices button"), "notes.bin")).equals(notes));
-  await page.click("#go-home");
+  await seeWorks(page, 1);
   await restyleGame(page, "glombers");
   await seeWorks(page, 1);
   await seeText(page, ".works", "Not stored");

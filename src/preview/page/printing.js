@@ -79,7 +79,7 @@ export function answers() {
     // An option or a `[print]` table that has changed since is the newer wish.
     if (typeof answer?.value === "string" && (isSite || answer.over === all[name])) all[name] = answer.value;
   }
-  const possible = all.parts.split(",").filter((part) => part && (part !== "rulebook" || deck?.hasRulebook));
+  const possible = all.parts.split(",").filter((part) => part && (part !== "rulebook" || deck?.hasRulebook !== false));
   all.parts = possible.join() || "cards";
   if (all.way === "backs" && !all.parts.includes("cards")) all.way = "printer";
   if (deck?.hasBacks === false && ["fold", "backs"].includes(all.way)) all.way = "fronts";
@@ -138,7 +138,7 @@ function show() {
   }
   for (const box of parts) {
     box.checked = now.parts.split(",").includes(box.value);
-    box.closest("label")?.toggleAttribute("hidden", box.value === "rulebook" && !deck?.hasRulebook);
+    box.closest("label")?.toggleAttribute("hidden", box.value === "rulebook" && deck?.hasRulebook === false);
   }
 }
 

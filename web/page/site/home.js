@@ -134,8 +134,8 @@ let listed = "";
 const list = oneAtATime(async () => {
   if (document.body.dataset.view !== "home") return;
   const entries = await keeping.list();
-  // A list that is built again loses the focus.
-  const reading = JSON.stringify(entries.map(({ about, state, time }) => [about, about.cover?.size, state, time]));
+  // A list that is built again loses the focus, and a click that has begun. Unsaved work has no time of its own.
+  const reading = JSON.stringify(entries.map(({ about, state, time }) => [about, about.cover?.size, state, state === "kept" && time]));
   if (reading === listed) return;
   covers.forEach(URL.revokeObjectURL);
   [covers, listed] = [[], reading];

@@ -44,8 +44,10 @@ function show() {
   lang.value = look?.lang || (deck?.language ?? "");
   size.value = look?.size ?? "";
   lowInk.checked = look?.lowInk ?? false;
-  langField.hidden = codes.length < 2;
-  inkField.hidden = !deck?.hasLowInk && !lowInk.checked;
+  // Both games ask every question. Showing them before the engine has come keeps the download in its place.
+  langField.hidden = Boolean(deck) && codes.length < 2;
+  inkField.hidden = deck?.hasLowInk === false && !lowInk.checked;
+  lang.disabled = !deck;
 }
 
 export function start() {
