@@ -6,28 +6,28 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { run, visit } from "./browser.js";
 import { BACK, FRONTS, PATCH, RULES, butted, patchesIn, single, writePdf } from "./sheets.js";
+import { click } from "./steps.js";
 
 const BACKS = butted(Array(9).fill(BACK));
 
-const press = (page, selector) => page.locator(selector).click();
 const textOf = async (page, selector) => (await page.waitForSelector(selector)).evaluate((it) => it.textContent);
 const shows = (page, selector, text) =>
   page.waitForFunction((selector, text) => document.querySelector(selector)?.textContent.includes(text), {}, selector, text);
 
 async function choose(page, selector, ...files) {
-  const [chooser] = await Promise.all([page.waitForFileChooser(), press(page, selector)]);
+  const [chooser] = await Promise.all([page.waitForFileChooser(), click(page, selector)]);
   await chooser.accept(files);
 }
 
 async function bring(page, ...files) {
-  await press(page, "#start-cutter");
+  await click(page, "#start-cutter");
   await choose(page, "#cut-choose", ...files);
 }
 
 async function printed({ page, downloaded }, colours) {
-  await press(page, "#cut-go");
+  await click(page, "#cut-go");
   await page.waitForSelector('body[data-view="cards"]:not(.unread, .waiting)');
-  return patchesIn(await downloaded(() => press(page, "#download")), colours);
+  return patchesIn(await downloaded(() => click(page, "#download")), colours);
 }
 
 function assertNear(measured, wanted) {
@@ -52,9 +52,9 @@ test("a PDF of cards that touch is cut, corrected by hand, and corrected again a
   assert.match(await textOf(page, "#name"), /^Owls +2$/);
   await shows(page, "#summary", "63 × 88 mm");
 
-  await press(page, "#tab-cutter");
-  await press(page, "#cut-page-2");
-  await press(page, "label:has(#cut-mode-1)");
+  await click(page, "#tab-cutter");
+  await click(page, "#cut-page-2");
+  await click(page, "label:has(#cut-mode-1)");
   const { x, y, width, height } = await (await page.$('#cut-editor [aria-label="Cut 5"]')).boundingBox();
   await page.mouse.move(x + width / 2, y + height / 2);
   await page.mouse.down();
@@ -63,14 +63,14 @@ test("a PDF of cards that touch is cut, corrected by hand, and corrected again a
   await page.keyboard.press("Tab");
   for (let tenths = 0; tenths < 15; tenths += 1) await page.keyboard.press("ArrowUp");
   assert.equal(await page.$eval("#cut-top", (it) => it.value), "103");
-  await press(page, "#cut-done");
+  await click(page, "#cut-done");
   await page.waitForSelector("#cut-editor", { hidden: true });
   const moves = { 4: [2, 0], 5: [0, 1.5] };
   for (const [at, { middle }] of (await printed(site, FRONTS)).entries()) {
     assertNear(middle.map((it, axis) => Math.abs(it - before[at].middle[axis])), moves[at] ?? [0, 0]);
   }
 
-  await press(page, "#tab-cutter");
+  await click(page, "#tab-cutter");
   await page.evaluate(async () => Promise.all((await import("./shell.js")).beforeReload.map((task) => task())));
   await page.reload();
   await page.waitForSelector("#cut-role-3");
@@ -79,10 +79,10 @@ test("a PDF of cards that touch is cut, corrected by hand, and corrected again a
   const [none, ...after] = await printed(site, [BACK, ...FRONTS]);
   assert.equal(none.count, 0);
   assert.deepEqual(after.map((it) => it.count), Array(9).fill(1));
-  await press(page, "#tab-cutter");
-  await press(page, "#cut-page-2");
-  await press(page, "label:has(#cut-mode-1)");
-  await press(page, '#cut-editor [aria-label="Cut 6"]');
+  await click(page, "#tab-cutter");
+  await click(page, "#cut-page-2");
+  await click(page, "label:has(#cut-mode-1)");
+  await click(page, '#cut-editor [aria-label="Cut 6"]');
   assert.equal(await page.$eval("#cut-top", (it) => it.value), "103");
 });
 
@@ -93,7 +93,7 @@ test("it asks when it is unsure, in Spanish and on a phone, and the cutting can 
   await bring(page, writePdf(join(folder, "juego.pdf"), sheets));
   assert.match(await textOf(page, ".cut-question"), /Las cartas de la página 2 son todas iguales/);
   assert.ok(await page.$("#cut-go:disabled"));
-  await press(page, "#cut-answer-0");
+  await click(page, "#cut-answer-0");
   await shows(page, "#cut-found", "36 cartas de 63 × 88 mm");
   assert.equal(await page.$eval("#cutter .scroll", (it) => it.scrollWidth - it.clientWidth), 0);
   // In one turn of the page, so that the cutting cannot end first.
@@ -106,7 +106,7 @@ test("it asks when it is unsure, in Spanish and on a phone, and the cutting can 
   });
   await page.waitForFunction(() => !document.getElementById("cut-progress"));
   assert.equal(await page.$eval("body", (it) => it.dataset.view), "cutter");
-  await press(page, "#cut-go");
+  await click(page, "#cut-go");
   await shows(page, "#summary", "36");
 });
 
@@ -119,12 +119,12 @@ test("a picture of a sheet with no measures is cut by a grid that is typed in", 
   const record = bytes.indexOf("pHYs") - 4;
   writeFileSync(join(folder, "sheet.png"), Buffer.concat([bytes.subarray(0, record), bytes.subarray(record + 21)]));
   await bring(page, join(folder, "sheet.png"));
-  await press(page, "label:has(#cut-kind-1)");
-  await press(page, "#cut-page-1");
+  await click(page, "label:has(#cut-kind-1)");
+  await click(page, "#cut-page-1");
   await page.locator("#cut-columns").fill("3");
   await page.locator("#cut-rows").fill("2");
-  await press(page, "#cut-fill");
-  await press(page, "#cut-done");
+  await click(page, "#cut-fill");
+  await click(page, "#cut-done");
   await page.waitForSelector("#cut-editor", { hidden: true });
   await page.select("#cut-size", "63x88mm");
   await shows(page, "#cut-found", "of 63 × 88 mm");
@@ -142,7 +142,7 @@ test("pictures of single cards become a deck, without the damaged ones and with 
   writeFileSync(damaged[1], "Dear reader");
   await bring(page, ...files.slice(0, 3), ...damaged);
   assert.match(await textOf(page, ".cut-question p"), /damaged.*: short.png, words.jpg$/);
-  await press(page, "#cut-remove");
+  await click(page, "#cut-remove");
   await shows(page, "#cut-found", "3 cards of 63 × 88 mm");
   await choose(page, "#cut-add-back", files[3]);
   await shows(page, "#cut-found + p", "Every card has a back.");
@@ -172,6 +172,6 @@ test("damaged, encrypted and huge files are explained, and what was there stays"
     await page.keyboard.press("Escape");
     await page.waitForFunction(() => !document.getElementById("cut-fault"));
   }
-  await press(page, "#cut-go");
+  await click(page, "#cut-go");
   await shows(page, "#summary", "9 cards");
 });

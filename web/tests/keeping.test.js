@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { SITE, readPdf, visit } from "./browser.js";
-import { downloadGame } from "./steps.js";
+import { click, downloadGame } from "./steps.js";
 import { control, downloadDeck, drop, restyleGame, seeColour, seeText, setColour } from "./studio-steps.js";
 
 const [GREEN, BLUE, PINK] = ["#0a7d55", "#1133cc", "#ff66cc"];
@@ -31,13 +31,13 @@ function records(page, ...put) {
 
 async function seeWorks(page, count) {
   await page.bringToFront();
-  if (await page.$("body:not([data-view=home])")) await page.click("#go-home");
+  if (await page.$("body:not([data-view=home])")) await click(page, "#go-home");
   await page.waitForFunction((count) => document.querySelectorAll(".works li").length === count, {}, count);
 }
 
 async function rockOf(page, place) {
-  await page.locator(`.works li:nth-child(${place}) .resume`).click();
-  await page.locator("#tab-restyle").click();
+  await click(page, `.works li:nth-child(${place}) .resume`);
+  await click(page, "#tab-restyle");
   await page.waitForSelector("#specimen img", { visible: true });
   return page.$eval(control("data.hue.rock"), (input) => input.value);
 }
@@ -67,8 +67,8 @@ test("work comes back after a reload, two tabs keep both versions, and a later f
   await seeWorks(page, 3);
   await seeText(page, ".works .later", "newer version");
   assert.equal(await page.$(".works .later button"), null);
-  await page.locator(".works .remove").click();
-  await page.locator(".question .answer").click();
+  await click(page, ".works .remove");
+  await click(page, ".question .answer");
   await seeWorks(page, 2);
   assert.deepEqual((await records(page)).find(({ key }) => key === "later"), later);
   assert.equal(await rockOf(page, 1), BLUE);
@@ -99,9 +99,9 @@ test("an engine that runs out of memory is started again, with the work", async 
   // Changes to one colour that follow closely are undone as one.
   await sleep(2000);
   await colourRock(page, BLUE);
-  await page.click("#undo");
+  await click(page, "#undo");
   await seeColour(page, "#specimen", GREEN);
-  assert.equal(readPdf(await site.downloaded(() => page.click("#download"))).pages, 12);
+  assert.equal(readPdf(await site.downloaded(() => click(page, "#download"))).pages, 12);
 });
 
 test("with full storage the work stays in the tab, and is stored once there is room", async (context) => {

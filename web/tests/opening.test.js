@@ -5,6 +5,7 @@ import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { deckpress, readPdf, visit } from "./browser.js";
+import { click } from "./steps.js";
 import { REPOSITORY, downloadDeck, drop, painted, pick, seeText, showGroup, writeZip } from "./studio-steps.js";
 
 const FRONT = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 58 81"><text x="9" y="20" font-size="3">{{ id }}</text></svg>';
@@ -16,7 +17,7 @@ test("a deck's folder opens, prints as on the command line, and downloads unchan
   const example = join(REPOSITORY, "examples/deep-lantern");
   await pick(page, "#open-folder", example);
   await seeText(page, "#name", "Deep Lantern");
-  const ours = await site.downloaded(() => page.click("#download"));
+  const ours = await site.downloaded(() => click(page, "#download"));
   deckpress("build", example, "-o", join(folder, "built.pdf"));
   assert.ok(painted(ours).join() === painted(join(folder, "built.pdf")).join(), "the pages differ");
   const files = (top) => readdirSync(top, { recursive: true }).sort().map((name) => [name, name.includes(".") && readFileSync(join(top, name), "latin1")]);
@@ -40,7 +41,7 @@ test("zips open as macOS and Windows write them, and bad ones are refused", asyn
   for (const [name, path] of Object.entries(good)) {
     await drop(page, "header", path);
     await seeText(page, "body:not(.unread) #name", name);
-    assert.match(readPdf(await site.downloaded(() => page.click("#download"))).text, /one/);
+    assert.match(readPdf(await site.downloaded(() => click(page, "#download"))).text, /one/);
     assert.equal(readdirSync(await downloadDeck(site)).length, 2);
   }
 
@@ -66,7 +67,7 @@ test("zips open as macOS and Windows write them, and bad ones are refused", asyn
   }
 
   await drop(page, "header", zip("both.zip", [["a.toml", deckFile("First")], ["b.toml", deckFile("Second")], ["diseño/front.svg", FRONT]]));
-  await page.locator(".question .answer:nth-of-type(2)").click();
+  await click(page, ".question .answer:nth-of-type(2)");
   await seeText(page, "#name", "Second");
 });
 
@@ -81,13 +82,13 @@ test("a deck's text never runs as markup, and nothing is asked of another host",
   const deck = deckFile(markup) + tables;
   await drop(page, ".welcome", writeZip(join(folder, "x.zip"), [["deck.toml", deck], ["diseño/front.svg", front]]));
   await seeText(page, "#name", markup);
-  await page.locator("#tab-checks").click();
+  await click(page, "#tab-checks");
   await seeText(page, "#checks", markup);
-  await page.locator("#tab-restyle").click();
+  await click(page, "#tab-restyle");
   await seeText(page, ".of-colour", "onerror");
   await showGroup(page, "words");
   await seeText(page, ".of-word", "onerror");
-  await page.click("#go-home");
+  await click(page, "#go-home");
   await seeText(page, ".works", markup);
   assert.deepEqual(await page.evaluate(() => [window.hasRun ?? false, document.querySelectorAll("#planted").length]), [false, 0]);
   assert.ok(asked.length > 10);

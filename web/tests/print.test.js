@@ -5,11 +5,12 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { deckpress, readPdf, run, visit } from "./browser.js";
+import { click } from "./steps.js";
 
 const textOf = (page, selector) => page.$eval(selector, (it) => it.innerText);
 const until = (page, selector, words) =>
   page.waitForFunction((selector, words) => document.querySelector(selector)?.innerText.includes(words), {}, selector, words);
-const download = ({ page, downloaded }) => downloaded(() => page.click("#download"));
+const download = ({ page, downloaded }) => downloaded(() => click(page, "#download"));
 const pixels = (path, page) => run("pdftoppm", "-r", "30", "-gray", "-f", page, "-l", page, path);
 
 /** Where the first word of a page starts, in millimetres from its top left corner. */
@@ -21,7 +22,7 @@ function firstWordAt(path, page) {
 for (const [firefox, language, paper, width] of [[false, "en-US", "US Letter", 612], [true, "en-GB", "A4", 595]]) {
   test(`a game is printed in two clicks in ${firefox ? "Firefox" : "Chromium"}, on the paper of ${language}`, async (context) => {
     const site = await visit(context, { firefox, language });
-    await site.page.locator("#print-rpsls").click();
+    await click(site.page, "#print-rpsls");
     const pdf = readPdf(await download(site));
     // 52 cards, nine to a sheet, on both sides.
     assert.deepEqual([pdf.pages, Math.round(pdf.width)], [12, width]);
@@ -36,14 +37,14 @@ for (const [firefox, language, paper, width] of [[false, "en-US", "US Letter", 6
 test("the answers make the PDF and its instructions, and outlast a reload", async (context) => {
   const site = await visit(context, { language: "es-ES", size: [390, 844] });
   const { page, folder } = site;
-  await page.locator("#print-glombers").click();
+  await click(page, "#print-glombers");
   await page.waitForSelector("#deck-language option[value=en]");
   await page.select("#way", "hand");
   await page.select("#paper", "A3");
-  await page.click("#parts [value=rulebook]");
+  await click(page, "#parts [value=rulebook]");
   await page.select("#deck-language", "en");
   await page.select("#card-size", "mini");
-  await page.click("#low-ink");
+  await click(page, "#low-ink");
   await page.reload();
   await until(page, "#page-count", "A3");
   await page.focus("#paper");
@@ -58,7 +59,7 @@ test("the answers make the PDF and its instructions, and outlast a reload", asyn
   await page.select("#way", "fold");
   await until(page, "#instructions", "Dobla cada hoja");
 
-  await page.click("#tab-cards");
+  await click(page, "#tab-cards");
   await page.waitForSelector(".tile img");
   assert.ok(await page.$$eval(".tile", (tiles) => tiles[1].getBoundingClientRect().right > 360));
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
@@ -67,10 +68,10 @@ test("the answers make the PDF and its instructions, and outlast a reload", asyn
 test("the test sheet's readings are remembered, and move the backs alone", async (context) => {
   const site = await visit(context);
   const { page } = site;
-  await page.locator("#print-rpsls").click();
+  await click(page, "#print-rpsls");
   const plain = await download(site);
-  await page.click("#calibrate");
-  const sheet = readPdf(await site.downloaded(() => page.click("#calibration-sheet")));
+  await click(page, "#calibrate");
+  const sheet = readPdf(await site.downloaded(() => click(page, "#calibration-sheet")));
   assert.equal(sheet.pages, 2);
   assert.match(sheet.text, /printer test/);
   await page.type("#reading-x", "1,5");
@@ -90,16 +91,16 @@ test("the test sheet's readings are remembered, and move the backs alone", async
   await page.select("#way", "fold");
   assert.match(readPdf(await download(site)).text, /fold and glue/);
   await page.select("#way", "printer");
-  await page.click("#calibrate");
-  await page.click("#calibration-forget");
+  await click(page, "#calibrate");
+  await click(page, "#calibration-forget");
   assert.ok(readFileSync(await download(site)).equals(readFileSync(plain)));
 });
 
 test("printed words are found, and a failed rule is marked on its card", async (context) => {
   const site = await visit(context, { language: "es-ES" });
   const { page } = site;
-  await page.locator("#print-glombers").click();
-  await page.click("#tab-cards");
+  await click(page, "#print-glombers");
+  await click(page, "#tab-cards");
   await page.waitForSelector(".tile img");
   await page.type("#filter", "ojos");
   await page.waitForFunction(() => /distintas/.test(document.querySelector("#matches").innerText) && document.querySelector(".tile[data-id*=eyes]"));
@@ -111,12 +112,12 @@ test("printed words are found, and a failed rule is marked on its card", async (
   });
   await page.waitForSelector("[data-id=rock-7] .flag.error");
   assert.equal((await page.$$(".flag.error")).length, 1);
-  await page.click("#trouble .links button");
+  await click(page, "#trouble .links button");
   await until(page, "#closeup-name", "rock-7");
   await page.keyboard.press("Escape");
-  await page.click("#tab-checks");
+  await click(page, "#tab-checks");
   await until(page, ".proved", "ten of each face");
-  await page.click("#download");
+  await click(page, "#download");
   await page.waitForSelector("#refusal[open]");
-  assert.equal(readPdf(await site.downloaded(() => page.click("#refusal-force"))).pages, 12);
+  assert.equal(readPdf(await site.downloaded(() => click(page, "#refusal-force"))).pages, 12);
 });

@@ -5,6 +5,7 @@ import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { deckpress, readPdf, run, visit } from "./browser.js";
+import { click } from "./steps.js";
 import * as steps from "./studio-steps.js";
 
 const { control, downloadDeck, drop, painted, pick, restyleGame, retype, seeColour, seeText, setColour, showGroup } = steps;
@@ -38,7 +39,7 @@ test("a restyled game downloads as a short deck that the command line builds to 
   await seeColour(page, "#specimen", GREEN);
   await seeColour(page, '[data-face="paper-1"]', GREEN);
 
-  await page.click("#tab-cards");
+  await click(page, "#tab-cards");
   await (await page.waitForSelector('.tile[data-id="lizard-3"]')).scrollIntoView();
   await drop(page, '.tile[data-id="lizard-3"]', await photograph(site));
   await seeColour(page, "#specimen", "#ffff00", 0.15);
@@ -68,7 +69,7 @@ test("a restyled game downloads as a short deck that the command line builds to 
   assert.match(text, /\[data.focus\]\nlizard = "86.1% /);
   assert.ok(text.split("\n").length < 26, text);
 
-  const [ours, theirs] = [await site.downloaded(() => page.click("#download")), join(folder, "built.pdf")];
+  const [ours, theirs] = [await site.downloaded(() => click(page, "#download")), join(folder, "built.pdf")];
   deckpress("build", deck, "-o", theirs);
   assert.match(readPdf(ours).text, /ñu "\{\{ 1 \}\}"/i);
   assert.match(run("pdffonts", ours), /Abuela/);
@@ -81,13 +82,13 @@ test("changes are undone, redone and put back, and what is no picture or font is
   await restyleGame(page, "glombers");
   await setColour(page, "data.hue.pincers", GREEN);
   await seeColour(page, "#specimen", GREEN, 0.02);
-  await page.click("#undo");
+  await click(page, "#undo");
   await seeColour(page, "#specimen", "#ff7048", 0.02);
   await page.keyboard.down("Control");
   await page.keyboard.press("y");
   await page.keyboard.up("Control");
   await seeColour(page, "#specimen", GREEN, 0.02);
-  await page.locator(`.key:has(${control("data.hue.pincers")}) .reset`).click();
+  await click(page, `.key:has(${control("data.hue.pincers")}) .reset`);
   await seeColour(page, "#specimen", "#ff7048", 0.02);
 
   for (const name of ["broken.jpg", "broken.ttf"]) writeFileSync(join(folder, name), "not what it says");
@@ -110,12 +111,12 @@ test("a deck of one's own is edited in place, with its photographs and its comme
   deckpress("new", made, "--from", join(folder, "words.csv"), "--pictures", folder, "--style", "flash");
   const before = readFileSync(join(made, "deck.toml"), "utf8");
   await drop(page, ".welcome", made);
-  await page.locator("#tab-restyle").click();
+  await click(page, "#tab-restyle");
   await setColour(page, "data.colour.main", GREEN);
   await seeColour(page, "#specimen", GREEN);
   await showGroup(page, "pictures");
   // Its flat colours are taken for a drawing, which is shown whole.
-  await page.locator("#crop-whole").click();
+  await click(page, "#crop-whole");
   await page.waitForSelector(".ring", { visible: true });
   await page.focus(".ring");
   for (let step = 0; step < 32; step += 1) await page.keyboard.press("ArrowRight");
@@ -131,7 +132,7 @@ test("a dropped spreadsheet becomes cards that can be restyled", async (context)
   const { page, folder } = site;
   writeFileSync(join(folder, "words.csv"), "Question,Answer\nowl,el búho\ncat,el gato\n");
   await drop(page, ".welcome", join(folder, "words.csv"));
-  await page.locator("#tab-restyle").click();
+  await click(page, "#tab-restyle");
   await setColour(page, "data.colour.main", GREEN);
   await seeColour(page, "#specimen", GREEN);
   await drop(page, '[data-face$="back"]', await photograph(site));

@@ -1,7 +1,39 @@
 // What many tests do on the way to what they test.
 
+import assert from "node:assert/strict";
+
+const MOST_AIMS = 5;
+
+/** Runs in the page: keeps the next click from anything but its target, and notes whether it hit. */
+function watchAim(selector) {
+  const aim = Object.assign(new AbortController(), { hasHit: false });
+  function judge(event) {
+    aim.hasHit = event.type === "pointerdown" && event.target.closest(selector) !== null;
+    if (aim.hasHit) return aim.abort();
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }
+  for (const kind of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]) {
+    addEventListener(kind, judge, { capture: true, signal: aim.signal });
+  }
+  return aim;
+}
+
+/**
+ * Clicks with the mouse, once. Puppeteer aims and clicks in two steps, and an answer from the engine can move
+ * the target between them, so a miss is aimed again. `steady.test.js` says what must not move at all.
+ */
+export async function click(page, selector) {
+  for (let aims = 0; aims < MOST_AIMS; aims += 1) {
+    const aim = await page.evaluateHandle(watchAim, selector);
+    await page.locator(selector).click();
+    if (await aim.evaluate((it) => (it.abort(), it.hasHit))) return;
+  }
+  assert.fail(`${selector} cannot be clicked: something lies over it, or it keeps moving`);
+}
+
 export async function downloadGame({ page, downloaded }) {
-  await page.locator("#print-rpsls").click();
+  await click(page, "#print-rpsls");
   await page.waitForSelector("body:not(.unread)");
-  return downloaded(() => page.click("#download"));
+  return downloaded(() => click(page, "#download"));
 }

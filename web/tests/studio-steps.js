@@ -3,18 +3,19 @@
 import { mkdtempSync, readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { run } from "./browser.js";
+import { click } from "./steps.js";
 
 export const REPOSITORY = join(import.meta.dirname, "../..");
 
 export const control = (key) => `[data-key="${key}"]`;
 
 export async function restyleGame(page, game = "rpsls") {
-  await page.locator(`#restyle-${game}`).click();
+  await click(page, `#restyle-${game}`);
   await page.waitForSelector("#specimen img", { visible: true });
 }
 
 export async function showGroup(page, group) {
-  await page.locator(`.controls label:has([value=${group}])`).click();
+  await click(page, `.controls label:has([value=${group}])`);
 }
 
 /** The browser's own colour dialog cannot be driven. */
@@ -24,7 +25,7 @@ export async function setColour(page, key, colour) {
 }
 
 export async function retype(page, key, text) {
-  await page.locator(control(key)).click();
+  await click(page, control(key));
   await page.$eval(control(key), (input) => input.select());
   await page.keyboard.type(text);
 }
@@ -66,7 +67,7 @@ export async function pick(page, selector, ...files) {
 
 /** Downloads the work, and gives the folder that Python unpacks from it. */
 export async function downloadDeck({ page, downloaded, folder }, selector = "#download-deck") {
-  const zip = await downloaded(() => page.locator(selector).click());
+  const zip = await downloaded(() => click(page, selector));
   const into = mkdtempSync(join(folder, "deck-"));
   run("python3", "-m", "zipfile", "-e", zip, into);
   return join(into, readdirSync(into)[0]);

@@ -6,10 +6,11 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { deckpress, readPdf, run, visit } from "./browser.js";
 import { phonePhotograph } from "./photographs.js";
+import { click } from "./steps.js";
 
 async function openTable(context, options) {
   const site = await visit(context, options);
-  await site.page.locator("#start-tables").click();
+  await click(site.page, "#start-tables");
   await site.page.waitForSelector("#table:not([hidden]) .grid-cell");
   const write = (name, contents) => (writeFileSync(join(site.folder, name), contents), join(site.folder, name));
   return { ...site, write };
@@ -47,7 +48,7 @@ const says = (page, selector, text) =>
 
 /** Downloads the deck, and gives its folder. */
 async function unpacked({ page, downloaded }) {
-  const zip = await downloaded(() => page.click("#download-deck"));
+  const zip = await downloaded(() => click(page, "#download-deck"));
   const folder = `${zip}.d`;
   mkdirSync(folder);
   run("unzip", "-q", zip, "-d", folder);
@@ -96,10 +97,10 @@ test("pasted cells are told apart by the library, and corrected by hand", async 
   assert.equal(await page.$eval("[name=table-style]:checked", (it) => it.value), "trading");
   await (await page.$$(".grid select"))[3].select("flavour");
   assert.deepEqual(fields(await unpacked(site), "name", "flavour", "text")[0], ["Búho", "Roba una carta.", ""]);
-  await page.click("#table-header");
+  await click(page, "#table-header");
   await says(page, ".decided", "3 filas");
-  await page.click("#undo");
-  await page.click(".table-styles label:nth-child(2)");
+  await click(page, "#undo");
+  await click(page, ".table-styles label:nth-child(2)");
   await page.waitForFunction(() => document.querySelector(".grid select").value === "word");
   await page.waitForFunction(() => document.querySelectorAll(".sample img").length === 6);
 });
@@ -115,7 +116,7 @@ test("photographs find their rows, upright and shrunk, and the command line buil
   await says(page, ".decided", "No picture in row 4.");
   await says(page, ".table-notices", "cannot read HEIC photographs, so these were left out: IMG_7.HEIC.");
   await says(page, ".table-notices", "left out: torn.png.");
-  await page.click(".gap button");
+  await click(page, ".gap button");
   await choose(page, "#table-photo", write("IMG_8.jpg", photograph));
   await says(page, ".decided", "Every row has a picture.");
 
@@ -134,7 +135,7 @@ test("photographs find their rows, upright and shrunk, and the command line buil
   }, readFileSync(join(deck, "pictures/Cow.jpg"), "base64"));
   assert.deepEqual(kept, [1700, 2267, true, false]);
 
-  const own = await site.downloaded(() => page.click("#download"));
+  const own = await site.downloaded(() => click(page, "#download"));
   const built = join(site.folder, "built.pdf");
   deckpress("build", deck, "--output", built);
   assert.match(readPdf(own).text, /gallina/);
@@ -155,7 +156,7 @@ test("photographs alone are a game of pairs, whose own colours outlast edits and
     const { file } = await edited(work.current.files.get("deck.toml"), [{ path: ["data", "colour", "main"], value: "#123456" }]);
     work.change({ put: [["deck.toml", file]] });
   });
-  await page.click(cellAt(3, 0));
+  await click(page, cellAt(3, 0));
   await page.keyboard.type("Oma\n");
   assert.deepEqual(fields(await unpacked(site), "label", "shown", "hue"), [
     ...Array(2).fill(["Red panda", "pictures/03_Red_panda.jpg", "#123456"]),
@@ -164,7 +165,7 @@ test("photographs alone are a game of pairs, whose own colours outlast edits and
   await page.waitForFunction(async () => (await (await import("./site/keeping.js")).list()).every((it) => it.state === "kept"));
   await page.reload();
   await page.waitForSelector("#table:not([hidden]) .row-faces img");
-  await page.click(".table-styles label:nth-child(1)");
+  await click(page, ".table-styles label:nth-child(1)");
   await page.waitForFunction(() => document.querySelector(".grid select").value === "answer");
   assert.deepEqual(fields(await unpacked(site), "answer", "hue"), [["Red panda", "#123456"], ["Oma", "#123456"]]);
 });
