@@ -86,6 +86,25 @@ test("a PDF of cards that touch is cut, corrected by hand, and corrected again a
   assert.equal(await page.$eval("#cut-top", (it) => it.value), "103");
 });
 
+test("changes and the cut that follow each other at once all count", async (context) => {
+  const { page, folder, downloaded } = await visit(context);
+  await bring(page, writePdf(join(folder, "quick.pdf"), [butted(FRONTS), butted(FRONTS), butted(FRONTS.toReversed()), BACKS]));
+  await page.waitForSelector("#cut-found");
+  await page.evaluate(() => {
+    for (const [id, value] of [["cut-role-2", "other"], ["cut-role-3", "other"], ["cut-role-4", "backs"]]) {
+      Object.assign(document.getElementById(id), { value }).dispatchEvent(new Event("change"));
+    }
+  });
+  await shows(page, "#cut-found + p", "Fronts are on page 1. Backs are on page 4.");
+  await page.evaluate(() => {
+    Object.assign(document.getElementById("cut-role-4"), { value: "other" }).dispatchEvent(new Event("change"));
+    document.getElementById("cut-go").click();
+  });
+  await shows(page, "#summary", "9 cards");
+  const found = patchesIn(await downloaded(() => click(page, "#download")), [BACK, ...FRONTS]);
+  assert.deepEqual(found.map((it) => it.count), [0, ...Array(9).fill(1)]);
+});
+
 test("it asks when it is unsure, in Spanish and on a phone, and the cutting can be stopped", async (context) => {
   const site = await visit(context, { language: "es", size: [390, 800] });
   const { page, folder } = site;

@@ -67,6 +67,11 @@ let view;
 let draft = null;
 /** Whether the view is for new files, and not for the open deck. */
 let isNew = false;
+/**
+ * The look that is under way, which tells whether it worked.
+ * @type {Promise<boolean> | null}
+ */
+let looking = null;
 
 const isShown = () => document.body.dataset.view === "cutter";
 const note = () => /** @type {Note | undefined} */ (work.current?.notes.cutter);
@@ -109,17 +114,29 @@ async function areSingle(sources) {
  * @param {() => Promise<Job & { note?: Note }> | Job & { note?: Note }} prepare
  * @param {(pages: string) => unknown} [retry]
  */
-async function take(prepare, retry) {
+function take(prepare, retry) {
   /** @param {AbortSignal} signal */
   const look = async (signal) => {
     const job = await prepare();
     signal.throwIfAborted();
     return { ...job, found: await (job.plan.areSingle ? singles.look(job) : survey.look(job)) };
   };
-  const taken = await during(say.looking, look, retry);
-  draft = taken ?? draft;
-  show();
-  return Boolean(taken);
+  if (looking) return Promise.resolve(false);
+  return (looking = during(say.looking, look, retry).then((taken) => {
+    [draft, looking] = [taken ?? draft, null];
+    show();
+    return Boolean(taken);
+  }));
+}
+
+/**
+ * A short look leaves the controls in reach, so a change that comes meanwhile goes on from its result.
+ * @param {(now: Draft) => Promise<Job> | Job} change
+ */
+async function revise(change) {
+  while (looking) if (!(await looking)) return false;
+  const now = draft;
+  return now ? take(() => change(now)) : false;
 }
 
 /** @param {Job} job */
@@ -148,21 +165,28 @@ async function finish(job) {
   document.getElementById("download")?.focus();
 }
 
+/** The look may have raised a question, and then the button is off. */
+async function finishWhenLooked() {
+  while (looking) if (!(await looking)) return;
+  if (draft && view.panel.querySelector("#cut-go:enabled")) await finish(draft);
+}
+
 /** @param {Draft} job */
 function screenOf(job) {
   /** @type {pages.Amend} */
-  const amend = (change) => take(() => ({ ...job, plan: { ...job.plan, ...change } }));
+  const amend = (change) => revise((now) => ({ ...now, plan: { ...now.plan, ...(typeof change === "function" ? change(now.plan) : change) } }));
   /** @param {File[]} files */
   const addBack = (files) =>
-    take(async () => {
-      const sources = await read(files, job.sources);
-      return { ...job, sources, plan: { ...job.plan, back: sources[sources.length - 1][0] } };
+    revise(async (now) => {
+      const sources = await read(files, now.sources);
+      return { ...now, sources, plan: { ...now.plan, back: sources[sources.length - 1][0] } };
     });
   /** @param {string[]} names */
-  const remove = (names) => {
-    const plan = { ...job.plan, back: names.includes(job.plan.back) ? "" : job.plan.back };
-    return take(() => ({ ...job, plan, sources: job.sources.filter(([name]) => !names.includes(name)) }));
-  };
+  const remove = (names) =>
+    revise((now) => {
+      const plan = { ...now.plan, back: names.includes(now.plan.back) ? "" : now.plan.back };
+      return { ...now, plan, sources: now.sources.filter(([name]) => !names.includes(name)) };
+    });
   const [{ found }, ways] = [job, { remove, addBack: () => pickFiles({ accept: PICTURES }, addBack) }];
   const screen = "pages" in found ? pages.screen(job, found, amend) : singles.screen(job, found, amend, ways);
   if (!hasPdf(job.sources)) {
@@ -176,7 +200,7 @@ function screenOf(job) {
 function desk(job) {
   const { heading, about, notices, fields, tiles, isReady } = screenOf(job);
   const labels = job.plan.areSingle ? [say.make, say.remake] : [say.cut, say.again];
-  const go = Object.assign(button("primary", labels[job.note ? 1 : 0], () => finish(job)), { id: "cut-go", disabled: !isReady });
+  const go = Object.assign(button("primary", labels[job.note ? 1 : 0], finishWhenLooked), { id: "cut-go", disabled: !isReady });
   const title = Object.assign(make("h2", "", heading), { id: "cut-found", tabIndex: -1 });
   const told = Object.assign(make("div", "cut-told", title, make("p", "", about), ...notices), { role: "status" });
   const pending = job.note && job.note.plan !== job.plan ? [make("p", "hint", say.pending)] : [];

@@ -11,7 +11,7 @@ import { pagesField } from "./waiting.js";
 
 /**
  * @import { Correction, Findings, Job, Page, Plan, Role } from "./survey.js"
- * @typedef {(change: Partial<Plan>) => Promise<boolean>} Amend
+ * @typedef {(change: Partial<Plan> | ((latest: Plan) => Partial<Plan>)) => Promise<boolean>} Amend
  * @typedef {object} Screen
  * @property {string} heading
  * @property {string} about
@@ -117,7 +117,8 @@ export function screen(job, findings, amend) {
     album = { sources: job.sources, pictures: new Map() };
   }
   /** @param {Correction[]} more */
-  const correct = (...more) => amend({ corrections: [...plan.corrections, ...more] });
+  const correct = (...more) => amend(({ corrections }) => ({ corrections: [...corrections, ...more] }));
+  const undo = () => amend(({ corrections }) => ({ corrections: corrections.slice(0, -1) }));
   /**
    * @param {Page} page
    * @param {Role} [role]
@@ -150,7 +151,7 @@ export function screen(job, findings, amend) {
   const more = make("details", "", make("summary", "", say.more), grid, pagesField(plan.pages, (pages) => amend({ pages }), say.use));
   more.open = Boolean(plan.grid || plan.pages) || !findings.pages.some((page) => page.role === "fronts");
   const steps = [
-    ...(plan.corrections.length ? [named("cut-undo", button("link", say.undo, () => amend({ corrections: plan.corrections.slice(0, -1) })))] : []),
+    ...(plan.corrections.length ? [named("cut-undo", button("link", say.undo, undo))] : []),
     ...(plan.corrections.length || plan.grid || plan.pages ? [named("cut-reset", button("link", say.reset, () => amend(survey.NO_PLAN)))] : []),
   ];
   const [heading, about] = summary(findings, plan.size);
