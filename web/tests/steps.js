@@ -7,9 +7,13 @@ const MOST_AIMS = 5;
 /** Runs in the page: keeps the next click from anything but its target, and notes whether it hit. */
 function watchAim(selector) {
   const aim = Object.assign(new AbortController(), { hasHit: false });
+  let pressed = null;
   function judge(event) {
-    aim.hasHit = event.type === "pointerdown" && event.target.closest(selector) !== null;
+    if (event.type === "pointerdown") pressed = event.target.closest(selector);
+    // A button that is built again while it is held down gets no click.
+    if (event.type === "pointerup" && pressed?.isConnected) aim.hasHit = true;
     if (aim.hasHit) return aim.abort();
+    if (pressed?.isConnected) return;
     event.preventDefault();
     event.stopImmediatePropagation();
   }
